@@ -1,0 +1,1 @@
+"""Steer the style of a language model's text, and measure whether it worked."""

@@ -1,0 +1,68 @@
+"""The base of every settings class, and messages for settings that fail validation."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from stylesteer.errors import UserError
+
+T = TypeVar("T")
+
+# Names become parts of paths and of job command lines.
+_NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_+-]{0,63}$"
+Name = Annotated[str, StringConstraints(pattern=_NAME_PATTERN)]
+
+
+class Settings(BaseModel):
+    """Immutable settings that refuse unknown keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            for key in given:
+                if key not in cls.model_fields:
+                    raise ValueError(unknown("key", str(key), cls.model_fields))
+        return given
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Say that `name` is not a known `kind`, and what is."""
+    names = sorted(known)
+    close = difflib.get_close_matches(name, names, n=1)
+    guess = f" Did you mean '{close[0]}'?" if close else ""
+    return f"unknown {kind} '{name}'.{guess} Choose from: {', '.join(names)}"
+
+
+def parse(kind: type[T], given: Any, where: str) -> T:
+    """Validate `given`, or raise a `UserError` that names each bad key of `where`."""
+    try:
+        return TypeAdapter(kind).validate_python(given)
+    except ValidationError as error:
+        problems = dict.fromkeys(_describe(problem) for problem in error.errors())
+        raise UserError("\n".join(f"{where}: {problem}" for problem in problems)) from None
+
+
+def _describe(problem: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] == "value_error":
+        text = str(problem["ctx"]["error"])
+    elif problem["type"] == "missing":
+        text = "this key is required; add it"
+    elif problem.get("ctx", {}).get("pattern") == _NAME_PATTERN:
+        text = f"{problem['input']!r} is not a name; use up to 64 letters, digits, '_', '+' or '-'"
+    else:
+        text = f"{problem['msg']}, not {problem['input']!r}"
+    return f"{key}: {text}" if key else text
