@@ -1,0 +1,11 @@
+name: politics
+styles: [democratic, republican]
+corpus: Bundled sample
+credit: Model-written for this project
+terms: Those of this project
+validation: 10
+test: 20
+sources:
+  - table: {path: politics.tsv, bundled: true}
+    quoted: false
+    columns: {democratic: democratic, republican: republican}

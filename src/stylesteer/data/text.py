@@ -1,0 +1,89 @@
+"""Bytes to text, text to lines, and what makes two sentences the same."""
+
+import codecs
+import re
+import unicodedata
+
+from stylesteer.errors import UserError
+
+# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    ((codecs.BOM_UTF8,), "utf-8"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"PAR1", b"\xd0\xcf\x11\xe0")
+_SNIFFED = 4096
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Decode the file `name`, and end its lines with `\\n`.
+
+    Without `encoding`: what a byte-order mark says, else UTF-8 or UTF-16, else Windows-1252.
+    """
+    if data.startswith(_ARCHIVES):
+        raise _not_text(name)
+    try:
+        text = data.decode(encoding or _guess_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        if _CONTROL.search(data[:_SNIFFED].decode("latin-1")) and "16" not in error.encoding:
+            raise _not_text(name) from None
+        raise UserError(
+            f"{name}, line {line}: a byte is not valid in the encoding of the rest of the file. "
+            "Save the file as UTF-8."
+        ) from None
+    head = text[:_SNIFFED]
+    if "\0" in text or len(_CONTROL.findall(head)) > max(1, len(head) // 100):
+        raise _not_text(name)
+    # Joined files carry marks in the middle, and DOS tools end a file with Ctrl-Z.
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def split_lines(text: str) -> list[str]:
+    """Split at LF, CRLF or CR, keeping blank lines.
+
+    `str.splitlines` also splits at form feeds and U+2028, which would shift aligned files.
+    """
+    lines = re.split(r"\r\n?|\n", text)
+    return lines if lines[-1] else lines[:-1]
+
+
+def fingerprint(text: str) -> str:
+    """The letters and digits of `text`, case-folded: equal for sentences that count as one."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    if folded.isascii():
+        return "".join(filter(str.isalnum, folded))
+    return "".join(filter(is_word_character, folded))
+
+
+def is_word_character(character: str) -> bool:
+    """Letters, digits and combining marks, which are the vowels of many scripts."""
+    return unicodedata.category(character)[0] in "LNM"
+
+
+def _guess_encoding(data: bytes) -> str:
+    for marks, encoding in _MARKS:
+        if data.startswith(marks):
+            return encoding
+    # Unmarked UTF-16 in a Latin script has a zero in every other byte.
+    even, odd = data[:_SNIFFED:2], data[1:_SNIFFED:2]
+    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
+        if high.count(0) > len(high) / 2 and low.count(0) <= len(low) / 20:
+            return encoding
+    # Accented Windows-1252 is almost never valid UTF-8 by chance. A file that is mostly valid is
+    # damaged UTF-8, and falling back would garble all of it.
+    text = data.decode("utf-8", "surrogateescape")
+    invalid = len(re.findall("[\udc80-\udcff]", text))
+    if not invalid:
+        return "utf-8"
+    valid = len(re.findall(r"[^\x00-\x7f]", text)) - invalid
+    return "utf-8" if valid >= invalid else "cp1252"
+
+
+def _not_text(name: str) -> UserError:
+    return UserError(
+        f"{name} is not a text file. Unpack it, or save it as plain text or CSV in UTF-8."
+    )
