@@ -36,7 +36,7 @@ class Benchmark(Settings):
     name: Name
     styles: tuple[Name, Name]
     sources: tuple[Source, ...]
-    descriptions: dict[str, str] = {}
+    descriptions: dict[str, str] = Field(default_factory=dict)
     corpus: str = ""
     credit: str = ""
     terms: str = ""

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     BeforeValidator,
@@ -17,6 +17,7 @@ from pydantic import (
 
 from stylesteer.schema import Settings
 
+T = TypeVar("T")
 OfficialSplit = Literal["train", "validation", "test"]
 # A name in the header, or a position from 1 in a table that has no header.
 Column = PositiveInt | str
@@ -29,6 +30,10 @@ def _as_list(given: Any) -> Any:
 def _as_labels(given: Any) -> Any:
     # YAML reads the labels 0 and true as a number and a boolean; a table's cells are text.
     return [str(label) for label in _as_list(given)]
+
+
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+Labels = Annotated[tuple[str, ...], BeforeValidator(_as_labels)]
 
 
 class File(Settings):
@@ -82,7 +87,7 @@ class LineSource(Settings):
 
     files: dict[str, File] = Field(min_length=1)
     aligned: bool = False
-    references: dict[str, Annotated[tuple[File, ...], BeforeValidator(_as_list)]] = {}
+    references: dict[str, OneOrMore[File]] = Field(default_factory=dict)
     label_prefix: bool = False
     split: OfficialSplit = "train"
 
@@ -108,14 +113,14 @@ class TableSource(Settings):
     table: File | None = None
     hub: HubDataset | None = None
     quoted: bool = True
-    columns: dict[str, Column] = {}
-    references: dict[str, Annotated[tuple[Column, ...], BeforeValidator(_as_list)]] = {}
+    columns: dict[str, Column] = Field(default_factory=dict)
+    references: dict[str, OneOrMore[Column]] = Field(default_factory=dict)
     text: Column | None = None
     label: Column | None = None
-    labels: dict[str, Annotated[tuple[str, ...], BeforeValidator(_as_labels)]] = {}
+    labels: dict[str, Labels] = Field(default_factory=dict)
     score: Column | None = None
-    thresholds: dict[str, Range] = {}
-    quantiles: dict[str, Range] = {}
+    thresholds: dict[str, Range] = Field(default_factory=dict)
+    quantiles: dict[str, Range] = Field(default_factory=dict)
     split: OfficialSplit = "train"
     split_column: Column | None = None
 

@@ -35,10 +35,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             "Save the file as UTF-8."
         ) from None
     head = text[:_SNIFFED]
-    if "\0" in text or len(_CONTROL.findall(head)) > max(1, len(head) // 100):
+    if "\0" in head or len(_CONTROL.findall(head)) > max(1, len(head) // 100):
         raise _not_text(name)
-    # Joined files carry marks in the middle, and DOS tools end a file with Ctrl-Z.
-    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    # Joined files carry marks in the middle, scraped ones a stray NUL, DOS ones a final Ctrl-Z.
+    text = text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,0 +1,141 @@
+"""Rows of named or numbered columns, from a delimited file or a Hub dataset."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from stylesteer.data.sources import Column, HubDataset
+from stylesteer.data.text import split_lines
+from stylesteer.errors import UserError
+from stylesteer.schema import unknown
+
+# Sentences are full of commas, so the comma is the last guess.
+_DELIMITERS = "\t;|,"
+_LINES_SEARCHED = 30
+
+
+class Row(NamedTuple):
+    place: str
+    cells: dict[Column, str]
+
+
+class _Layout(NamedTuple):
+    delimiter: str
+    header: list[str]
+    lines_before_data: int
+    width: int
+    positions: dict[Column, int]
+
+
+def delimited_rows(text: str, name: str, columns: Sequence[Column], quoted: bool) -> Iterator[Row]:
+    """Yield `columns` of each row that is not blank. Numbered columns mean there is no header.
+
+    The delimiter is detected, lines above the header are skipped, and names match in any case.
+    """
+    lines = split_lines(text)
+    if not any(line.strip() for line in lines):
+        raise UserError(f"{name} is empty. Check that it was saved or downloaded in full.")
+    numbers = [column for column in columns if isinstance(column, int)]
+    head = lines[:_LINES_SEARCHED]
+    layout = _number(head, name, numbers, quoted) if numbers else _name(head, name, columns)
+    reader = csv.reader(
+        (line + "\n" for line in lines[layout.lines_before_data :]),
+        delimiter=layout.delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    while True:
+        place = f"{name}, line {layout.lines_before_data + reader.line_num + 1}"
+        try:
+            cells = [cell.strip() for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            raise UserError(
+                f"{place}: broken CSV quoting ({error}). Mend the quotes, or set `quoted: false` "
+                "if they are part of the text."
+            ) from None
+        if not any(cells) or cells == layout.header:
+            continue
+        if any(cells[layout.width :]):
+            raise UserError(
+                f"{place}: {len(cells)} cells in a table of {layout.width} columns. "
+                f"Put double quotes around text that contains {layout.delimiter!r}."
+            )
+        cells += [""] * (layout.width - len(cells))
+        yield Row(place, {column: cells[i] for column, i in layout.positions.items()})
+
+
+def hub_rows(hub: HubDataset, columns: Sequence[Column]) -> Iterator[Row]:
+    """Yield `columns` of each row of a dataset, as text."""
+    import datasets  # Takes seconds, and few benchmarks need it.
+
+    try:
+        dataset = datasets.load_dataset(hub.path, hub.name, split=hub.split, revision=hub.revision)
+    except Exception as error:  # datasets, the Hub client and httpx share no base class.
+        raise UserError(
+            f"Could not load the dataset '{hub.path}': {error}\nCheck its path, name and split, "
+            "and the connection. A gated dataset needs `hf auth login`."
+        ) from None
+    for column in columns:
+        if column not in dataset.column_names:
+            raise UserError(f"{hub.path}: {unknown('column', str(column), dataset.column_names)}")
+    for number, row in enumerate(dataset.select_columns(list(columns)), start=1):
+        cells = {key: "" if cell is None else str(cell).strip() for key, cell in row.items()}
+        yield Row(f"{hub.path}, row {number}", cells)
+
+
+def _name(head: list[str], name: str, columns: Sequence[Column]) -> _Layout:
+    """Find the header: the line and delimiter that give the most of `columns`."""
+    wanted = {_simplify(str(column)) for column in columns}
+    candidates = [
+        (number, delimiter, cells)
+        for number, line in enumerate(head, start=1)
+        for delimiter in _DELIMITERS
+        for cells in _cells([line], delimiter, quoted=True)
+    ]
+    number, delimiter, header = max(
+        candidates,
+        key=lambda c: (len(wanted & set(map(_simplify, c[2]))), -c[0], len(c[2])),
+        default=(0, "\t", []),
+    )
+    keys = [_simplify(cell) for cell in header]
+    positions = {}
+    for column in columns:
+        key = _simplify(str(column))
+        if key not in keys:
+            raise UserError(
+                f"{name}: {unknown('column', str(column), filter(None, header))}\n"
+                "If the table has no header, give its columns as numbers from 1."
+            )
+        if keys.count(key) > 1:
+            raise UserError(f"{name} has several columns called '{column}'. Rename all but one.")
+        positions[column] = keys.index(key)
+    # A delimiter at the end of the header does not make a column.
+    width = max(i for i, key in enumerate(keys, start=1) if key)
+    return _Layout(delimiter, header, number, width, positions)
+
+
+def _number(head: list[str], name: str, columns: list[int], quoted: bool) -> _Layout:
+    """Find the delimiter that gives most of the first rows enough columns."""
+    for delimiter in _DELIMITERS:
+        widths = sorted(map(len, _cells(head, delimiter, quoted)))
+        if widths and (width := widths[len(widths) // 2]) >= max(columns):
+            return _Layout(delimiter, [], 0, width, {column: column - 1 for column in columns})
+    raise UserError(
+        f"{name} has no column {max(columns)}. Columns count from 1, and are separated by tabs, "
+        "commas, semicolons or '|'."
+    )
+
+
+def _cells(lines: Iterable[str], delimiter: str, quoted: bool) -> list[list[str]]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    shortened = (line[: csv.field_size_limit() // _LINES_SEARCHED] for line in lines)
+    rows = csv.reader(shortened, delimiter=delimiter, quoting=quoting, skipinitialspace=True)
+    return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+
+
+def _simplify(column: str) -> str:
+    return re.sub(r"[\s_-]+", " ", column).strip().casefold()
