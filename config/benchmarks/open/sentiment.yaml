@@ -3,6 +3,7 @@ styles: [positive, negative]
 corpus: Yelp
 credit: Shen et al. 2017; Li et al. 2018
 terms: CC BY-SA 4.0 (Li et al.'s files)
+train: 4000
 validation: 100
 test: 200
 classifier:

@@ -10,7 +10,8 @@ test: 500
 classifier:
   model: notaphoenix/shakespeare_classifier_model
   labels: {shakespeare: shakespearean, modern: modern}
-cleaning: {detokenize: true, recase: true}
+# The placeholders mark stage directions.
+cleaning: {detokenize: true, recase: true, placeholders: ["&bra;", "&ket;"]}
 # These pairs overlap Jhamtani et al.'s splits, so the two must not be mixed.
 sources:
   - files:

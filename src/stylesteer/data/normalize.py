@@ -14,8 +14,9 @@ _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "�
 _ENTITY = re.compile(r"&#?\w+;")
 _NEGATED = "ain|aren|can|couldn|didn|doesn|don|hadn|hasn|haven|isn|shouldn|wasn|weren|won|wouldn"
 _ELIDED = "tis|twas|twere|twill|twould|twixt|tween|gainst|mongst|mong|scaped?|em"
-# Moses would take the apostrophe of an elision for a quote, or join it to the word before.
-_ELISION = "\ue000"
+# Stand-ins that hide an apostrophe from Moses, which would join 'tis to the word before it.
+_APOSTROPHE = "\ue000"
+_CLOSING = "\ue001"
 
 
 def _rules(*rules: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
@@ -28,23 +29,30 @@ _BEFORE_MOSES = _rules(
     (r"-rrb-", ")"),
     (r" n ?' ?t\b", "n't"),
     (r"\b(gon|wan) (na)\b|\b(got) (ta)\b", r"\1\2\3\4"),
-    (rf"(?<!\w)' ?({_ELIDED})\b", rf"{_ELISION}\1"),
-    (r"(?<=\w) ?' (s|t|d|m|ll|re|ve|d?st)\b", r"'\1"),
-    (r"\b(o|e|ne|whate|howe|soe|ta|ma) ' (er\w*|en|am|clock)\b", r"\1'\2"),
-    (r"\b(th|o|i) '(?= |$)", rf"\1{_ELISION}"),
+    (rf"(?<!\w)' ?({_ELIDED})\b", rf"{_APOSTROPHE}\1"),
+    (r"(?<=\w) ?' ?(s|t|d|m|ll|re|ve|d?st)\b", r"'\1"),
+    (r"\b(o|e|ne|whate|howe|soe|ta|ma) ' ?(er\w*|en|am|clock)\b", r"\1'\2"),
+    (r"\b(th|o|i|wi) '(?= |$)", rf"\1{_APOSTROPHE}"),
+    # Single quotes: attached ones stay, spaced pairs close up, and a lone one ends a word.
+    (r"(?<!\S)'(?=\w)", _APOSTROPHE),
+    (r"(?<!\w{3}s )(?<!\S)' (.+?) '(?!\S)", rf"{_APOSTROPHE}\1 {_CLOSING}"),
+    (r"(?<=\w) '(?!\S)", _APOSTROPHE),
+    # Other spaced hyphens may be dashes.
+    (r"\b(e|ex|co|re|non|pre|anti|semi|multi|self) - (?=\w)", r"\1-"),
+    (r"(?<=[a-z]),(?=[a-z])", ", "),
     # Some corpora have a space where the apostrophe was.
     (rf"\b({_NEGATED}) (t)\b(?!-)", r"\1'\2"),
     (r"\b(he|she|it|that|there|here|what|who|let) (s)\b(?![-*.])", r"\1'\2"),
     (r"\b(i|you|we|they) (m|re|ve|ll|d)\b(?![-*.])", r"\1'\2"),
 )
 _AFTER_MOSES = _rules(
-    (_ELISION, "'"),
+    (f"{_APOSTROPHE}| {_CLOSING}", "'"),
     (r"(?<=\w)([:;]-?\))", r" \1"),
     (r"(?<!\S)# (?=\w)", "#"),
 )
 # A word inside a sentence: it follows a word or a comma, so nothing forced its capital.
 _INNER_WORD = re.compile(r"(?<=[\w,;] )[^\W\d_]+")
-_WORD_START = re.compile(r"(?<!\w')(?<!\w)[^\W\d_]+")
+_WORD_START = re.compile(r"(?<!\w')(?<!\w)(?!i' )[^\W\d_]+")
 _SENTENCE_START = re.compile(r"""(^|(?<!\.\.)(?<!\.\w)[.!?]["')]* )(["'(]*)([^\W\d_])""")
 
 

@@ -131,9 +131,13 @@ def _number(head: list[str], name: str, columns: list[int], quoted: bool) -> _La
 
 
 def _cells(lines: Iterable[str], delimiter: str, quoted: bool) -> list[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     shortened = (line[: csv.field_size_limit() // _LINES_SEARCHED] for line in lines)
-    rows = csv.reader(shortened, delimiter=delimiter, quoting=quoting, skipinitialspace=True)
+    rows = csv.reader(
+        shortened,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+    )
     return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
 
 

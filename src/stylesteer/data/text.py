@@ -35,7 +35,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
             "Save the file as UTF-8."
         ) from None
     head = text[:_SNIFFED]
-    if "\0" in head or len(_CONTROL.findall(head)) > max(1, len(head) // 100):
+    if len(_CONTROL.findall(head)) > max(1, len(head) // 100):
         raise _not_text(name)
     # Joined files carry marks in the middle, scraped ones a stray NUL, DOS ones a final Ctrl-Z.
     text = text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a")
