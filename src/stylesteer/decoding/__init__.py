@@ -1,0 +1,1 @@
+"""The batching engine, and one file for each decoding rule."""

@@ -1,0 +1,1 @@
+"""The workflow's config, its plan, and the work of each rule."""

@@ -1,0 +1,1 @@
+"""Judges of style, and the scores of single sentences."""

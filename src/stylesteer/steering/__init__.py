@@ -1,0 +1,1 @@
+"""From activation statistics to the neurons that a method switches off."""

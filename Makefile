@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+LEGACY := .venv/legacy/.installed
+
+.PHONY: run test lint format install oracle
+
+# For example: make run ARGS="table2 --configfile config/open.yaml"
+run: $(READY)
+	$(BIN)/snakemake $(ARGS) --cores all
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile workflow/rules
+
+format: $(READY)
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+	$(BIN)/snakefmt Snakefile workflow/rules
+
+install: $(READY)
+
+oracle: $(LEGACY)
+	.venv/legacy/bin/python tests/oracle/record.py
+
+# transformers 4.55.4, apart from the real one: only the oracle and the benchmark see it.
+$(LEGACY): | $(READY)
+	$(PYTHON) -m venv .venv/legacy
+	.venv/legacy/bin/pip install --quiet torch==2.13.0 transformers==4.55.4
+	touch $@
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "stylesteer needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@

@@ -1,0 +1,24 @@
+# stylesteer's workflow. config/README.md explains its settings and docs/ its targets.
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+# The quick preset. `--configfile` and `--config` go on top of it.
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/fetch.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/steering.smk"
+include: "workflow/rules/generation.smk"
+include: "workflow/rules/scoring.smk"
+include: "workflow/rules/tables.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        [target_files(name) for name in plan.targets],

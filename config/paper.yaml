@@ -1,0 +1,20 @@
+# paper: the papers' corpora, models, scorers and sizes, for a GPU cluster.
+run: paper
+models: [meta-llama/Meta-Llama-3-8B, meta-llama/Meta-Llama-3-70B]
+benchmarks:
+  - paper/formality
+  - paper/toxicity
+  - paper/politics
+  - paper/politeness
+  - paper/authorship
+  - paper/sentiment
+sentences: {statistics: all, validation: all, test: all}
+tuning:
+  k: [500, 1000, 1500, 2000, 2500, 3000, 3500, 4000, 4500, 5000,
+      5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 9500, 10000]
+generation:
+  repetition_penalty: 1.2
+scorers:
+  similarity: sentence-transformers/LaBSE
+  perplexity: openai-community/gpt2-large
+jobs: {split_by: direction}

@@ -1,0 +1,3 @@
+from stylesteer.cli import main
+
+main()

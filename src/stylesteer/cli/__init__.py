@@ -1,0 +1,32 @@
+"""The `stylesteer` command. Its modules import torch only once there is work to do."""
+
+import os
+import sys
+
+import typer
+
+from stylesteer.cli.continuation import continue_
+from stylesteer.errors import UserError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("continue")(continue_)
+
+
+@app.callback()
+def _about() -> None:
+    """Steer the style of a language model's text."""
+
+
+def main() -> None:
+    # Results are UTF-8 whatever the locale, as the files that they came from usually are.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"Error: {error}")

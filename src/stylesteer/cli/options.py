@@ -1,0 +1,47 @@
+"""Arguments that several commands share."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+
+from stylesteer.data.text import decode, split_lines
+from stylesteer.errors import UserError
+
+InputFile = Annotated[
+    Path | None, typer.Argument(metavar="[FILE]", help="Standard input when left out.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="A setting. The value is read as YAML."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
+
+
+def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
+    values = {}
+    for assignment in assignments or []:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set {assignment}: write KEY=VALUE.")
+        try:
+            values[key.strip()] = yaml.safe_load(value)
+        except yaml.YAMLError:
+            raise UserError(f"--set {assignment}: the value is not valid YAML.") from None
+    return values
+
+
+def read_lines(path: Path | None) -> tuple[str, list[str]]:
+    """The name of the input, for messages, and its lines."""
+    piped = path is None or str(path) == "-"
+    name = "standard input" if piped else str(path)
+    try:
+        data = sys.stdin.buffer.read() if piped or path is None else path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {name}: {error.strerror}.") from None
+    lines = split_lines(decode(data, name))
+    if not any(line.strip() for line in lines):
+        raise UserError(f"{name} has no text.")
+    return name, lines

@@ -1,0 +1,106 @@
+"""Continue raw prompts: no instruction, no chat template and no cleaning."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from stylesteer.decoding.settings import Decoding, Dtype, decoding_named
+from stylesteer.errors import UserError
+from stylesteer.schema import Settings, parse, unknown
+from stylesteer.storage import seed_for
+
+if TYPE_CHECKING:
+    from stylesteer.decoding.request import Request
+    from stylesteer.models.language_model import LanguageModel
+
+MAX_CHARACTERS = 100_000
+# Results come out in input order, so this many lines at most wait for a slow one.
+_LINES_AT_ONCE = 2048
+
+
+class ContinueSettings(Settings):
+    repetition_penalty: float = Field(default=1.0, gt=0)
+    seed: NonNegativeInt = 0
+    dtype: Dtype = "auto"
+    batch_size: PositiveInt | None = None
+
+
+def read_settings(decoding: str, values: Mapping[str, Any]) -> tuple[Decoding, ContinueSettings]:
+    """Divide `--set` values between the decoding rule and the command."""
+    kind = decoding_named(decoding)
+    of_rule = set(kind.model_fields) - {"name"}
+    known = of_rule | set(ContinueSettings.model_fields)
+    if strangers := set(values) - known:
+        raise UserError(f"--set, with {decoding}: {unknown('key', min(strangers), known)}")
+    return (
+        parse(kind, {key: values[key] for key in values if key in of_rule}, "--set"),
+        parse(
+            ContinueSettings, {key: values[key] for key in values if key not in of_rule}, "--set"
+        ),
+    )
+
+
+def check_lengths(lines: Sequence[str], name: str) -> None:
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_CHARACTERS:
+            raise UserError(
+                f"{name}, line {number}: over the limit of {MAX_CHARACTERS} characters."
+            )
+
+
+def continue_prompts(
+    model_name: str,
+    prompts: Sequence[str],
+    name: str,
+    decoding: Decoding,
+    settings: ContinueSettings,
+    max_new_tokens: int,
+) -> Iterator[dict[str, Any]]:
+    """One result for each prompt, in order. A blank line stays blank."""
+    from stylesteer.decoding.engine import Engine, check_fits
+    from stylesteer.decoding.rule import Penalty
+    from stylesteer.models.hub import fetch
+    from stylesteer.models.language_model import load
+    from stylesteer.progress import progress
+
+    model = load(fetch(model_name), settings.dtype)
+    requests = {}
+    for index, prompt in enumerate(prompts):
+        if prompt.strip():
+            requests[index] = _request(model, prompt, max_new_tokens, settings.seed)
+            try:
+                check_fits(model, requests[index])
+            except UserError as error:
+                raise UserError(f"{name}, line {index + 1}: {error}") from None
+
+    engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
+    with progress(len(requests), "Continuing", "prompts") as bar:
+        for start in range(0, len(prompts), _LINES_AT_ONCE):
+            span = range(start, min(start + _LINES_AT_ONCE, len(prompts)))
+            lines = [index for index in span if index in requests]
+            done = {}
+            for place, completion in engine.generate(
+                [requests[index] for index in lines], decoding.rule(), penalty
+            ):
+                done[lines[place]] = completion
+                bar.update()
+            for index in span:
+                tokens, stop = (
+                    (done[index].tokens, done[index].stop) if index in done else ([], "blank")
+                )
+                output = _new_text(model, requests[index].prompt, tokens) if tokens else ""
+                yield {"input": prompts[index], "output": output, "tokens": tokens, "stop": stop}
+
+
+def _request(model: "LanguageModel", prompt: str, max_new_tokens: int, seed: int) -> "Request":
+    from stylesteer.decoding.request import Request
+
+    ids = model.tokenizer.encode(prompt, split_special_tokens=True)
+    return Request(tuple(ids), max_new_tokens, seed=seed_for(seed, prompt))
+
+
+def _new_text(model: "LanguageModel", prompt: Sequence[int], tokens: list[int]) -> str:
+    """SentencePiece drops the space that starts a text, so decode after the prompt."""
+    before, whole = model.decode([*prompt]), model.decode([*prompt, *tokens])
+    return whole[len(before) :] if whole.startswith(before) else model.decode(tokens)

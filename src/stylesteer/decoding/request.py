@@ -1,0 +1,44 @@
+"""What the engine is asked for, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from stylesteer.steering.mask import Mask
+
+Stop = Literal["eos", "answer", "length"]
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: tuple[int, ...]
+    max_new_tokens: int = 0
+    # How many leading tokens other requests have too. It must leave one token or more.
+    shared: int = 0
+    mask: Mask | None = None
+    seed: int = 0
+    # Told the new tokens so far; true once the answer is complete.
+    answered: Callable[[list[int]], bool] | None = None
+
+    @property
+    def own(self) -> tuple[int, ...]:
+        return self.prompt[self.shared :]
+
+    @cached_property
+    def prefix(self) -> "Prefix":
+        return Prefix(self.prompt[: self.shared], self.mask)
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """The mask acts on prompt positions too, so only rows with equal masks share a prefix."""
+
+    tokens: tuple[int, ...]
+    mask: Mask | None
+
+
+@dataclass(frozen=True)
+class Completion:
+    tokens: list[int]  # with the token that ended it
+    stop: Stop

@@ -1,0 +1,74 @@
+"""Decoding rules as users name them in config and with `--set`. Imports no torch."""
+
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
+
+from pydantic import BeforeValidator, Field
+
+from stylesteer.decoding.layers import Layers
+from stylesteer.errors import UserError
+from stylesteer.schema import Settings, unknown
+
+if TYPE_CHECKING:
+    from stylesteer.decoding.rule import Rule
+
+Dtype = Literal["auto", "float32", "bfloat16", "float16"]
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class _RuleSettings(Settings):
+    code: ClassVar[tuple[str, ...]]  # the files that its outputs depend on, besides the engine's
+    samples: ClassVar[bool] = False
+
+
+class GreedySettings(_RuleSettings):
+    code = ("decoding/greedy.py",)
+    name: Literal["greedy"] = "greedy"
+
+    def rule(self) -> "Rule":
+        from stylesteer.decoding.greedy import Greedy
+
+        return Greedy()
+
+
+def _check_layers(given: Any) -> Any:
+    numbers = isinstance(given, list | tuple) and all(str(each).isdecimal() for each in given)
+    if not numbers and given not in ("style", "low", "high"):
+        raise ValueError(f"give style, low, high or a list such as [26, 27], not {given!r}")
+    return given
+
+
+class DolaSettings(_RuleSettings):
+    code = ("decoding/layer_contrast.py", "decoding/layers.py")
+    name: Literal["dola"] = "dola"
+    layers: Annotated[Layers, BeforeValidator(_check_layers)] = "style"
+    alpha: Share = 0.1
+    final_norm: bool = False
+    true_jsd: bool = False
+
+    def rule(self) -> "Rule":
+        from stylesteer.decoding.layer_contrast import LayerContrast
+
+        return LayerContrast(self.layers, self.alpha, self.final_norm, self.true_jsd)
+
+
+_AnyRule = GreedySettings | DolaSettings
+DECODINGS: dict[str, type[_AnyRule]] = {
+    kind.model_fields["name"].default: kind for kind in get_args(_AnyRule)
+}
+
+
+def decoding_named(name: str) -> type[_AnyRule]:
+    if name not in DECODINGS:
+        raise UserError(unknown("decoding", name, DECODINGS))
+    return DECODINGS[name]
+
+
+def _named(given: Any) -> Any:
+    """Accept a bare name for a rule with its defaults."""
+    given = {"name": given} if isinstance(given, str) else given
+    if isinstance(given, dict) and str(given.get("name")) not in DECODINGS:
+        raise ValueError(unknown("decoding name", str(given.get("name", "")), DECODINGS))
+    return given
+
+
+Decoding = Annotated[_AnyRule, Field(discriminator="name"), BeforeValidator(_named)]

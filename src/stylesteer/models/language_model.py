@@ -1,0 +1,112 @@
+"""A causal language model with its tokenizer, and uniform access to its parts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+from torch import Tensor, nn
+
+from stylesteer.errors import UserError
+from stylesteer.models.families import family_of, shape_of
+from stylesteer.models.hub import Snapshot, read_config
+
+
+class LanguageModel:
+    def __init__(self, network: Any, tokenizer: Any, name: str) -> None:
+        config = network.config.to_dict()
+        family = family_of(config, name)
+        self.network, self.tokenizer, self.name = network, tokenizer, name
+        self.shape = shape_of(config, name)
+        self.config = network.config.get_text_config()
+        self.decoder = getattr(network.base_model, "language_model", network.base_model)
+        self.blocks: list[nn.Module] = list(self.decoder.get_submodule(family.blocks))
+        self.activations = [block.get_submodule(family.activation) for block in self.blocks]
+        self.ffn_outputs = [block.get_submodule(family.ffn_output) for block in self.blocks]
+        self.norm: nn.Module = self.decoder.get_submodule(family.norm)
+        self.head: nn.Linear = network.get_output_embeddings()
+
+    @property
+    def device(self) -> torch.device:
+        """Where token ids go in."""
+        return self.network.get_input_embeddings().weight.device
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return self.head.weight.dtype
+
+    @property
+    def tied(self) -> bool:
+        return self.head.weight is self.network.get_input_embeddings().weight
+
+    @property
+    def context_length(self) -> int:
+        rope = getattr(self.config, "rope_parameters", None) or {}
+        # Past this, LongRoPE rescales by the batch's longest row, so rows would affect each other.
+        if rope.get("rope_type") == "longrope":
+            return rope["original_max_position_embeddings"]
+        return self.config.max_position_embeddings
+
+    @cached_property
+    def stop_ids(self) -> frozenset[int]:
+        """Every id that ends a text. Llama 3 has two, and only one is its tokenizer's."""
+        ids: set[int] = set()
+        for source in (self.network.generation_config, self.config, self.tokenizer):
+            value = getattr(source, "eos_token_id", None)
+            ids.update([value] if isinstance(value, int) else value or [])
+        return frozenset(ids)
+
+    def cap(self, logits: Tensor) -> Tensor:
+        """Gemma 2 squashes its logits outside the head."""
+        limit = getattr(self.config, "final_logit_softcapping", None)
+        return torch.tanh(logits / limit) * limit if limit else logits
+
+    def decode(self, ids: list[int]) -> str:
+        kept = [token for token in ids if token not in self.stop_ids]
+        return self.tokenizer.decode(
+            kept, skip_special_tokens=True, clean_up_tokenization_spaces=False
+        )
+
+
+def default_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def resolve_dtype(dtype: str) -> torch.dtype:
+    if dtype != "auto":
+        return getattr(torch, dtype)
+    fast = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if fast else torch.float32
+
+
+@contextmanager
+def loading(snapshot: Snapshot) -> Iterator[str]:
+    """Yield a model's folder, and name it if its files do not load."""
+    transformers.logging.disable_progress_bar()
+    folder = snapshot.folder()
+    try:
+        yield folder
+    except (OSError, ValueError, SafetensorError) as error:
+        raise UserError(
+            f"Could not load {snapshot.name} from {folder} ({' '.join(str(error).split())}). "
+            "If a file is damaged, delete it and run again."
+        ) from None
+
+
+def load(snapshot: Snapshot, dtype: str = "auto") -> LanguageModel:
+    """Load on the CPU, or spread over as many of the visible GPUs as there are."""
+    with loading(snapshot) as folder:
+        family_of(read_config(folder), snapshot.name)
+        network = transformers.AutoModelForCausalLM.from_pretrained(
+            folder,
+            dtype=resolve_dtype(dtype),
+            device_map="auto" if torch.cuda.is_available() else None,
+            trust_remote_code=False,
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    if any(parameter.is_meta for parameter in network.parameters()):
+        raise UserError(f"{snapshot.name} does not fit the visible GPUs. Give the job more.")
+    return LanguageModel(network.eval(), tokenizer, snapshot.name)

@@ -1,0 +1,62 @@
+"""Every config key, with its type and default. config/README.md explains them."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
+
+from stylesteer.rewriting.method import Generation, Method
+from stylesteer.schema import Name, Settings
+
+
+def _count_or(word: str) -> BeforeValidator:
+    def check(given: Any) -> Any:
+        if given != word and not (str(given).isdecimal() and int(given) > 0):
+            raise ValueError(f"give a whole number above 0 or '{word}', not {given!r}")
+        return given
+
+    return BeforeValidator(check)
+
+
+CountOrAll = Annotated[int | Literal["all"], _count_or("all")]
+CountOrAuto = Annotated[int | Literal["auto"], _count_or("auto")]
+
+
+class Sentences(Settings):
+    """How many of each style, from the start of each split."""
+
+    statistics: CountOrAll = "all"
+    validation: CountOrAll = "all"
+    test: CountOrAll = "all"
+
+
+class Tuning(Settings):
+    k: list[PositiveInt] = Field(default=[500 * n for n in range(1, 21)], min_length=1)
+    by: Literal["joint", "accuracy"] = "joint"
+
+
+class Scorers(Settings):
+    similarity: str
+    perplexity: str
+
+
+class Jobs(Settings):
+    """How the work is cut up. None of this changes a result."""
+
+    split_by: Literal["run", "benchmark", "direction"] = "benchmark"
+    batch_size: CountOrAuto = "auto"
+    threads: CountOrAuto = "auto"
+
+
+class Config(Settings):
+    run: Name
+    seed: NonNegativeInt = 0
+    data_dir: str = "data"
+    models: list[str] = Field(min_length=1)
+    benchmarks: list[Any] = Field(min_length=1)
+    sentences: Sentences = Sentences()
+    tuning: Tuning = Tuning()
+    generation: Generation = Generation()
+    scorers: Scorers
+    methods: dict[Name, Method] = {}
+    tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
+    jobs: Jobs = Jobs()

@@ -1,0 +1,39 @@
+"""What every job does around its work: keep a log, and end on a message, not a traceback."""
+
+import io
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr
+from pathlib import Path
+from typing import TextIO
+
+from stylesteer.errors import UserError
+
+
+class _Tee(io.TextIOBase):
+    def __init__(self, *streams: TextIO) -> None:
+        self._streams = streams
+
+    def write(self, text: str) -> int:
+        for stream in self._streams:
+            if not stream.closed:
+                stream.write(text)
+                stream.flush()
+        return len(text)
+
+
+@contextmanager
+def job(log: str) -> Iterator[None]:
+    with (
+        Path(log).open("w", encoding="utf-8") as file,
+        redirect_stderr(_Tee(sys.stderr, file)),
+    ):
+        try:
+            yield
+        except UserError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            raise SystemExit(1) from None
+        except Exception:
+            traceback.print_exc()
+            raise SystemExit(1) from None

@@ -1,0 +1,70 @@
+"""Get each benchmark's judge ready, and measure it and the perplexity model on real text."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import load
+from stylesteer.pipeline.snapshots import identity
+from stylesteer.pipeline.specs import JudgeSpec, JudgesSpec
+from stylesteer.pipeline.splits import Splits
+from stylesteer.scoring.classifier import PretrainedJudge
+from stylesteer.scoring.form import perplexity_ceiling
+from stylesteer.scoring.judge import TrainedJudge, train_judge
+from stylesteer.scoring.perplexity import perplexities
+from stylesteer.scoring.sentences import Judge
+from stylesteer.storage import Header, StrPath, write_json
+
+_HELD_OUT = 1000
+_CALIBRATION = 200
+
+
+def write_judges(
+    spec: JudgesSpec, snapshots: Mapping[str, Snapshot], splits: Splits, out: StrPath
+) -> None:
+    language_model = load(snapshots[spec.perplexity], "float32")
+    judges = {}
+    for name, settings in spec.judges.items():
+        stored = _describe(name, settings, snapshots, splits)
+        stored |= _held_out_accuracy(open_judge(stored, snapshots), name, settings, splits)
+        stored["ceilings"] = {
+            style: perplexity_ceiling(
+                perplexities(language_model, splits.texts(name, "train", style, _CALIBRATION))
+            )
+            for style in settings.styles
+        }
+        judges[name] = stored
+    write_json(out, "judges", {"judges": judges, "data": splits.digests})
+
+
+def open_judge(stored: Header, snapshots: Mapping[str, Snapshot]) -> Judge:
+    if "classifier" in stored:
+        return PretrainedJudge(snapshots[stored["classifier"]["name"]], stored["labels"])
+    return TrainedJudge(**stored["trained"])
+
+
+def _describe(
+    name: str, settings: JudgeSpec, snapshots: Mapping[str, Snapshot], splits: Splits
+) -> Header:
+    if classifier := settings.classifier:
+        return {"classifier": identity(snapshots[classifier.model]), "labels": classifier.labels}
+    examples = {style: splits.texts(name, "judge", style) for style in settings.styles}
+    judge = train_judge(examples, settings.cased)
+    return {"trained": asdict(judge), "trained_on": sum(map(len, examples.values()))}
+
+
+def _held_out_accuracy(judge: Judge, name: str, settings: JudgeSpec, splits: Splits) -> Header:
+    """Balanced. Train comes last, since a pretrained classifier may have learnt from it."""
+    texts = {
+        style: [
+            text
+            for split in ("test", "validation", "train")
+            for text in splits.texts(name, split, style, _HELD_OUT)
+        ]
+        for style in settings.styles
+    }
+    count = min(_HELD_OUT, *map(len, texts.values()))
+    hits = [judge.probability(each[:count], style) > 0.5 for style, each in texts.items()]
+    return {"accuracy": 100 * float(np.mean(hits)), "held_out": 2 * count}

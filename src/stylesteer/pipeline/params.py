@@ -1,0 +1,104 @@
+"""Each rule's spec, as the JSON text that Snakemake compares from run to run."""
+
+import yaml
+
+from stylesteer.pipeline import specs
+from stylesteer.pipeline.plan import Plan
+from stylesteer.provenance import code_digest, decoder_digest, engine_digest
+
+
+def prepare(plan: Plan, benchmark: str) -> str:
+    # Prose such as the credit may change without touching the splits.
+    unused: dict[str, object] = {
+        "descriptions": {},
+        "credit": "",
+        "terms": "",
+        "stand_in_for": None,
+        "offensive": (),
+    }
+    return specs.PrepareSpec(
+        benchmark=plan.benchmarks[benchmark].model_copy(update=unused),
+        seed=plan.config.seed,
+        code=code_digest("data/*.py", "pipeline/splits.py"),
+    ).model_dump_json()
+
+
+def statistics(plan: Plan, shard: str) -> str:
+    return specs.StatisticsSpec(
+        styles={name: plan.benchmarks[name].styles for name in plan.benchmarks_of(shard)},
+        sentences=plan.config.sentences.statistics,
+        dtype=plan.config.generation.dtype,
+        code=engine_digest() + code_digest("steering/collect.py", "pipeline/statistics.py"),
+    ).model_dump_json()
+
+
+def judges(plan: Plan, shard: str) -> str:
+    benchmarks = [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
+    return specs.JudgesSpec(
+        judges={
+            each.name: specs.JudgeSpec(
+                styles=each.styles, cased=each.cased, classifier=each.classifier
+            )
+            for each in benchmarks
+        },
+        perplexity=plan.config.scorers.perplexity,
+        code=_scoring_digest(),
+    ).model_dump_json()
+
+
+def generate(plan: Plan, model: str, group: str, shard: str) -> str:
+    config, methods, sweep = plan.config, plan.methods_of(group), group in plan.sweeps
+    code = [code_digest("rewriting/prompt.py", "rewriting/rewriter.py", "pipeline/generate.py")]
+    code += sorted({decoder_digest(method.decoding) for method in methods.values()})
+    if any(method.mask for method in methods.values()):
+        code.append(code_digest("steering/selectors.py", "steering/settings.py"))
+    return specs.GenerateSpec(
+        model=plan.models[model],
+        directions=plan.within(shard),
+        methods=methods,
+        split="validation" if sweep else "test",
+        sentences=config.sentences.validation if sweep else config.sentences.test,
+        generation=config.generation,
+        seed=config.seed,
+        code=code,
+    ).model_dump_json()
+
+
+def score(plan: Plan) -> str:
+    return specs.ScoreSpec(
+        similarity=plan.config.scorers.similarity,
+        perplexity=plan.config.scorers.perplexity,
+        code=_scoring_digest(),
+    ).model_dump_json()
+
+
+def choose(plan: Plan) -> str:
+    return specs.ChooseSpec(
+        by=plan.config.tuning.by, code=code_digest("pipeline/tuning.py")
+    ).model_dump_json()
+
+
+def table(plan: Plan, name: str) -> str:
+    return specs.TableSpec(
+        name=name,
+        run=plan.config.run,
+        seed=plan.config.seed,
+        methods=list(plan.targets[name].methods),
+        benchmarks=list(plan.benchmarks.values()),
+        left_out=plan.left_out,
+        code=code_digest("report/**/*.py", "scoring/metrics.py", "pipeline/tables.py"),
+    ).model_dump_json()
+
+
+def resolved_config(plan: Plan) -> str:
+    resolved = plan.config.model_dump(mode="json")
+    resolved["benchmarks"] = [
+        each.model_dump(mode="json", exclude_defaults=True) for each in plan.benchmarks.values()
+    ]
+    return yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
+
+
+def _scoring_digest() -> str:
+    names = ("batching", "classifier", "form", "judge", "perplexity", "sentences", "similarity")
+    files = [f"scoring/{name}.py" for name in names]
+    return code_digest(*files, "pipeline/judges.py", "pipeline/score.py")

@@ -1,0 +1,32 @@
+"""The record of which files each model of a run is."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+from stylesteer.errors import UserError
+from stylesteer.models.hub import Snapshot, fetch
+from stylesteer.storage import Header, StrPath, read_json, write_json
+
+
+def pin(name: str, out: StrPath) -> None:
+    write_json(out, "model snapshot", asdict(fetch(name)))
+
+
+def read_snapshot(path: StrPath) -> Snapshot:
+    return Snapshot(**read_json(path, "model snapshot"))
+
+
+def read_snapshots(paths: Iterable[StrPath]) -> dict[str, Snapshot]:
+    return {snapshot.name: snapshot for snapshot in map(read_snapshot, paths)}
+
+
+def identity(snapshot: Snapshot) -> Header:
+    return {"name": snapshot.name, "revision": snapshot.revision}
+
+
+def check_made_by(snapshot: Snapshot, made_by: Header, path: StrPath) -> None:
+    if made_by["revision"] != snapshot.revision:
+        raise UserError(
+            f"{path} was made with {made_by['name']} ({made_by['revision'][:12]}), not with "
+            f"{snapshot.name} ({snapshot.revision[:12]}). Use that model, or make the file again."
+        )

@@ -1,0 +1,74 @@
+"""What each job is told. Snakemake re-runs a job when its spec changes, so each holds no more
+than its result depends on. `code` is a digest of the library files that do the work."""
+
+from typing import Literal
+
+from stylesteer.data.benchmark import Benchmark, Classifier
+from stylesteer.pipeline.config import CountOrAll
+from stylesteer.rewriting.method import Generation, Method
+from stylesteer.schema import Settings
+
+
+class Direction(Settings):
+    benchmark: str
+    source: str
+    target: str
+    # The two styles in the prompt's words.
+    words: tuple[str, str]
+
+
+class PrepareSpec(Settings):
+    benchmark: Benchmark
+    seed: int
+    code: str
+
+
+class StatisticsSpec(Settings):
+    styles: dict[str, tuple[str, str]]  # by benchmark
+    sentences: CountOrAll
+    dtype: str
+    code: str
+
+
+class JudgeSpec(Settings):
+    styles: tuple[str, str]
+    cased: bool
+    classifier: Classifier | None
+
+
+class JudgesSpec(Settings):
+    judges: dict[str, JudgeSpec]  # by benchmark
+    perplexity: str
+    code: str
+
+
+class GenerateSpec(Settings):
+    model: str
+    directions: list[Direction]
+    methods: dict[str, Method]
+    split: Literal["validation", "test"]
+    sentences: CountOrAll
+    generation: Generation
+    seed: int
+    code: list[str]
+
+
+class ScoreSpec(Settings):
+    similarity: str
+    perplexity: str
+    code: str
+
+
+class ChooseSpec(Settings):
+    by: str
+    code: str
+
+
+class TableSpec(Settings):
+    name: str
+    run: str
+    seed: int
+    methods: list[str]
+    benchmarks: list[Benchmark]
+    left_out: list[str]
+    code: str

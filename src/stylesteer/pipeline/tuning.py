@@ -1,0 +1,32 @@
+"""Choose k for each direction, from scores on validation."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from stylesteer.pipeline.specs import ChooseSpec
+from stylesteer.scoring.metrics import metrics
+from stylesteer.storage import StrPath, read_frame, read_json, write_json
+
+Chosen = dict[tuple[str, str, str], int]  # by selector, benchmark and source style
+
+
+def best_k(sweep: pd.DataFrame, by: str) -> pd.DataFrame:
+    """The best row of `metrics` for each direction; ties go to the smaller k."""
+    # Rounded, so that the last bits of equal outputs' scores do not break a tie.
+    ranked = sweep.assign(rank=-sweep[by].round(4)).sort_values(["rank", "k"], kind="stable")
+    return ranked.drop_duplicates(["benchmark", "source"]).sort_index()
+
+
+def write_choice(spec: ChooseSpec, selector: str, scores: StrPath, out: StrPath) -> None:
+    records, _ = read_frame(scores, "scores")
+    best = best_k(metrics(records), spec.by)[["benchmark", "source", "k"]].to_dict("records")
+    write_json(out, "chosen k", {"selector": selector, "by": spec.by, "directions": best})
+
+
+def read_choices(paths: Iterable[StrPath]) -> Chosen:
+    return {
+        (choice["selector"], row["benchmark"], row["source"]): row["k"]
+        for choice in (read_json(path, "chosen k") for path in paths)
+        for row in choice["directions"]
+    }

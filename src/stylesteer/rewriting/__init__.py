@@ -1,0 +1,1 @@
+"""Turn sentences and a method into rewritten sentences."""

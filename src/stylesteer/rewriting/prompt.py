@@ -1,0 +1,69 @@
+"""The tokens that ask a model to rewrite a sentence."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+_HOLE = "\ue000"  # private use, so in no template
+# Small models chat ("Sure! Here is..."), so the answer is started for them.
+_ANSWER = 'Output: "'
+
+
+class Prompt:
+    """One instruction for one tokenizer."""
+
+    def __init__(self, tokenizer: Any, instruction: str, source: str, target: str) -> None:
+        self._tokenizer = tokenizer
+        styles = {"source": source, "target": target}
+        self._instruction = re.sub(r"\{(source|target)\}", lambda m: styles[m[1]], instruction)
+        self._chat = bool(getattr(tokenizer, "chat_template", None))
+
+    def encode(self, text: str) -> tuple[tuple[int, ...], int]:
+        """The prompt's tokens, and how many at their start do not depend on `text`."""
+        ids = self._encode([self._instruction, text])
+        same = takewhile(lambda pair: pair[0] == pair[1], zip(ids, self._start, strict=False))
+        return ids, min(len(list(same)), len(ids) - 1)
+
+    @cached_property
+    def _frame(self) -> list[str]:
+        """The fixed text around the instruction and the sentence."""
+        request = f'{_HOLE}\nInput: "{_HOLE}"'
+        if not self._chat:
+            return f"{request}\n{_ANSWER}".split(_HOLE)
+        turn = self._tokenizer.apply_chat_template(
+            [{"role": "user", "content": request}],
+            tokenize=False,
+            add_generation_prompt=True,
+            enable_thinking=False,
+            # Llama 3.2's template would insert today's date, and change outputs overnight.
+            date_string="26 Jul 2024",
+        )
+        return (turn + _ANSWER).split(_HOLE)
+
+    @cached_property
+    def _start(self) -> tuple[int, ...]:
+        return self._encode([self._instruction])
+
+    @cached_property
+    def _control_tokens(self) -> list[str]:
+        added = self._tokenizer.added_tokens_decoder.values()
+        return [token.content for token in added if token.special]
+
+    def _encode(self, texts: Sequence[str]) -> tuple[int, ...]:
+        """Tokenise the frame with `texts` in its holes, as far as they go."""
+        pieces = [(self._frame[0], False)]
+        for text, fixed in zip(texts, self._frame[1:], strict=False):
+            pieces += [(text, True), (fixed, False)]
+        # Pieces are tokenised apart only where the user's text spells a control token.
+        if not any(token in text for text in texts for token in self._control_tokens):
+            pieces = [("".join(piece for piece, _ in pieces), False)]
+        ids: list[int] = []
+        for place, (piece, literal) in enumerate(pieces):
+            ids += self._tokenizer.encode(
+                piece,
+                add_special_tokens=place == 0 and not self._chat,
+                split_special_tokens=literal,
+            )
+        return tuple(ids)

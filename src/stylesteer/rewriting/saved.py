@@ -1,0 +1,70 @@
+"""Completions kept on disk under a hash of everything that they depend on.
+
+So a killed job goes on from its last saved part, and nothing is generated twice.
+"""
+
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from stylesteer.decoding.request import Completion, Prefix, Request
+from stylesteer.decoding.settings import Decoding
+from stylesteer.provenance import decoder_digest
+from stylesteer.storage import digest, read_json, write_json
+
+Generate = Callable[[Sequence[Request]], Iterator[tuple[int, Completion]]]
+
+
+class SavedCompletions:
+    def __init__(self, folder: Path, model: Any, seconds_between_parts: float = 20) -> None:
+        """`model` is anything that identifies the weights, their precision and the tokenizer."""
+        self._folder, self._model, self._interval = folder, model, seconds_between_parts
+
+    def generate(
+        self, requests: Sequence[Request], decoding: Decoding, penalty: float, generate: Generate
+    ) -> Iterator[tuple[int, Completion]]:
+        """Yield the saved completions, then those that `generate` has to make."""
+        common = [self._model, decoding.model_dump(), penalty, decoder_digest(decoding)]
+        folders: dict[Prefix, Path] = {}
+        known: dict[Path, dict[str, Any]] = {}
+        missing: list[tuple[int, Path, str]] = []
+        for index, request in enumerate(requests):
+            prefix = request.prefix
+            if prefix not in folders:
+                name = digest([common, prefix.tokens, prefix.mask and prefix.mask.digest])
+                folders[prefix] = self._folder / name
+                known[folders[prefix]] = _read(folders[prefix])
+            seed = request.seed if decoding.samples else None
+            key = digest([request.own, request.max_new_tokens, seed])
+            if saved := known[folders[prefix]].get(key):
+                yield index, Completion(**saved)
+            else:
+                missing.append((index, folders[prefix], key))
+
+        unsaved: dict[Path, dict[str, Any]] = defaultdict(dict)
+        last_saved = time.monotonic()
+        for place, completion in generate([requests[index] for index, _, _ in missing]):
+            index, folder, key = missing[place]
+            unsaved[folder][key] = asdict(completion)
+            if time.monotonic() - last_saved >= self._interval:
+                _flush(unsaved)
+                last_saved = time.monotonic()
+            yield index, completion
+        _flush(unsaved)
+
+
+def _read(folder: Path) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for part in sorted(folder.glob("*.json")):
+        found |= read_json(part, "completions")["completions"]
+    return found
+
+
+def _flush(unsaved: dict[Path, dict[str, Any]]) -> None:
+    while unsaved:
+        folder, completions = unsaved.popitem()
+        write_json(folder / f"{uuid.uuid4().hex}.json", "completions", {"completions": completions})

@@ -1,0 +1,64 @@
+"""The well-formed test. Without it, loops and chatter pass for style."""
+
+import math
+import re
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+# Scripts written without spaces count a character as a word.
+_WORDS = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|\w+(?:['’]\w+)*")
+_RUNS = re.compile(r"(\S.{0,7}?)\1{4,}")
+
+
+def words(text: str) -> list[str]:
+    return _WORDS.findall(text.casefold())
+
+
+def flaw(source: str, output: str, cut: bool, perplexity: float, ceiling: float) -> str:
+    """Why `output` is not well-formed, or an empty string if it is."""
+    if reason := surface_flaw(source, output, cut):
+        return reason
+    return "" if perplexity <= ceiling else "improbable"
+
+
+def surface_flaw(source: str, output: str, cut: bool) -> str:
+    """The flaws that need no model to see."""
+    before, after = words(source), words(output)
+    if not after:
+        return "empty"
+    if cut:
+        return "cut"
+    if _loops(source, output):
+        return "loop"
+    # The constant leaves room for "Could you please ..." around a short source.
+    return "run-on" if len(after) > 1.5 * len(before) + 6 else ""
+
+
+def perplexity_ceiling(real: Iterable[float]) -> float:
+    """Three standard deviations above real text of the style, on a log scale."""
+    logs = [math.log(value) for value in real if math.isfinite(value)]
+    return math.exp(statistics.fmean(logs) + 3 * statistics.pstdev(logs))
+
+
+def _loops(source: str, output: str) -> bool:
+    """Repetition beyond the source's own: of word pairs, of one word, or of a few characters."""
+    before, after = words(source), words(output)
+    return (
+        _repeated_pairs(after) > _repeated_pairs(before) + 1
+        or (_has_triple(after) and not _has_triple(before))
+        or _longest_run(output) > max(_longest_run(source), 7)
+    )
+
+
+def _repeated_pairs(tokens: list[str]) -> int:
+    return sum(count - 1 for count in Counter(pairwise(tokens)).values())
+
+
+def _has_triple(tokens: list[str]) -> bool:
+    return any(a == b == c for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False))
+
+
+def _longest_run(text: str) -> int:
+    return max((len(match[0]) for match in _RUNS.finditer(text)), default=0)

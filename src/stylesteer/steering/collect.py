@@ -1,0 +1,117 @@
+"""Stream sentences through a model and gather its activation statistics."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from stylesteer.decoding.batch import Batch
+from stylesteer.decoding.engine import check_fits
+from stylesteer.decoding.request import Request
+from stylesteer.decoding.sizing import pass_tokens
+from stylesteer.errors import UserError
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.progress import progress
+from stylesteer.steering.statistics import Statistics
+
+# PNMA compares this many sentences of each style. Only their means are held in memory.
+PNMA_SENTENCES = 500
+_SORTED_TOGETHER = 1000
+
+
+def collect(
+    model: LanguageModel, first: Sequence[str], second: Sequence[str]
+) -> tuple[Statistics, Statistics]:
+    """The statistics of two styles. Put a parallel corpus's pairs at the same places."""
+    kept = min(PNMA_SENTENCES, len(first), len(second))
+    totals = [_Totals(model, kept), _Totals(model, kept)]
+    with progress(len(first) + len(second), "Statistics", "sentences") as bar:
+        for total, texts in zip(totals, (first, second), strict=True):
+            for chunk in _chunks(model, texts):
+                total.read(chunk)
+                bar.update(len(chunk))
+    precisions = [
+        average_precision(ours, theirs)
+        for ours, theirs in zip(totals[0].sentence_means, totals[1].sentence_means, strict=True)
+    ]
+    precision = torch.stack([each.cpu() for each in precisions], 1)
+    return totals[0].statistics(precision[0]), totals[1].statistics(precision[1])
+
+
+def average_precision(first: Tensor, second: Tensor) -> Tensor:
+    """[2, neurons]: how well high values pick out `first`'s sentences, and `second`'s."""
+    values, order = torch.cat([first, second]).T.contiguous().sort(descending=True)
+    count = values.shape[1]
+    # Tied values share a threshold, so each takes the precision at the end of its run.
+    ends = torch.arange(count, device=values.device).expand_as(order).clone()
+    ends[:, :-1].masked_fill_(values[:, :-1] == values[:, 1:], count)
+    ends = ends.flip(1).cummin(1).values.flip(1)
+    hits = torch.stack([order < len(first), order >= len(first)])
+    precision = hits.cumsum(2, dtype=torch.float32).gather(2, ends.expand_as(hits)) / (ends + 1)
+    return (precision * hits).sum(2) / hits.sum(2)
+
+
+def _chunks(model: LanguageModel, texts: Sequence[str]) -> Iterator[list[tuple[int, Request]]]:
+    """Numbered sentences of similar length, enough for one forward pass at a time."""
+    for start in range(0, len(texts), _SORTED_TOGETHER):
+        part = list(texts[start : start + _SORTED_TOGETHER])
+        encoded = model.tokenizer(part, split_special_tokens=True)["input_ids"]
+        chunk: list[tuple[int, Request]] = []
+        tokens = 0
+        for number, ids in sorted(enumerate(encoded, start), key=lambda item: len(item[1])):
+            chunk.append((number, Request(tuple(ids))))
+            check_fits(model, chunk[-1][1])
+            tokens += len(ids)
+            if tokens >= pass_tokens(model):
+                yield chunk
+                chunk, tokens = [], 0
+        if chunk:
+            yield chunk
+
+
+class _Totals:
+    """Running sums for one style, layer by layer, each on its layer's device."""
+
+    def __init__(self, model: LanguageModel, kept: int) -> None:
+        self.model, self.kept, self.tokens = model, kept, 0
+        width = model.shape.ffn_width
+        devices = [next(block.parameters()).device for block in model.blocks]
+        self.sums = [torch.zeros(2, width, dtype=torch.float64, device=each) for each in devices]
+        self.sentence_means = [torch.zeros(kept, width, device=each) for each in devices]
+
+    @torch.inference_mode()
+    def read(self, chunk: Iterable[tuple[int, Request]]) -> None:
+        numbers, requests = zip(*chunk, strict=True)
+        lengths = torch.tensor([len(request.prompt) for request in requests])
+        counted = torch.ones(int(lengths.sum()))
+        bos = self.model.tokenizer.bos_token_id
+        counted[lengths.cumsum(0) - lengths] = torch.tensor(
+            [float(request.prompt[0] != bos) for request in requests]
+        )
+        self.tokens += int(counted.sum())
+        # [sentences, tokens], so that one product gives every sentence's sum
+        member = torch.eye(len(requests)).repeat_interleave(lengths, 1) * counted
+        kept = [place for place, number in enumerate(numbers) if number < self.kept]
+        averages = member[kept] / member[kept].sum(1, keepdim=True).clamp_min(1)
+        weights = torch.cat([counted[None], averages]).to(self.model.device)
+        rows = torch.tensor([numbers[place] for place in kept], dtype=torch.long)
+
+        def add(layer: int, module: nn.Module, inputs: object, output: Tensor) -> None:
+            values, on_device = output[0].float(), weights.to(output.device)
+            sums = on_device @ values
+            self.sums[layer][0] += sums[0]
+            self.sums[layer][1] += on_device[0] @ values.sign().clamp_min_(0)
+            self.sentence_means[layer][rows] = sums[1:]
+
+        with ExitStack() as hooks:
+            for layer, activation in enumerate(self.model.activations):
+                hooks.enter_context(activation.register_forward_hook(partial(add, layer)))
+            Batch(self.model, len(requests), int(lengths.max())).add(requests)
+
+    def statistics(self, precision: Tensor) -> Statistics:
+        mean, frequency = torch.stack([each.cpu() for each in self.sums], 1) / self.tokens
+        if not mean.isfinite().all():
+            raise UserError(f"{self.model.name} gave NaN or infinite activations.")
+        return Statistics(mean.float().numpy(), frequency.float().numpy(), precision.numpy())

@@ -1,0 +1,64 @@
+"""A mask as config describes it, and the neurons that it comes to."""
+
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import PositiveInt, model_validator
+
+from stylesteer.schema import Settings
+
+if TYPE_CHECKING:
+    from stylesteer.steering.mask import Mask
+    from stylesteer.steering.selectors import Neurons
+    from stylesteer.steering.statistics import Statistics
+
+Selector = Literal["sneuron", "frequency-difference", "ape", "avf", "pnma", "random"]
+_PNMA_NEURONS = 1000
+
+
+class MaskSettings(Settings):
+    selector: Selector
+    # Whose neurons are switched off.
+    side: Literal["source", "target", "both"] = "source"
+    # For sneuron and random: leave out neurons that are in both styles' top k.
+    remove_overlap: bool = True
+    # Chosen on validation when absent, but for pnma.
+    k: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _check_k(self) -> Self:
+        if self.k and self.selector in ("ape", "avf"):
+            raise ValueError(f"k: {self.selector} sets its own size; remove k")
+        return self
+
+    @property
+    def tuned_as(self) -> Selector | None:
+        """The selector whose sweep decides k, if one does."""
+        if self.k or self.selector in ("ape", "avf", "pnma"):
+            return None
+        return "sneuron" if self.selector == "random" else self.selector
+
+    def build(self, source: "Statistics", target: "Statistics", k: int, seed: int) -> "Mask":
+        """`k` counts only where the settings leave it to be tuned."""
+        from stylesteer.steering.mask import Mask
+        from stylesteer.steering.selectors import random_like
+
+        first, second = (target, source) if self.side == "target" else (source, target)
+        neurons = self._select(first, second, self.k or k)
+        if self.side == "both":
+            neurons = neurons | self._select(second, first, self.k or k)
+        return Mask(random_like(neurons, seed) if self.selector == "random" else neurons)
+
+    def _select(self, style: "Statistics", other: "Statistics", k: int) -> "Neurons":
+        from stylesteer.steering import selectors
+
+        match self.selector:
+            case "ape":
+                return selectors.ape(style, other)
+            case "avf":
+                return selectors.avf(style) & ~selectors.avf(other)
+            case "pnma":
+                return selectors.pnma(style, self.k or _PNMA_NEURONS)
+            case "frequency-difference":
+                return selectors.frequency_difference(style, other, k)
+        neurons = selectors.most_active(style, k)
+        return neurons & ~selectors.most_active(other, k) if self.remove_overlap else neurons

@@ -1,0 +1,26 @@
+"""What a model's neurons do on text of one style."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """Each is [layers, FFN width]."""
+
+    mean: Floats  # activation, over tokens
+    frequency: Floats  # the share of tokens on which it is above 0
+    precision: Floats  # average precision at telling this style's sentences from the other's
+
+    def arrays(self, prefix: str) -> dict[str, Floats]:
+        return {f"{prefix}/{each.name}": getattr(self, each.name) for each in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Floats], prefix: str) -> "Statistics":
+        return cls(*(arrays[f"{prefix}/{each.name}"] for each in fields(cls)))

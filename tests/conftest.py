@@ -1,0 +1,27 @@
+import pytest
+import tiny
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    return tiny.save_model(tmp_path_factory.mktemp("model"))
+
+
+@pytest.fixture(scope="session")
+def encoder_folder(tmp_path_factory):
+    return tiny.save_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def tiny_config(model_folder, encoder_folder):
+    """A whole run that takes little more than its processes' start-up."""
+    return {
+        "run": "tiny",
+        "models": [model_folder],
+        "benchmarks": ["sample/formality", "sample/sentiment"],
+        "sentences": {"statistics": 8, "validation": 2, "test": 3},
+        "tuning": {"k": [20, 60]},
+        "generation": {"instruction": "Be {target}."},
+        "scorers": {"similarity": encoder_folder, "perplexity": model_folder},
+        "jobs": {"split_by": "run"},
+    }

@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from data.layouts import write_paper_layouts
+from runs import LIBRARY, ROOT, planned, preset, snakemake
+
+from stylesteer.errors import UserError
+from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.pipeline.tuning import best_k
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"sed": 1}, "unknown key 'sed'. Did you mean 'seed'"),
+        ({"tuning": {"ks": [1]}}, "tuning: unknown key 'ks'. Did you mean 'k'"),
+        ({"seed": "abc"}, "seed: Input should be a valid integer.*'abc'"),
+        ({"sentences": {"test": 0}}, "sentences.test: give a whole number above 0 or 'all'"),
+        ({"tuning": {"k": [20, 193]}}, "tuning.k: k = 193 is more than the 192 neurons"),
+        ({"run": "../up"}, "run: '../up' is not a name"),
+        ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),
+        ({"benchmarks": ["sample/formality", "open/formality"]}, "two are named 'formality'"),
+        ({"tables": {"mine": ["promt"]}}, "tables.mine: unknown method 'promt'"),
+        ({"tables": {"generate": ["prompt"]}}, "tables.generate: .*another name"),
+        ({"methods": {"ape": {"decoding": "beam"}}}, "methods.ape.decoding: unknown decoding"),
+        ({"methods": {"ape": {"decoding": {"name": "dola", "layers": [9]}}}}, "from 0 to 3"),
+        ({"generation": {"instruction": "Rewrite."}}, r"write \{target\}"),
+    ],
+)
+def test_bad_config_is_named_with_its_fix(tiny_config, change, message):
+    with pytest.raises(UserError, match=message):
+        Plan(tiny_config | change, LIBRARY).check_models()
+
+
+def test_bad_config_stops_snakemake_before_any_job(tiny_config, tmp_path):
+    output = snakemake(tmp_path, tiny_config | {"tuning": {"k": [500]}}, check=False)
+    assert "Error: config: tuning.k: k = 500" in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_numbers_may_arrive_as_strings_as_they_do_from_the_command_line(tiny_config):
+    given = {
+        "sentences": {"test": "7"},
+        "methods": {"m": {"decoding": {"name": "dola", "layers": ["1"]}}},
+    }
+    config = Plan(tiny_config | given, LIBRARY).config
+    assert (config.sentences.test, config.methods["m"].decoding.layers) == (7, (1,))
+
+
+@pytest.mark.parametrize("name", ["open", "paper"])
+def test_nothing_of_the_quick_preset_leaks_into_another(name):
+    def keys(config, path=()):
+        if not isinstance(config, dict):
+            return {path}
+        return {key for name, value in config.items() for key in keys(value, (*path, name))}
+
+    assert keys(preset("config")) <= keys(preset(name))
+
+
+def test_paper_plans_its_whole_dag(tmp_path):
+    write_paper_layouts(tmp_path / "data")
+    jobs = planned(tmp_path, preset("paper"))
+    assert jobs["prepare_benchmark"] == 6
+    assert jobs["generate"] % 12 == 0
+    assert sum(jobs.values()) < 1000
+
+
+def test_a_corpus_on_request_is_explained_and_the_others_still_run(tmp_path):
+    config = preset("paper") | {"benchmarks": ["paper/formality", "paper/toxicity"]}
+    output = snakemake(tmp_path, config, "table2", "--dry-run")
+    assert "github.com/raosudha89/GYAFC-corpus" in output
+    assert f"{tmp_path}/data/GYAFC_Corpus/" in output
+    assert "data/toxicity/splits.parquet" in output
+    assert "data/formality/splits.parquet" not in output
+
+
+def test_tables_that_share_a_method_share_its_job_and_run_no_other(tiny_config):
+    plan = Plan(tiny_config | {"tables": {"mine": ["prompt", "avf"]}}, LIBRARY)
+    everything = [name for group in plan.groups.values() for name in group]
+    assert len(everything) == len(set(everything))
+    assert {name for group in plan.groups_of("mine") for name in plan.groups[group]} == {
+        "prompt",
+        "avf",
+    }
+
+
+def test_a_models_name_is_one_safe_path_component():
+    assert slug("maker/model-1.5") == "maker--model-1.5"
+    assert slug("/a/my model; rm") != slug("/b/my model; rm")
+    assert slug("../my model; rm").startswith("my-model-rm_")
+
+
+def test_planning_and_help_import_neither_torch_nor_transformers():
+    script = (
+        "import sys, stylesteer.cli, stylesteer.pipeline.params\n"
+        "sys.exit(bool({'torch', 'transformers'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+def test_k_is_chosen_per_direction_and_ties_go_to_the_smaller():
+    rows = [("a", 30, 9, 1), ("a", 20, 9, 2), ("a", 10, 5, 3), ("b", 10, 1, 0), ("b", 20, 2, 0)]
+    sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "accuracy"]).assign(benchmark="x")
+    assert best_k(sweep, "joint")["k"].tolist() == [20, 20]
+    assert best_k(sweep, "accuracy")["k"].tolist() == [10, 10]

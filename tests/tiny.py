@@ -1,0 +1,127 @@
+"""Tiny random models of every family, built with no network."""
+
+from functools import cache
+
+import numpy as np
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
+
+from stylesteer.data.files import SAMPLE_DIR
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.steering.mask import Mask
+
+LAYERS, FFN_WIDTH, VOCABULARY = 4, 48, 400
+CHAT_TEMPLATE = (
+    "{{ bos_token }}{% for m in messages %}<|turn|>{{ m.role }}\n{{ m.content }}<|end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|turn|>assistant\n{% endif %}"
+)
+_COMMON = {
+    "vocab_size": VOCABULARY,
+    "bos_token_id": 0,
+    "eos_token_id": 1,
+    "pad_token_id": None,
+    # Large weights make each token depend on its context, so that a mistake changes it.
+    "initializer_range": 0.3,
+}
+_SIZES = {
+    "hidden_size": 32,
+    "intermediate_size": FFN_WIDTH,
+    "num_hidden_layers": LAYERS,
+    "num_attention_heads": 4,
+    "max_position_embeddings": 256,
+}
+_GROUPED = {**_SIZES, "num_key_value_heads": 2}
+_GEMMA = {**_GROUPED, "head_dim": 16, "sliding_window": 5, "query_pre_attn_scalar": 16}
+_GEMMA3 = {**_GEMMA, "layer_types": ["sliding_attention", "full_attention"] * 2}
+CONFIGS = {
+    "llama": _GROUPED,
+    "mistral": {**_GROUPED, "sliding_window": 6},
+    "qwen2": {**_GROUPED, "use_sliding_window": True, "sliding_window": 6, "max_window_layers": 2},
+    "qwen3": {**_GROUPED, "head_dim": 16},
+    "gemma2": {**_GEMMA, "attn_logit_softcapping": 2.0, "final_logit_softcapping": 8.0},
+    "gemma3_text": _GEMMA3,
+    "gemma3": _GEMMA3,
+    "phi3": {**_GROUPED, "original_max_position_embeddings": 256},
+    "gpt2": {
+        "n_embd": 32,
+        "n_inner": FFN_WIDTH,
+        "n_layer": LAYERS,
+        "n_head": 4,
+        "n_positions": 256,
+    },
+    "gpt_neox": _SIZES,
+}
+
+
+def sentences(benchmark="formality", side=0):
+    rows = (SAMPLE_DIR / f"{benchmark}.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    return [row.split("\t")[side] for row in rows]
+
+
+@cache
+def _trained_tokenizer():
+    core = Tokenizer(models.BPE())
+    core.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    core.decoder = decoders.ByteLevel()
+    trainer = trainers.BpeTrainer(
+        vocab_size=VOCABULARY,
+        special_tokens=["<s>", "</s>", "<|turn|>", "<|end|>"],
+        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
+        show_progress=False,
+    )
+    core.train_from_iterator(sentences(side=0) + sentences(side=1), trainer)
+    core.post_processor = processors.TemplateProcessing(
+        single="<s> $A", special_tokens=[("<s>", 0)]
+    )
+    return core.to_str()
+
+
+def tokenizer(chat=False):
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=Tokenizer.from_str(_trained_tokenizer()),
+        bos_token="<s>",
+        eos_token="</s>",
+        pad_token="</s>",
+        chat_template=CHAT_TEMPLATE if chat else None,
+    )
+
+
+def model(family="llama", chat=False, seed=0):
+    settings = _COMMON | CONFIGS[family]
+    if family.startswith("gemma"):
+        # Tied and scaled embeddings would make a random model echo its last token for ever.
+        settings["tie_word_embeddings"] = False
+    if family == "gemma3":
+        vision = {**_SIZES, "num_hidden_layers": 1, "image_size": 8, "patch_size": 4}
+        settings = {"text_config": settings, "vision_config": vision, "mm_tokens_per_image": 4}
+        settings["tie_word_embeddings"] = False
+    torch.manual_seed(seed)
+    config = transformers.AutoConfig.for_model(family, **settings)
+    network = transformers.AutoModelForCausalLM.from_config(config, attn_implementation="eager")
+    return LanguageModel(network.eval(), tokenizer(chat), f"tiny {family}")
+
+
+def save_model(folder, family="llama", chat=True, seed=0):
+    tiny = model(family, chat, seed)
+    tiny.network.save_pretrained(folder)
+    tiny.tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def save_encoder(folder, labels=None, seed=0):
+    """A sentence encoder, or with `labels` a classifier."""
+    torch.manual_seed(seed)
+    config = transformers.BertConfig(vocab_size=VOCABULARY, **{**_SIZES, "num_hidden_layers": 1})
+    config.max_position_embeddings = 512
+    if labels:
+        config.id2label = dict(enumerate(labels))
+        config.label2id = {label: index for index, label in enumerate(labels)}
+    kind = transformers.BertForSequenceClassification if labels else transformers.BertModel
+    kind(config).save_pretrained(folder)
+    tokenizer().save_pretrained(folder)
+    return str(folder)
+
+
+def mask(seed, share=0.3):
+    return Mask(np.random.default_rng(seed).random((LAYERS, FFN_WIDTH)) < share)

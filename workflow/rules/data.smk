@@ -1,0 +1,19 @@
+# From a corpus to its splits.
+
+
+rule prepare_benchmark:
+    input:
+        lambda w: [str(plan.locate(file)) for file in files_of(plan.benchmarks[w.benchmark])],
+    output:
+        splits=f"{RUN}/data/{{benchmark}}/splits.parquet",
+        filters=f"{RUN}/data/{{benchmark}}/filters.json",
+    log:
+        f"{RUN}/logs/prepare_benchmark/{{benchmark}}.log",
+    # Hub datasets are downloaded as they are read.
+    localrule: True
+    params:
+        spec=lambda w: spec.prepare(plan, w.benchmark),
+        data_dir=lambda w: str(plan.data_dir),
+        download_dir=lambda w: str(plan.download_dir),
+    script:
+        "../scripts/prepare_benchmark.py"

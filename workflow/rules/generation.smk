@@ -1,0 +1,36 @@
+# Outputs of a group of methods, on the test sentences or, for a sweep, on validation.
+
+
+def statistics_for_group(w):
+    if not any(method.mask for method in plan.methods_of(w.group).values()):
+        return []
+    return [f"{RUN}/statistics/{w.model}/{shard}.safetensors" for shard in plan.shards(w.shard)]
+
+
+def choices_for_group(w):
+    return [
+        f"{RUN}/tuning/{w.model}/{selector}/{shard}.json"
+        for selector in plan.selectors_of(w.group)
+        for shard in plan.shards(w.shard)
+    ]
+
+
+rule generate:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=splits,
+        statistics=statistics_for_group,
+        choices=choices_for_group,
+    output:
+        f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",
+    log:
+        f"{RUN}/logs/generate/{{model}}/{{group}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/generate/{{model}}/{{group}}/{{shard}}.tsv"
+    threads: THREADS
+    params:
+        spec=lambda w: spec.generate(plan, w.model, w.group, w.shard),
+        # Not an output: Snakemake would delete it just when it is needed.
+        saved=lambda w: f"{RUN}/completions",
+    script:
+        "../scripts/generate.py"

@@ -1,0 +1,32 @@
+# What masks are made from: activation statistics, and k chosen on validation.
+
+
+rule collect_statistics:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=splits,
+    output:
+        f"{RUN}/statistics/{{model}}/{{shard}}.safetensors",
+    log:
+        f"{RUN}/logs/collect_statistics/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/collect_statistics/{{model}}/{{shard}}.tsv"
+    threads: THREADS
+    params:
+        spec=lambda w: spec.statistics(plan, w.shard),
+    script:
+        "../scripts/collect_statistics.py"
+
+
+rule choose_k:
+    input:
+        f"{RUN}/scores/{{model}}/sweep.{{selector}}/{{shard}}.parquet",
+    output:
+        f"{RUN}/tuning/{{model}}/{{selector}}/{{shard}}.json",
+    log:
+        f"{RUN}/logs/choose_k/{{model}}/{{selector}}/{{shard}}.log",
+    localrule: True
+    params:
+        spec=lambda w: spec.choose(plan),
+    script:
+        "../scripts/choose_k.py"

@@ -1,0 +1,11 @@
+from stylesteer.pipeline.job import job
+from stylesteer.pipeline.specs import ChooseSpec
+from stylesteer.pipeline.tuning import write_choice
+
+with job(snakemake.log[0]):
+    write_choice(
+        ChooseSpec.model_validate_json(snakemake.params.spec),
+        snakemake.wildcards.selector,
+        snakemake.input[0],
+        snakemake.output[0],
+    )

@@ -1,0 +1,13 @@
+from stylesteer.pipeline.job import job
+from stylesteer.pipeline.score import write_scores
+from stylesteer.pipeline.snapshots import read_snapshots
+from stylesteer.pipeline.specs import ScoreSpec
+
+with job(snakemake.log[0]):
+    write_scores(
+        ScoreSpec.model_validate_json(snakemake.params.spec),
+        read_snapshots(snakemake.input.models),
+        snakemake.input.judges,
+        snakemake.input.outputs,
+        snakemake.output[0],
+    )
