@@ -15,6 +15,6 @@ tuning:
 generation:
   repetition_penalty: 1.2
 scorers:
-  similarity: sentence-transformers/LaBSE
+  similarity: sentence-transformers/paraphrase-mpnet-base-v2
   perplexity: openai-community/gpt2-large
 jobs: {split_by: direction}

@@ -33,4 +33,4 @@ def engine_digest() -> str:
 
 def decoder_digest(decoding: Decoding) -> str:
     """Everything between a prompt's tokens and its completion's."""
-    return code_digest(*_ENGINE, "rewriting/answer.py", *decoding.code)
+    return code_digest(*_ENGINE, "rewriting/answer.py", "rewriting/rewriter.py", *decoding.code)

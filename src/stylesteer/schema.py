@@ -30,11 +30,15 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
+    def _refuse_unknown_keys_and_stray_booleans(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
             for key in given:
                 if key not in cls.model_fields:
                     raise ValueError(unknown("key", str(key), cls.model_fields))
+                # pydantic would read true as 1.
+                items = given[key] if isinstance(given[key], list) else [given[key]]
+                if cls.model_fields[key].annotation is not bool and bool in map(type, items):
+                    raise ValueError(f"{key} cannot be true or false; quote it if it is a word")
         return given
 
 

@@ -5,6 +5,7 @@ import huggingface_hub
 import pytest
 import tiny
 from huggingface_hub.errors import HfHubHTTPError
+from safetensors.torch import load_file, save_file
 
 from stylesteer.errors import UserError
 from stylesteer.models import hub
@@ -55,3 +56,10 @@ def test_a_gated_model_says_where_to_get_it_and_where_to_put_it(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "list_repo_files", refuse)
     with pytest.raises(UserError, match=r"huggingface.co/maker/gated.*hf auth login.*folder"):
         hub.fetch("maker/gated")
+
+
+def test_missing_weights_are_not_made_up(tmp_path):
+    weights = Path(tiny.save_model(tmp_path), "model.safetensors")
+    save_file({k: v for k, v in load_file(weights).items() if "lm_head" not in k}, weights)
+    with pytest.raises(UserError, match=r"its weights lack lm_head\.weight"):
+        load(hub.fetch(str(tmp_path)))

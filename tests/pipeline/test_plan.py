@@ -3,10 +3,12 @@ import sys
 
 import pandas as pd
 import pytest
+import yaml
 from data.layouts import write_paper_layouts
 from runs import LIBRARY, ROOT, planned, preset, snakemake
 
 from stylesteer.errors import UserError
+from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.pipeline.tuning import best_k
 
@@ -19,6 +21,7 @@ from stylesteer.pipeline.tuning import best_k
         ({"seed": "abc"}, "seed: Input should be a valid integer.*'abc'"),
         ({"sentences": {"test": 0}}, "sentences.test: give a whole number above 0 or 'all'"),
         ({"tuning": {"k": [20, 193]}}, "tuning.k: k = 193 is more than the 192 neurons"),
+        ({"tuning": {"k": [True]}}, "tuning: k cannot be true or false"),
         ({"run": "../up"}, "run: '../up' is not a name"),
         ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),
         ({"benchmarks": ["sample/formality", "open/formality"]}, "two are named 'formality'"),
@@ -106,3 +109,12 @@ def test_k_is_chosen_per_direction_and_ties_go_to_the_smaller():
     sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "accuracy"]).assign(benchmark="x")
     assert best_k(sweep, "joint")["k"].tolist() == [20, 20]
     assert best_k(sweep, "accuracy")["k"].tolist() == [10, 10]
+
+
+def test_a_new_classifier_or_credit_leaves_the_splits_alone(tiny_config):
+    def spec(**change):
+        entry = yaml.safe_load((LIBRARY / "open/sentiment.yaml").read_text()) | change
+        return params.prepare(Plan(tiny_config | {"benchmarks": [entry]}, LIBRARY), "sentiment")
+
+    other = {"model": "other", "labels": {"positive": "up", "negative": "down"}}
+    assert spec() == spec(classifier=other, credit="Someone else") != spec(classifier=None)

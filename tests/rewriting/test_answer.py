@@ -17,6 +17,12 @@ from stylesteer.rewriting.answer import answer_end, clean
         ('a 5" nail', 'One 5" nail." More', 'One 5" nail.'),
         ('a 5" nail', 'A five-inch nail."\nMore', "A five-inch nail."),
         ("hi", 'Hello. "', "Hello."),
+        ("hi", '"', ""),
+        ("sad", 'so sad :(" This is informal.', "so sad :("),
+        ("sad", 'so sad :("', "so sad :("),
+        ("good", '"It is good."', "It is good."),
+        ('"Hi" he said.', 'Hi" he said."', '"Hi" he said.'),
+        ("he said hi", 'He said "hi."\n', 'He said "hi."'),
     ],
 )
 def test_the_answer_ends_at_its_own_closing_quote(source, raw, output):

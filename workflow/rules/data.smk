@@ -13,7 +13,6 @@ rule prepare_benchmark:
     localrule: True
     params:
         spec=lambda w: spec.prepare(plan, w.benchmark),
-        data_dir=lambda w: str(plan.data_dir),
         download_dir=lambda w: str(plan.download_dir),
     script:
         "../scripts/prepare_benchmark.py"

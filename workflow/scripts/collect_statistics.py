@@ -1,8 +1,8 @@
+from stylesteer.pipeline.collect import write_statistics
 from stylesteer.pipeline.job import job
 from stylesteer.pipeline.snapshots import read_snapshot
 from stylesteer.pipeline.specs import StatisticsSpec
 from stylesteer.pipeline.splits import Splits
-from stylesteer.pipeline.statistics import write_statistics
 
 with job(snakemake.log[0]):
     write_statistics(

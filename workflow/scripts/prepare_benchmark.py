@@ -1,11 +1,13 @@
+from stylesteer.pipeline.config import Config
 from stylesteer.pipeline.job import job
+from stylesteer.pipeline.prepare import write_splits
 from stylesteer.pipeline.specs import PrepareSpec
-from stylesteer.pipeline.splits import write_splits
 
 with job(snakemake.log[0]):
     write_splits(
         PrepareSpec.model_validate_json(snakemake.params.spec),
-        snakemake.params.data_dir,
+        # Not a param: the paths of the inputs already say when it matters.
+        Config.model_validate(snakemake.config).data_dir,
         snakemake.params.download_dir,
         **snakemake.output,
     )

@@ -28,7 +28,7 @@ def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
             raise UserError(f"--set {assignment}: write KEY=VALUE.")
         try:
             values[key.strip()] = yaml.safe_load(value)
-        except yaml.YAMLError:
+        except (yaml.YAMLError, ValueError):
             raise UserError(f"--set {assignment}: the value is not valid YAML.") from None
     return values
 

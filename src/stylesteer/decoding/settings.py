@@ -30,6 +30,19 @@ class GreedySettings(_RuleSettings):
         return Greedy()
 
 
+class NucleusSettings(_RuleSettings):
+    code = ("decoding/nucleus.py",)
+    samples = True
+    name: Literal["nucleus"] = "nucleus"
+    p: Share = 0.95
+    temperature: float = Field(default=1.0, gt=0)
+
+    def rule(self) -> "Rule":
+        from stylesteer.decoding.nucleus import Nucleus
+
+        return Nucleus(self.p, self.temperature)
+
+
 def _check_layers(given: Any) -> Any:
     numbers = isinstance(given, list | tuple) and all(str(each).isdecimal() for each in given)
     if not numbers and given not in ("style", "low", "high"):
@@ -51,7 +64,7 @@ class DolaSettings(_RuleSettings):
         return LayerContrast(self.layers, self.alpha, self.final_norm, self.true_jsd)
 
 
-_AnyRule = GreedySettings | DolaSettings
+_AnyRule = GreedySettings | NucleusSettings | DolaSettings
 DECODINGS: dict[str, type[_AnyRule]] = {
     kind.model_fields["name"].default: kind for kind in get_args(_AnyRule)
 }

@@ -89,24 +89,35 @@ def loading(snapshot: Snapshot) -> Iterator[str]:
     folder = snapshot.folder()
     try:
         yield folder
-    except (OSError, ValueError, SafetensorError) as error:
+    except (OSError, RuntimeError, ValueError, SafetensorError) as error:
         raise UserError(
             f"Could not load {snapshot.name} from {folder} ({' '.join(str(error).split())}). "
             "If a file is damaged, delete it and run again."
         ) from None
 
 
+def load_pretrained(kind: Any, snapshot: Snapshot, **options: Any) -> tuple[Any, Any]:
+    """The network, of one of transformers' Auto classes, and its tokenizer."""
+    with loading(snapshot) as folder:
+        network, report = kind.from_pretrained(
+            folder, trust_remote_code=False, output_loading_info=True, **options
+        )
+        # transformers would carry on with random numbers in their place.
+        if missing := sorted(report["missing_keys"]):
+            raise ValueError(f"its weights lack {', '.join(missing[:3])}")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    return network.eval(), tokenizer
+
+
 def load(snapshot: Snapshot, dtype: str = "auto") -> LanguageModel:
     """Load on the CPU, or spread over as many of the visible GPUs as there are."""
-    with loading(snapshot) as folder:
-        family_of(read_config(folder), snapshot.name)
-        network = transformers.AutoModelForCausalLM.from_pretrained(
-            folder,
-            dtype=resolve_dtype(dtype),
-            device_map="auto" if torch.cuda.is_available() else None,
-            trust_remote_code=False,
-        )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    family_of(read_config(snapshot.folder()), snapshot.name)
+    network, tokenizer = load_pretrained(
+        transformers.AutoModelForCausalLM,
+        snapshot,
+        dtype=resolve_dtype(dtype),
+        device_map="auto" if torch.cuda.is_available() else None,
+    )
     if any(parameter.is_meta for parameter in network.parameters()):
         raise UserError(f"{snapshot.name} does not fit the visible GPUs. Give the job more.")
-    return LanguageModel(network.eval(), tokenizer, snapshot.name)
+    return LanguageModel(network, tokenizer, snapshot.name)

@@ -33,7 +33,8 @@ def write_outputs(
     saved_folder: StrPath,
     out: StrPath,
 ) -> None:
-    statistics, chosen = read_statistics(statistics_files, snapshot), read_choices(choice_files)
+    statistics = read_statistics(statistics_files, snapshot)
+    chosen = read_choices(choice_files, snapshot)
     model = load(snapshot, spec.generation.dtype)
     check_against_model(model.name, model.shape, spec.methods)
 

@@ -36,7 +36,8 @@ def write_judges(
             for style in settings.styles
         }
         judges[name] = stored
-    write_json(out, "judges", {"judges": judges, "data": splits.digests})
+    made_with = {"data": splits.digests, "perplexity": identity(snapshots[spec.perplexity])}
+    write_json(out, "judges", {**made_with, "judges": judges})
 
 
 def open_judge(stored: Header, snapshots: Mapping[str, Snapshot]) -> Judge:

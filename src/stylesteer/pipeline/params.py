@@ -2,24 +2,24 @@
 
 import yaml
 
+from stylesteer.data.benchmark import Benchmark, Classifier
 from stylesteer.pipeline import specs
 from stylesteer.pipeline.plan import Plan
 from stylesteer.provenance import code_digest, decoder_digest, engine_digest
+from stylesteer.storage import digest
 
 
 def prepare(plan: Plan, benchmark: str) -> str:
-    # Prose such as the credit may change without touching the splits.
-    unused: dict[str, object] = {
-        "descriptions": {},
-        "credit": "",
-        "terms": "",
-        "stand_in_for": None,
-        "offensive": (),
-    }
+    entry = plan.benchmarks[benchmark]
+    # Neither the prose nor which classifier it names touches the splits.
+    used = {"name", "styles", "sources", "cleaning", "train", "validation", "test"}
+    some = Classifier(model="", labels={style: style for style in entry.styles})
     return specs.PrepareSpec(
-        benchmark=plan.benchmarks[benchmark].model_copy(update=unused),
+        benchmark=Benchmark(
+            **{key: getattr(entry, key) for key in used}, classifier=entry.classifier and some
+        ),
         seed=plan.config.seed,
-        code=code_digest("data/*.py", "pipeline/splits.py"),
+        code=code_digest("data/*.py", "pipeline/prepare.py"),
     ).model_dump_json()
 
 
@@ -28,7 +28,7 @@ def statistics(plan: Plan, shard: str) -> str:
         styles={name: plan.benchmarks[name].styles for name in plan.benchmarks_of(shard)},
         sentences=plan.config.sentences.statistics,
         dtype=plan.config.generation.dtype,
-        code=engine_digest() + code_digest("steering/collect.py", "pipeline/statistics.py"),
+        code=engine_digest() + code_digest("steering/collect.py", "pipeline/collect.py"),
     ).model_dump_json()
 
 
@@ -48,7 +48,7 @@ def judges(plan: Plan, shard: str) -> str:
 
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
     config, methods, sweep = plan.config, plan.methods_of(group), group in plan.sweeps
-    code = [code_digest("rewriting/prompt.py", "rewriting/rewriter.py", "pipeline/generate.py")]
+    code = [code_digest("rewriting/prompt.py", "pipeline/generate.py")]
     code += sorted({decoder_digest(method.decoding) for method in methods.values()})
     if any(method.mask for method in methods.values()):
         code.append(code_digest("steering/selectors.py", "steering/settings.py"))
@@ -86,6 +86,7 @@ def table(plan: Plan, name: str) -> str:
         methods=list(plan.targets[name].methods),
         benchmarks=list(plan.benchmarks.values()),
         left_out=plan.left_out,
+        settings=_settings_digest(plan),
         code=code_digest("report/**/*.py", "scoring/metrics.py", "pipeline/tables.py"),
     ).model_dump_json()
 
@@ -96,6 +97,12 @@ def resolved_config(plan: Plan) -> str:
         each.model_dump(mode="json", exclude_defaults=True) for each in plan.benchmarks.values()
     ]
     return yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
+
+
+def _settings_digest(plan: Plan) -> str:
+    """Equal for two tables of a run exactly when their figures may stand side by side."""
+    settings = plan.config.model_dump(mode="json", exclude={"jobs", "tables", "data_dir"})
+    return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
 
 
 def _scoring_digest() -> str:

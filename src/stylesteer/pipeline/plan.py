@@ -50,13 +50,14 @@ class Plan:
         used = {name: method for group in self.groups.values() for name, method in group.items()}
         methods = {f"methods.{name}": method for name, method in used.items()}
         methods["tuning.k"] = _masked("sneuron", max(self.config.tuning.k))
-        for name in self.config.models:
+        for name in _unique([*self.config.models, self.config.scorers.perplexity]):
             try:
                 config = read_config(name)
             except UserError as error:
                 self.warnings.append(str(error))
             else:
-                check_against_model(name, shape_of(config, name), methods)
+                shape = shape_of(config, name)
+                check_against_model(name, shape, methods if name in self.config.models else {})
 
     @property
     def models(self) -> dict[str, str]:

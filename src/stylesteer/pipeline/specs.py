@@ -71,4 +71,5 @@ class TableSpec(Settings):
     methods: list[str]
     benchmarks: list[Benchmark]
     left_out: list[str]
+    settings: str  # a digest
     code: str

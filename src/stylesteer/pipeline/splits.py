@@ -1,24 +1,11 @@
 """A benchmark's prepared sentences, on disk."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 
 from stylesteer.pipeline.config import CountOrAll
-from stylesteer.pipeline.specs import PrepareSpec
-from stylesteer.storage import StrPath, digest, read_frame, write_frame, write_json
-
-
-def write_splits(
-    spec: PrepareSpec, data_dir: StrPath, download_dir: StrPath, splits: StrPath, filters: StrPath
-) -> None:
-    from stylesteer.data.prepare import prepare  # Its detokeniser is slow to import.
-
-    frame, report = prepare(spec.benchmark, Path(data_dir), Path(download_dir), spec.seed)
-    data = digest(frame[["split", "style", "text", "references"]].to_numpy().tolist())
-    write_frame(splits, "splits", frame, {"benchmark": spec.benchmark.name, "data": data})
-    write_json(filters, "filter report", {**report, "data": data})
+from stylesteer.storage import StrPath, read_frame
 
 
 class Splits:

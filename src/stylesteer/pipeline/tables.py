@@ -26,13 +26,13 @@ def write_table(
     write_text(csv, to_csv(table.data))
     write_text(markdown, to_markdown(table))
     write_text(latex, to_latex(table))
-    write_frame(metrics, "metrics", evidence.metrics, {})
+    write_frame(metrics, "metrics", evidence.metrics, {"settings": spec.settings})
 
 
-def write_metrics(folder: StrPath, out: StrPath) -> None:
-    """One row for each method and direction of the tables built so far; the newest table wins."""
-    paths = sorted(
-        Path(folder).glob("*.parquet"), key=lambda path: (-path.stat().st_mtime_ns, path)
-    )
-    frame = pd.concat(read_frame(path, "metrics")[0] for path in paths)
+def write_metrics(requested: Iterable[StrPath], out: StrPath) -> None:
+    """The rows of the requested tables, and of others that were built with the same settings."""
+    paths = [*map(Path, requested)]
+    paths += sorted(set(paths[0].parent.glob("*.parquet")) - set(paths))
+    stored = [read_frame(path, "metrics") for path in paths]
+    frame = pd.concat(rows for rows, header in stored if header == stored[0][1])
     write_text(out, to_csv(frame.drop_duplicates(KEYS).sort_values(KEYS)))

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from stylesteer.models.hub import Snapshot
+from stylesteer.pipeline.snapshots import check_made_by
 from stylesteer.pipeline.specs import ChooseSpec
 from stylesteer.scoring.metrics import metrics
 from stylesteer.storage import StrPath, read_frame, read_json, write_json
@@ -19,14 +21,17 @@ def best_k(sweep: pd.DataFrame, by: str) -> pd.DataFrame:
 
 
 def write_choice(spec: ChooseSpec, selector: str, scores: StrPath, out: StrPath) -> None:
-    records, _ = read_frame(scores, "scores")
+    records, header = read_frame(scores, "scores")
     best = best_k(metrics(records), spec.by)[["benchmark", "source", "k"]].to_dict("records")
-    write_json(out, "chosen k", {"selector": selector, "by": spec.by, "directions": best})
+    choice = {"model": header["model"], "selector": selector, "by": spec.by, "directions": best}
+    write_json(out, "chosen k", choice)
 
 
-def read_choices(paths: Iterable[StrPath]) -> Chosen:
-    return {
-        (choice["selector"], row["benchmark"], row["source"]): row["k"]
-        for choice in (read_json(path, "chosen k") for path in paths)
-        for row in choice["directions"]
-    }
+def read_choices(paths: Iterable[StrPath], snapshot: Snapshot) -> Chosen:
+    chosen = {}
+    for path in paths:
+        choice = read_json(path, "chosen k")
+        check_made_by(snapshot, choice["model"], path)
+        for row in choice["directions"]:
+            chosen[choice["selector"], row["benchmark"], row["source"]] = row["k"]
+    return chosen

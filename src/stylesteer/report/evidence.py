@@ -4,6 +4,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from stylesteer.data.files import files_of
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.scoring.metrics import metrics
 from stylesteer.storage import Header
@@ -43,6 +44,10 @@ class Evidence:
             )
             + ".",
         ]
+        if any(file.bundled for each in self.spec.benchmarks for file in files_of(each)):
+            notes.insert(
+                0, "This run uses a small model-written sample. Its numbers prove nothing."
+            )
         if self.spec.left_out:
             notes.append(f"Left out for want of a corpus: {', '.join(self.spec.left_out)}.")
         return notes

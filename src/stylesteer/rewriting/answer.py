@@ -13,8 +13,9 @@ def answer_end(raw: str, source: str) -> int | None:
     source has (the inch mark of `a 5" nail`).
     """
     line = raw.split("\n", 1)[0]
-    closers = list(_stray_closers(line, opens_at_start=source.startswith('"')))
-    allowed = len(list(_stray_closers(source, opens_at_start=True)))
+    closers = list(_stray_closers(line))
+    # The prompt's own quote may stand in for one that opens the source.
+    allowed = len(list(_stray_closers(source))) + _dropped_opener(line, source)
     if len(closers) > allowed:
         return closers[allowed]
     return len(line) if "\n" in raw else None
@@ -23,17 +24,31 @@ def answer_end(raw: str, source: str) -> int | None:
 def clean(raw: str, source: str, finished: bool) -> str:
     end = answer_end(raw, source)
     text = raw[:end].strip()
-    closed = end is not None and raw[end] != "\n"
-    # The answer's own closing quote, where the count above took it for part of the text.
-    if finished and not closed and text.endswith(('"', "”")):
-        text = text[:-1]
-    return text.strip()
+    if finished and (end is None or raw[end] == "\n"):
+        # Its closing quote was taken for part of the text.
+        if len(text) - 1 in _stray_closers(text) or _ends_on_an_opener(text):
+            text = text[:-1]
+        elif text[:1] == text[-1:] == '"' and text.count('"') == 2 and source[:1] != '"':
+            text = text[1:-1]
+    restored = _dropped_opener(text, source) and any(True for _ in _stray_closers(text))
+    return '"' * restored + text.strip()
 
 
-def _stray_closers(text: str, opens_at_start: bool) -> Iterator[int]:
+def _ends_on_an_opener(text: str) -> bool:
+    return text.endswith('"') and text[:-1][-1:] in _BEFORE_AN_OPENING_QUOTE
+
+
+def _dropped_opener(answer: str, source: str) -> bool:
+    return source.startswith('"') and not answer.startswith('"')
+
+
+def _stray_closers(text: str) -> Iterator[int]:
     depth = 0
     for place, character in enumerate(text):
-        opens = text[place - 1] in _BEFORE_AN_OPENING_QUOTE if place else opens_at_start
+        # At the very end, what follows is not known yet, and it may still open a quotation.
+        opens = (
+            text[:place][-1:] in _BEFORE_AN_OPENING_QUOTE and not text[place + 1 :][:1].isspace()
+        )
         if character == "“" or (character == '"' and opens):
             depth += 1
         elif character in '"”' and depth:

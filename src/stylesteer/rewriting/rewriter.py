@@ -100,6 +100,7 @@ class Rewriter:
         return frozenset(i for i, text in enumerate(texts) if any(end in text for end in ENDINGS))
 
     def _answered(self, source: str, tokens: list[int]) -> bool:
-        if tokens[-1] not in self._endings:
+        # Whether a quote opens or closes may show only in the token after it.
+        if self._endings.isdisjoint(tokens[-2:]):
             return False
         return answer_end(self._model.decode(tokens), source) is not None

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from stylesteer.errors import UserError
 from stylesteer.models.hub import Snapshot
-from stylesteer.models.language_model import default_device, loading
+from stylesteer.models.language_model import default_device, load_pretrained
 from stylesteer.scoring.batching import in_batches
 from stylesteer.steering.statistics import Floats
 
@@ -15,14 +15,9 @@ from stylesteer.steering.statistics import Floats
 class PretrainedJudge:
     def __init__(self, snapshot: Snapshot, labels: Mapping[str, str]) -> None:
         """`labels` maps each style to its name in the classifier's `id2label`."""
-        with loading(snapshot) as folder:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
-                folder, trust_remote_code=False
-            )
-            network = transformers.AutoModelForSequenceClassification.from_pretrained(
-                folder, trust_remote_code=False
-            )
-        self._network = network.to(default_device()).eval()
+        kind = transformers.AutoModelForSequenceClassification
+        network, self._tokenizer = load_pretrained(kind, snapshot)
+        self._network = network.to(default_device())
         known = {name.casefold(): index for index, name in network.config.id2label.items()}
         for style, label in labels.items():
             if label.casefold() not in known:

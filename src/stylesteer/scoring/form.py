@@ -5,11 +5,10 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
 
 # Scripts written without spaces count a character as a word.
 _WORDS = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|\w+(?:['’]\w+)*")
-_RUNS = re.compile(r"(\S.{0,7}?)\1{4,}")
+_RUNS = re.compile(r"([^\s\d].{0,7}?)\1{4,}")
 
 
 def words(text: str) -> list[str]:
@@ -43,17 +42,22 @@ def perplexity_ceiling(real: Iterable[float]) -> float:
 
 
 def _loops(source: str, output: str) -> bool:
-    """Repetition beyond the source's own: of word pairs, of one word, or of a few characters."""
+    """Repetition beyond the source's own. "I do not know and I do not care" is not yet one."""
     before, after = words(source), words(output)
+    repeats = any(
+        _most_often(after, length) > max(allowed, _most_often(before, length))
+        for length, allowed in ((2, 2), (4, 1))
+    )
     return (
-        _repeated_pairs(after) > _repeated_pairs(before) + 1
+        repeats
         or (_has_triple(after) and not _has_triple(before))
         or _longest_run(output) > max(_longest_run(source), 7)
     )
 
 
-def _repeated_pairs(tokens: list[str]) -> int:
-    return sum(count - 1 for count in Counter(pairwise(tokens)).values())
+def _most_often(tokens: list[str], length: int) -> int:
+    phrases = (tuple(tokens[start : start + length]) for start in range(len(tokens) - length + 1))
+    return max(Counter(phrases).values(), default=0)
 
 
 def _has_triple(tokens: list[str]) -> bool:

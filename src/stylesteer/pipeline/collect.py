@@ -1,0 +1,23 @@
+"""Collect and store the activation statistics of a shard's benchmarks."""
+
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import load
+from stylesteer.pipeline.snapshots import identity
+from stylesteer.pipeline.specs import StatisticsSpec
+from stylesteer.pipeline.splits import Splits
+from stylesteer.steering.collect import collect
+from stylesteer.steering.statistics import Floats
+from stylesteer.storage import StrPath, write_arrays
+
+
+def write_statistics(
+    spec: StatisticsSpec, snapshot: Snapshot, splits: Splits, out: StrPath
+) -> None:
+    model = load(snapshot, spec.dtype)
+    arrays: dict[str, Floats] = {}
+    for benchmark, styles in spec.styles.items():
+        first, second = (splits.texts(benchmark, "train", each, spec.sentences) for each in styles)
+        for style, statistics in zip(styles, collect(model, first, second), strict=True):
+            arrays |= statistics.arrays(f"{benchmark}/{style}")
+    header = {"model": identity(snapshot), "data": splits.digests, "sentences": spec.sentences}
+    write_arrays(out, "statistics", arrays, header)
