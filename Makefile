@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 LEGACY := .venv/legacy/.installed
 
-.PHONY: run test lint format install oracle
+.PHONY: run test lint format install oracle benchmark
 
 # For example: make run ARGS="table2 --configfile config/open.yaml"
 run: $(READY)
@@ -24,6 +24,9 @@ format: $(READY)
 	$(BIN)/snakefmt Snakefile workflow/rules
 
 install: $(READY)
+
+benchmark: $(LEGACY) | $(READY)
+	$(BIN)/python benchmarks/speed.py $(ARGS)
 
 oracle: $(LEGACY)
 	.venv/legacy/bin/python tests/oracle/record.py

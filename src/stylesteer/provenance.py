@@ -8,7 +8,10 @@ from stylesteer.decoding.settings import Decoding
 
 _ROOT = Path(__file__).parent
 _ENGINE = (
-    *(f"decoding/{name}.py" for name in ("attention", "batch", "engine", "masking", "rule")),
+    *(
+        f"decoding/{name}.py"
+        for name in ("attention", "batch", "engine", "masking", "products", "rule")
+    ),
     "models/families.py",
     "models/language_model.py",
 )

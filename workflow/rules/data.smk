@@ -9,6 +9,8 @@ rule prepare_benchmark:
         filters=f"{RUN}/data/{{benchmark}}/filters.json",
     log:
         f"{RUN}/logs/prepare_benchmark/{{benchmark}}.log",
+    benchmark:
+        f"{RUN}/timings/prepare_benchmark/{{benchmark}}.tsv"
     # Hub datasets are downloaded as they are read.
     localrule: True
     params:

@@ -6,6 +6,8 @@ rule fetch_model:
         f"{RUN}/models/{{model}}.json",
     log:
         f"{RUN}/logs/fetch_model/{{model}}.log",
+    benchmark:
+        f"{RUN}/timings/fetch_model/{{model}}.tsv"
     localrule: True
     params:
         name=lambda w: plan.models[w.model],
@@ -19,6 +21,8 @@ rule fetch_corpus:
         f"{RUN}/downloads/{{file}}",
     log:
         f"{RUN}/logs/fetch_corpus/{{file}}.log",
+    benchmark:
+        f"{RUN}/timings/fetch_corpus/{{file}}.tsv"
     wildcard_constraints:
         file=one_of(plan.downloads),
     localrule: True

@@ -25,6 +25,8 @@ rule choose_k:
         f"{RUN}/tuning/{{model}}/{{selector}}/{{shard}}.json",
     log:
         f"{RUN}/logs/choose_k/{{model}}/{{selector}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/choose_k/{{model}}/{{selector}}/{{shard}}.tsv"
     localrule: True
     params:
         spec=lambda w: spec.choose(plan),

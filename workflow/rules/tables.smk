@@ -26,6 +26,8 @@ rule write_table:
         metrics=f"{RUN}/metrics/{{table}}.parquet",
     log:
         f"{RUN}/logs/write_table/{{table}}.log",
+    benchmark:
+        f"{RUN}/timings/write_table/{{table}}.tsv"
     wildcard_constraints:
         table=one_of(plan.targets),
     localrule: True
@@ -42,6 +44,8 @@ rule gather_metrics:
         f"{RUN}/metrics.csv",
     log:
         f"{RUN}/logs/gather_metrics.log",
+    benchmark:
+        f"{RUN}/timings/gather_metrics.tsv"
     localrule: True
     script:
         "../scripts/gather_metrics.py"
@@ -52,6 +56,8 @@ rule save_config:
         f"{RUN}/config.yaml",
     log:
         f"{RUN}/logs/save_config.log",
+    benchmark:
+        f"{RUN}/timings/save_config.tsv"
     localrule: True
     params:
         text=lambda w: spec.resolved_config(plan),

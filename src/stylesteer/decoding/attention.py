@@ -37,7 +37,7 @@ class Cache:
         """[2, slots, key heads, capacity, head size], on the device of the layer's `key`."""
         if index not in self._layers:
             _, heads, _, size = key.shape
-            self._layers[index] = key.new_zeros(2, self.slots, heads, self.capacity, size)
+            self._layers[index] = _zeros((2, self.slots, heads, self.capacity, size), key)
         return self._layers[index]
 
     def move(self, sources: list[int], targets: list[int], length: int) -> None:
@@ -46,6 +46,14 @@ class Cache:
             source, target = indices.on(store.device)
             used = store[:, :, :, :length]
             used[:, target] = used[:, source]
+
+
+def _zeros(shape: tuple[int, ...], like: Tensor) -> Tensor:
+    if not like.is_cpu:
+        return like.new_zeros(shape)
+    # NumPy asks for huge pages, which are several times quicker to touch for the first time.
+    raw = np.zeros((*shape[:-1], shape[-1] * like.element_size()), np.uint8)
+    return torch.from_numpy(raw).view(like.dtype)
 
 
 class Shared:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from stylesteer.decoding.attention import Cache, Ints, Packing, Shared, View, packed_attention
 from stylesteer.decoding.masking import MaskTable
+from stylesteer.decoding.products import fast_products, helps
 from stylesteer.decoding.request import Prefix, Request
 from stylesteer.models.language_model import LanguageModel
 
@@ -31,6 +32,7 @@ class Batch:
         taps: Sequence[nn.Module] = (),
     ) -> None:
         self._model, self._taps = model, taps
+        self._linears = [each for each in model.decoder.modules() if helps(each)]
         self._cache = Cache(slots, capacity)
         self._prefix_cache = Cache(prefix_slots, prefix_capacity)
         self._masks = MaskTable(model, prefix_slots)
@@ -135,6 +137,7 @@ class Batch:
         # Everything is undone after each pass, so the model is as it was found between results.
         with ExitStack() as stack:
             stack.enter_context(packed_attention(model))
+            stack.enter_context(fast_products(self._linears))
             stack.enter_context(self._masks.applied(prefixes))
             for module in self._taps:
                 stack.enter_context(module.register_forward_pre_hook(tap))

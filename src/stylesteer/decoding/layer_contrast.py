@@ -44,9 +44,10 @@ def divergence(log_p: Tensor, log_q: Tensor, true_jsd: bool) -> Tensor:
     The published DoLa code reverses both KL terms of the Jensen-Shannon divergence and averages
     over the vocabulary: (KL(M || P) + KL(M || Q)) / 2V, with M = (P + Q) / 2.
     """
-    p, q = log_p.exp(), log_q.exp()
+    # exp is ten times slower where it underflows, as it mostly does on a layer with no norm.
+    p, q = log_p.clamp_min(-80).exp_(), log_q.clamp_min(-80).exp_()
     middle = (p + q).mul_(0.5)
-    log_middle = middle.clamp_min(torch.finfo(middle.dtype).tiny).log_()
+    log_middle = middle.log()
     if true_jsd:
         return (p * (log_p - log_middle) + q * (log_q - log_middle)).sum(-1) / 2
     return log_middle.sub_(log_q, alpha=0.5).sub_(log_p, alpha=0.5).mul_(middle).mean(-1)

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from stylesteer.decoding.products import helps, linear
 from stylesteer.decoding.request import Request
 from stylesteer.models.language_model import LanguageModel
 
@@ -54,7 +55,8 @@ class Step:
 
     def head(self, hidden: Tensor) -> Tensor:
         """[rows, ..., hidden size] -> [rows, ..., vocabulary], in float32 and not capped."""
-        logits = self.model.head(hidden).float()
+        head = self.model.head
+        logits = (linear(head, hidden) if helps(head) else head(hidden)).float()
         self.finite = self.finite & logits.sum().isfinite()
         return logits
 

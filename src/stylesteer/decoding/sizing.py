@@ -38,7 +38,7 @@ class Sizes:
 
 def pass_tokens(model: LanguageModel) -> int:
     """Enough tokens for fast matrix products; on a CPU, few enough to stay in its caches."""
-    return 8192 if model.device.type == "cuda" else 512
+    return 8192 if model.device.type == "cuda" else 1024
 
 
 def choose_sizes(
@@ -50,9 +50,10 @@ def choose_sizes(
     on_gpu = model.device.type == "cuda"
     if batch_size is None:
         room = cache_tokens(model) // (1 + needs.unmasked) - prefixes * prefix_capacity
-        batch_size = max(1, min(4096 if on_gpu else 256, room // capacity))
+        batch_size = max(1, min(4096 if on_gpu else 160, room // capacity))
     rows = min(batch_size, len(requests))
-    logit_rows = 4096 if on_gpu else 256
+    # Under 32 MB of logits, the C library reuses memory instead of mapping fresh pages.
+    logit_rows = 4096 if on_gpu else 160
     return Sizes(
         rows, capacity, min(rows, prefixes), prefix_capacity, pass_tokens(model), logit_rows
     )

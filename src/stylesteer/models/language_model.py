@@ -1,5 +1,7 @@
 """A causal language model with its tokenizer, and uniform access to its parts."""
 
+import logging
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,6 +15,8 @@ from torch import Tensor, nn
 from stylesteer.errors import UserError
 from stylesteer.models.families import family_of, shape_of
 from stylesteer.models.hub import Snapshot, read_config
+
+log = logging.getLogger(__name__)
 
 
 class LanguageModel:
@@ -86,9 +90,10 @@ def resolve_dtype(dtype: str) -> torch.dtype:
 def loading(snapshot: Snapshot) -> Iterator[str]:
     """Yield a model's folder, and name it if its files do not load."""
     transformers.logging.disable_progress_bar()
-    folder = snapshot.folder()
+    folder, start = snapshot.folder(), time.monotonic()
     try:
         yield folder
+        log.info("Loaded %s in %.2f s.", snapshot.name, time.monotonic() - start)
     except (OSError, RuntimeError, ValueError, SafetensorError) as error:
         raise UserError(
             f"Could not load {snapshot.name} from {folder} ({' '.join(str(error).split())}). "

@@ -1,7 +1,10 @@
 """What every job does around its work: keep a log, and end on a message, not a traceback."""
 
+import gc
 import io
+import logging
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
@@ -29,8 +32,18 @@ def job(log: str) -> Iterator[None]:
         Path(log).open("w", encoding="utf-8") as file,
         redirect_stderr(_Tee(sys.stderr, file)),
     ):
+        gc.freeze()
+        # Warnings reach the terminal; the log also gets what took how long.
+        terminal = logging.StreamHandler(sys.__stderr__)
+        terminal.setLevel(logging.WARNING)
+        logger = logging.getLogger("stylesteer")
+        logger.setLevel(logging.INFO)
+        logger.handlers = [terminal, logging.StreamHandler(file)]
+        logger.propagate = False
+        start = time.monotonic()
         try:
             yield
+            logger.info("Done in %.2f s, after start-up.", time.monotonic() - start)
         except UserError as error:
             print(f"Error: {error}", file=sys.stderr)
             raise SystemExit(1) from None

@@ -1,0 +1,40 @@
+"""Real sentences, a real mask, and the requests that the workflow would make of them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from stylesteer.data.benchmark import load_benchmark
+from stylesteer.data.files import download, files_of, locate
+from stylesteer.data.prepare import prepare
+from stylesteer.decoding.engine import Engine
+from stylesteer.decoding.request import Request
+from stylesteer.decoding.settings import GreedySettings
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.rewriting.method import Generation
+from stylesteer.rewriting.rewriter import Rewriter, Task
+from stylesteer.steering.mask import Mask
+
+ROOT = Path(__file__).parent.parent
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SOURCE, TARGET = "modern", "shakespeare"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    source: list[str]
+    target: list[str]
+
+
+def read_corpus(data_dir: Path) -> Corpus:
+    benchmark = load_benchmark("open/authorship", ROOT / "config/benchmarks")
+    downloads = ROOT / "results/benchmark/downloads"
+    for file in files_of(benchmark):
+        if not (path := locate(file, data_dir, downloads)).exists():
+            download(file, path)
+    train = prepare(benchmark, data_dir, downloads, seed=0)[0].query("split == 'train'")
+    return Corpus(*(train[train["style"] == style]["text"].tolist() for style in (SOURCE, TARGET)))
+
+
+def requests_for(model: LanguageModel, texts: list[str], mask: Mask | None) -> list[Request]:
+    rewriter = Rewriter(Engine(model), Generation())
+    return [rewriter.request(Task(text, SOURCE, TARGET, GreedySettings(), mask)) for text in texts]
