@@ -21,4 +21,5 @@ include: "workflow/rules/tables.smk"
 rule all:
     default_target: True
     input:
-        [target_files(name) for name in plan.targets],
+        f"{RUN}/report.html",
+        [target_files(name) for name in plan.default_targets],

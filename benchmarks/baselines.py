@@ -92,6 +92,7 @@ def generate_batch(network: Any, tokenizer: Any, rows: list[Row]) -> list[list[i
 
 def _time_dola(job: dict[str, Any]) -> dict[str, Any]:
     assert transformers.__version__ == "4.55.4"
+    transformers.logging.set_verbosity_error()
     tokenizer = transformers.AutoTokenizer.from_pretrained(job["model"])
     network = transformers.AutoModelForCausalLM.from_pretrained(job["model"])
     with masked(network, job["neurons"]):

@@ -42,6 +42,7 @@ class Benchmark:
         self.texts = self.corpus.source[:count]
         self.rate = matmul_rate(self.model.device, self.model.dtype)
         self.styles = self.corpus.source[:300], self.corpus.target[:300]
+        collect(self.model, self.texts[:2], self.texts[2:4])  # the first pass finishes loading
         statistics, self.statistics_seconds = timed(lambda: collect(self.model, *self.styles))
         self.mask = MaskSettings(selector="sneuron").build(*statistics, k=2000, seed=0)
         self.neurons = [np.flatnonzero(layer).tolist() for layer in self.mask.neurons]

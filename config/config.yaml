@@ -15,4 +15,5 @@ tuning:
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: distilbert/distilgpt2
+  content: [sentence-transformers/all-MiniLM-L6-v2, chrf]
 jobs: {split_by: run}

@@ -14,4 +14,8 @@ tuning:
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
-jobs: {split_by: run}
+  content:
+    - sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+    - sentence-transformers/all-mpnet-base-v2
+    - chrf
+jobs: {split_by: benchmark}

@@ -17,4 +17,8 @@ generation:
 scorers:
   similarity: sentence-transformers/paraphrase-mpnet-base-v2
   perplexity: openai-community/gpt2-large
+  content:
+    - sentence-transformers/paraphrase-mpnet-base-v2
+    - sentence-transformers/LaBSE
+    - Elron/bleurt-base-128
 jobs: {split_by: direction}

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 import tiny
 
@@ -13,6 +15,15 @@ def encoder_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def length_metric():
+    return {
+        "name": "length",
+        "path": str(Path(__file__).with_name("length_ratio.py")),
+        "key": "ratio",
+    }
+
+
+@pytest.fixture(scope="session")
 def tiny_config(model_folder, encoder_folder):
     """A whole run that takes little more than its processes' start-up."""
     return {
@@ -22,6 +33,6 @@ def tiny_config(model_folder, encoder_folder):
         "sentences": {"statistics": 8, "validation": 2, "test": 3},
         "tuning": {"k": [20, 60]},
         "generation": {"instruction": "Be {target}."},
-        "scorers": {"similarity": encoder_folder, "perplexity": model_folder},
+        "scorers": {"similarity": encoder_folder, "perplexity": model_folder, "content": ["chrf"]},
         "jobs": {"split_by": "run"},
     }

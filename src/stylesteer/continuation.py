@@ -1,5 +1,6 @@
 """Continue raw prompts: no instruction, no chat template and no cleaning."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,8 @@ from stylesteer.storage import seed_for
 if TYPE_CHECKING:
     from stylesteer.decoding.request import Request
     from stylesteer.models.language_model import LanguageModel
+
+log = logging.getLogger(__name__)
 
 MAX_CHARACTERS = 100_000
 # Results come out in input order, so this many lines at most wait for a slow one.
@@ -33,6 +36,10 @@ def read_settings(decoding: str, values: Mapping[str, Any]) -> tuple[Decoding, C
     known = of_rule | set(ContinueSettings.model_fields)
     if strangers := set(values) - known:
         raise UserError(f"--set, with {decoding}: {unknown('key', min(strangers), known)}")
+    if decoding == "model-contrast":
+        log.warning(
+            "model-contrast compares a masked model with itself; with no mask it is greedy."
+        )
     return (
         parse(kind, {key: values[key] for key in values if key in of_rule}, "--set"),
         parse(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from stylesteer.decoding.contrastive_search import ContrastiveSearch
 from stylesteer.decoding.engine import Engine
 from stylesteer.decoding.greedy import Greedy
 from stylesteer.decoding.layer_contrast import LayerContrast
@@ -20,6 +21,7 @@ RULES = {
     "greedy": (Greedy(), Penalty()),
     "dola_last4": (LayerContrast("style"), Penalty(1.2)),
     "dola_low": (LayerContrast("low"), Penalty(1.2)),
+    "contrastive_search": (ContrastiveSearch(), Penalty()),
 }
 
 

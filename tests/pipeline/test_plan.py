@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from runs import LIBRARY, ROOT, planned, preset, snakemake
 from stylesteer.errors import UserError
 from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.pipeline.targets import RULE_NAMES, TARGETS
 from stylesteer.pipeline.tuning import best_k
 
 
@@ -22,6 +24,8 @@ from stylesteer.pipeline.tuning import best_k
         ({"sentences": {"test": 0}}, "sentences.test: give a whole number above 0 or 'all'"),
         ({"tuning": {"k": [20, 193]}}, "tuning.k: k = 193 is more than the 192 neurons"),
         ({"tuning": {"k": [True]}}, "tuning: k cannot be true or false"),
+        ({"tables": {"claims": ["prompt"]}}, "tables.claims: .*another name"),
+        ({"methods": {"m": {"control": "copy", "decoding": "dola"}}}, "a control uses no model"),
         ({"run": "../up"}, "run: '../up' is not a name"),
         ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),
         ({"benchmarks": ["sample/formality", "open/formality"]}, "two are named 'formality'"),
@@ -80,14 +84,41 @@ def test_a_corpus_on_request_is_explained_and_the_others_still_run(tmp_path):
     assert "data/formality/splits.parquet" not in output
 
 
-def test_tables_that_share_a_method_share_its_job_and_run_no_other(tiny_config):
-    plan = Plan(tiny_config | {"tables": {"mine": ["prompt", "avf"]}}, LIBRARY)
+def test_each_target_runs_its_own_methods_only_and_no_method_runs_twice(tiny_config):
+    plan = Plan(tiny_config, LIBRARY)
     everything = [name for group in plan.groups.values() for name in group]
     assert len(everything) == len(set(everything))
-    assert {name for group in plan.groups_of("mine") for name in plan.groups[group]} == {
-        "prompt",
-        "avf",
-    }
+    for name, target in plan.targets.items():
+        run = {method for group in plan.groups_of(name) for method in plan.groups[group]}
+        assert run == set(target.methods)
+
+
+@pytest.mark.parametrize(
+    ("target", "absent"),
+    [
+        ("table7", {"fetch_model", "prepare_judges", "collect_statistics", "generate"}),
+        ("table8", {"collect_statistics", "generate"}),
+        ("table9", {"collect_statistics", "generate", "prepare_judges"}),
+        ("figure2", {"generate", "prepare_judges"}),
+        ("table10", {"fetch_model", "prepare_benchmark"}),
+    ],
+)
+def test_a_target_alone_starts_only_what_it_needs(tiny_config, tmp_path, target, absent):
+    jobs = planned(tmp_path, tiny_config, target)
+    assert jobs.get("write_table", 0) + jobs.get("write_figure", 0) == 1
+    assert not absent & set(jobs)
+
+
+def test_table10_is_in_the_default_target_only_with_a_second_model(tiny_config):
+    one, two = (Plan(tiny_config | {"models": each}, LIBRARY) for each in (["a/b"], ["a/b", "a/c"]))
+    assert set(two.default_targets) - set(one.default_targets) == {"table10"}
+    assert two.model_of("table10") == "a--c"
+
+
+def test_the_names_kept_from_tables_are_those_of_the_rules(tiny_config, tmp_path):
+    listed = snakemake(tmp_path, tiny_config, "--list-rules")
+    rules = {line.split()[0] for line in listed.splitlines() if re.match(r"[a-z]\w+( \(|$)", line)}
+    assert rules == RULE_NAMES | set(TARGETS)
 
 
 def test_a_models_name_is_one_safe_path_component():

@@ -1,10 +1,15 @@
 """One real run on tiny models, and what later runs would and would not repeat."""
 
+import evaluate
 import pandas as pd
 import pytest
 import yaml
+from browser import opened
+from latex import compile_latex
 from runs import planned, snakemake
 
+import stylesteer
+from stylesteer.pipeline.targets import TARGETS
 from stylesteer.storage import read_frame, read_json
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
@@ -27,7 +32,7 @@ def records(results):
 
 
 def test_table2_has_every_method_and_direction_in_three_formats(results):
-    table = pd.read_csv(results / "tables/table2.csv")
+    table = pd.read_csv(results / "tables/table2.csv").query("benchmark != 'pooled'")
     assert table.groupby("method").size().to_dict() == dict.fromkeys(METHODS, 4)
     assert f"| Direction | {' | '.join(METHODS)} |" in (results / "tables/table2.md").read_text()
     assert r"informal $\rightarrow$ formal" in (results / "tables/table2.tex").read_text()
@@ -62,3 +67,62 @@ def test_a_new_prompt_generates_again_but_keeps_statistics_and_judges(folder, ti
     jobs = planned(folder, tiny_config | {"generation": {"instruction": "Go {target}."}})
     assert "generate" in jobs
     assert not {"collect_statistics", "prepare_judges", "prepare_benchmark"} & set(jobs)
+
+
+def test_the_default_target_builds_every_result_with_its_signature(results):
+    for name, target in TARGETS.items():
+        if name != "table10":
+            assert "Signature: " in (results / f"tables/{name}.md").read_text()
+            assert (results / f"figures/{name}.svg").exists() == target.figure
+    assert not (results / "tables/table10.md").exists()
+
+
+def test_the_controls_score_as_they_must(results):
+    table = pd.read_csv(results / "tables/controls.csv").query("benchmark == 'pooled'")
+    table = table.set_index("method")
+    assert table.loc["copy", ["copy_rate", "similarity"]].tolist() == pytest.approx([100, 100])
+    assert table.loc["reference", "accuracy"] > 70 > 30 > table.loc["copy", "accuracy"]
+    assert pd.isna(table.loc["reference", "bleu"])  # it has no other reference to be compared with
+    sizes = records(results).groupby("method")["mask_size"].sum()
+    assert sizes["random"] == sizes["zero-source"] < sizes["keep-overlap"]
+
+
+def test_all_the_latex_compiles(results, tmp_path):
+    fragments = [path.read_text() for path in sorted(results.glob("tables/*.tex"))]
+    assert "Table 12: nucleus sampling" in compile_latex(tmp_path, fragments)
+
+
+def test_the_report_opens_offline_and_fits_a_phone(results):
+    with opened(results / "report.html", width=380) as page:
+        assert page.locator("h2").first.text_content() == "Findings"
+        drawn = page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)")
+        assert drawn == [True] * sum(target.figure for target in TARGETS.values())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_the_style_scores_as_an_evaluate_module_equal_the_runs(results):
+    rows = records(results).query("method == 'reference' and target == 'formal'")
+    scores = evaluate.load(stylesteer.STYLE_SCORES).compute(
+        predictions=rows["output"].tolist(),
+        references=rows["input"].tolist(),
+        run=str(results),
+        benchmark="formality",
+        target="formal",
+    )
+    assert scores["joint"] == pytest.approx(100 * rows["joint"].mean(), rel=1e-4)
+    assert scores["joint"] > 0
+
+
+def test_a_deleted_table_a_new_one_or_a_new_scorer_generates_nothing(
+    folder, results, tiny_config, length_metric
+):
+    (results / "tables/table4.md").unlink()
+    config = tiny_config | {"tables": {"mine": ["sneuron", "copy"]}}
+    config["scorers"] = config["scorers"] | {"evaluate": [length_metric]}
+    assert not {"generate", "score"} & set(planned(folder, config))
+    snakemake(folder, config, "mine", "table10")
+    mine = pd.read_csv(results / "tables/mine.csv")
+    assert set(mine.query("method == 'copy'")["length"]) == {1}
+    assert "needs a second model" in (results / "tables/table10.md").read_text()
+    # The other tables were built with other settings, so their rows are not mixed in.
+    assert set(pd.read_csv(results / "metrics.csv")["method"]) == {"sneuron", "copy"}

@@ -31,12 +31,13 @@ wildcard_constraints:
     benchmark=r"[^/]+",
     group=r"[^/]+",
     model=r"[^/]+",
+    scorer=r"[^/]+",
     selector=r"[^/]+",
     shard=r"[^/]+",
 
 
 def one_of(names):
-    return "|".join(map(re.escape, names)) or "(?!)"
+    return "|".join(map(re.escape, sorted(names))) or "(?!)"
 
 
 def snapshots(*names):

@@ -27,6 +27,8 @@ rule generate:
         f"{RUN}/logs/generate/{{model}}/{{group}}/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/generate/{{model}}/{{group}}/{{shard}}.tsv"
+    wildcard_constraints:
+        group=one_of({*plan.groups, *plan.sweeps} - {*plan.control_groups}),
     threads: THREADS
     params:
         spec=lambda w: spec.generate(plan, w.model, w.group, w.shard),
@@ -34,3 +36,38 @@ rule generate:
         saved=lambda w: f"{RUN}/completions",
     script:
         "../scripts/generate.py"
+
+
+rule write_controls:
+    input:
+        splits=splits,
+    output:
+        f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",
+    log:
+        f"{RUN}/logs/write_controls/{{model}}/{{group}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/write_controls/{{model}}/{{group}}/{{shard}}.tsv"
+    wildcard_constraints:
+        group=one_of(plan.control_groups),
+    localrule: True
+    params:
+        spec=lambda w: spec.controls(plan, w.model, w.group, w.shard),
+    script:
+        "../scripts/write_controls.py"
+
+
+rule trace_layers:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=[f"{RUN}/data/{plan.directions[0].benchmark}/splits.parquet"],
+    output:
+        f"{RUN}/traces/{{model}}.json",
+    log:
+        f"{RUN}/logs/trace_layers/{{model}}.log",
+    benchmark:
+        f"{RUN}/timings/trace_layers/{{model}}.tsv"
+    threads: THREADS
+    params:
+        spec=lambda w: spec.trace(plan),
+    script:
+        "../scripts/trace_layers.py"

@@ -39,3 +39,29 @@ rule score:
         spec=lambda w: spec.score(plan),
     script:
         "../scripts/score.py"
+
+
+def scorer_model(w):
+    scorer = plan.measures_of(w.table)[w.scorer]
+    return snapshots(scorer) if scorer in plan.models.values() else []
+
+
+rule measure:
+    input:
+        models=scorer_model,
+        outputs=lambda w: [
+            f"{RUN}/outputs/{plan.model_of(w.table)}/{group}/{shard}.parquet"
+            for group in plan.groups_of(w.table)
+            for shard in plan.shards(fine=True)
+        ],
+    output:
+        f"{RUN}/measures/{{table}}/{{scorer}}.parquet",
+    log:
+        f"{RUN}/logs/measure/{{table}}/{{scorer}}.log",
+    benchmark:
+        f"{RUN}/timings/measure/{{table}}/{{scorer}}.tsv"
+    threads: THREADS
+    params:
+        spec=lambda w: spec.measure(plan, w.table, w.scorer),
+    script:
+        "../scripts/measure.py"

@@ -1,5 +1,5 @@
-from stylesteer.pipeline.collect import write_statistics
 from stylesteer.pipeline.job import job
+from stylesteer.pipeline.collect import write_statistics
 from stylesteer.pipeline.snapshots import read_snapshot
 from stylesteer.pipeline.specs import StatisticsSpec
 from stylesteer.pipeline.splits import Splits

@@ -1,8 +1,8 @@
 from pathlib import Path
 
+from stylesteer.pipeline.job import job
 from stylesteer.data.files import download
 from stylesteer.data.sources import File
-from stylesteer.pipeline.job import job
 
 with job(snakemake.log[0]):
     download(File.model_validate_json(snakemake.params.file), Path(snakemake.output[0]))

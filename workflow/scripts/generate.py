@@ -1,6 +1,6 @@
+from stylesteer.pipeline.job import job
 from stylesteer.pipeline.config import Jobs
 from stylesteer.pipeline.generate import write_outputs
-from stylesteer.pipeline.job import job
 from stylesteer.pipeline.snapshots import read_snapshot
 from stylesteer.pipeline.specs import GenerateSpec
 from stylesteer.pipeline.splits import Splits

@@ -1,5 +1,5 @@
-from stylesteer.pipeline.config import Config
 from stylesteer.pipeline.job import job
+from stylesteer.pipeline.config import Config
 from stylesteer.pipeline.prepare import write_splits
 from stylesteer.pipeline.specs import PrepareSpec
 

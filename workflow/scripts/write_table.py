@@ -5,6 +5,6 @@ from stylesteer.pipeline.tables import write_table
 with job(snakemake.log[0]):
     write_table(
         TableSpec.model_validate_json(snakemake.params.spec),
-        snakemake.input.scores,
-        **snakemake.output,
+        dict(snakemake.input.items()),
+        dict(snakemake.output.items()),
     )

@@ -1,5 +1,6 @@
 name: politeness
 styles: [impolite, polite]
+offensive: [impolite]
 corpus: Stanford Politeness
 credit: Danescu-Niculescu-Mizil et al. 2013
 terms: CC BY 4.0; a third party's copy

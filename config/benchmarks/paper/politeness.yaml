@@ -1,5 +1,6 @@
 name: politeness
 styles: [impolite, polite]
+offensive: [impolite]
 corpus: Politeness (Madaan et al.)
 credit: Madaan et al. 2020
 terms: See the corpus's repository

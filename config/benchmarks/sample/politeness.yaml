@@ -1,5 +1,6 @@
 name: politeness
 styles: [impolite, polite]
+offensive: [impolite]
 corpus: Bundled sample
 credit: Model-written for this project
 terms: Those of this project

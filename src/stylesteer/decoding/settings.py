@@ -64,7 +64,30 @@ class DolaSettings(_RuleSettings):
         return LayerContrast(self.layers, self.alpha, self.final_norm, self.true_jsd)
 
 
-_AnyRule = GreedySettings | NucleusSettings | DolaSettings
+class ModelContrastSettings(_RuleSettings):
+    code = ("decoding/model_contrast.py", "decoding/layer_contrast.py")
+    name: Literal["model-contrast"] = "model-contrast"
+    alpha: Share = 0.1
+
+    def rule(self) -> "Rule":
+        from stylesteer.decoding.model_contrast import ModelContrast
+
+        return ModelContrast(self.alpha)
+
+
+class SearchSettings(_RuleSettings):
+    code = ("decoding/contrastive_search.py",)
+    name: Literal["contrastive-search"] = "contrastive-search"
+    k: int = Field(default=4, ge=1, le=64)
+    alpha: float = Field(default=0.6, ge=0, le=1)
+
+    def rule(self) -> "Rule":
+        from stylesteer.decoding.contrastive_search import ContrastiveSearch
+
+        return ContrastiveSearch(self.k, self.alpha)
+
+
+_AnyRule = GreedySettings | NucleusSettings | DolaSettings | ModelContrastSettings | SearchSettings
 DECODINGS: dict[str, type[_AnyRule]] = {
     kind.model_fields["name"].default: kind for kind in get_args(_AnyRule)
 }

@@ -10,11 +10,17 @@ from typing import Any
 
 import huggingface_hub
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+from huggingface_hub.utils.tqdm import tqdm
 
 from stylesteer.errors import UserError
 
 _SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml", "original", "runs"}
+
+
+class _NoBar(tqdm):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **{**options, "disable": True})
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,14 @@ def fetch(name: str, revision: str | None = None) -> Snapshot:
             if cached is None:
                 raise
             return Snapshot(name, cached.name, str(cached))
+        needed, cached = needed_files(files), _cached(name, revision)
+        # No progress bar for a copy that only has to be checked.
+        quiet = cached and all((cached / file).exists() for file in needed)
         path = huggingface_hub.snapshot_download(
-            name, revision=revision, allow_patterns=needed_files(files)
+            name,
+            revision=revision,
+            allow_patterns=needed,
+            tqdm_class=_NoBar if quiet else None,
         )
     return Snapshot(name, Path(path).name, path)
 

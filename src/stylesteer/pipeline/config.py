@@ -7,6 +7,9 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
 from stylesteer.rewriting.method import Generation, Method
 from stylesteer.schema import Name, Settings
 
+# The one content scorer that is not a model.
+CHRF = "chrf"
+
 
 def _count_or(word: str) -> BeforeValidator:
     def check(given: Any) -> Any:
@@ -34,9 +37,19 @@ class Tuning(Settings):
     by: Literal["joint", "accuracy"] = "joint"
 
 
+class EvaluateMetric(Settings):
+    name: Name  # of its column
+    path: str  # what `evaluate.load` is given
+    key: str  # of the number, in what `compute` returns
+    against: Literal["input", "references"] = "input"
+    arguments: dict[str, Any] = {}
+
+
 class Scorers(Settings):
     similarity: str
     perplexity: str
+    content: list[str] = Field(default=[CHRF], min_length=1)
+    evaluate: list[EvaluateMetric] = []
 
 
 class Jobs(Settings):

@@ -5,13 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from stylesteer.decoding.engine import Engine
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.checks import check_against_model
 from stylesteer.pipeline.config import Jobs
+from stylesteer.pipeline.records import sentence_records, write_records
 from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import GenerateSpec
 from stylesteer.pipeline.splits import Splits
@@ -20,7 +19,7 @@ from stylesteer.pipeline.tuning import read_choices
 from stylesteer.progress import progress
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.rewriting.saved import SavedCompletions
-from stylesteer.storage import StrPath, write_frame
+from stylesteer.storage import StrPath
 
 
 def write_outputs(
@@ -42,40 +41,23 @@ def write_outputs(
     records: list[dict[str, Any]] = []
     for direction in spec.directions:
         benchmark, source, target = direction.benchmark, direction.source, direction.target
-        sentences = splits.rows(benchmark, spec.split, source, spec.sentences)
         for name, method in spec.methods.items():
-            mask, k = None, 0
+            mask, sizes = None, {}
             if settings := method.mask:
-                k = (
-                    chosen[settings.tuned_as, benchmark, source]
-                    if settings.tuned_as
-                    else settings.k or 0
-                )
+                tuned = settings.tuned_as
+                k = chosen[tuned, benchmark, source] if tuned else settings.k or 0
                 styles = statistics[benchmark, source], statistics[benchmark, target]
                 mask = settings.build(*styles, k, spec.seed)
-            common = {
-                "model": spec.model,
-                "benchmark": benchmark,
-                "source": source,
-                "target": target,
-            }
-            common |= {"method": name, "split": spec.split}
-            sizes = {"k": k, "mask_size": mask.size if mask else 0}
-            for row in sentences.itertuples():
-                tasks.append(Task(row.text, *direction.words, method.decoding, mask, spec.seed))
-                sentence = {"id": row.id, "input": row.text, "references": list(row.references)}
-                records.append({**common, **sizes, **sentence})
+                sizes = {"k": k, "mask_size": mask.size}
+            for record in sentence_records(spec, splits, direction, name):
+                tasks.append(
+                    Task(record["input"], *direction.words, method.decoding, mask, spec.seed)
+                )
+                records.append(record | sizes)
 
     engine = Engine(model, None if jobs.batch_size == "auto" else jobs.batch_size)
     saved = SavedCompletions(Path(saved_folder), [snapshot.revision, str(model.dtype)])
     with progress(len(tasks), f"Generating {Path(out).parent.name}", "sentences") as bar:
         rewrites = Rewriter(engine, spec.generation, saved).rewrite(tasks, bar.update)
-    frame = pd.DataFrame(
-        record | asdict(each) for record, each in zip(records, rewrites, strict=True)
-    )
-    header = {
-        "model": identity(snapshot),
-        "data": splits.digests,
-        "settings": spec.model_dump(mode="json", include={"methods", "generation", "seed"}),
-    }
-    write_frame(out, "outputs", frame, header)
+    records = [record | asdict(each) for record, each in zip(records, rewrites, strict=True)]
+    write_records(out, records, spec, splits, identity(snapshot))

@@ -13,6 +13,10 @@ from typing import TextIO
 
 from stylesteer.errors import UserError
 
+# Scripts import this module before torch. Its millions of objects live as long as the job, and at
+# the default threshold a quarter of start-up goes on scanning them.
+gc.set_threshold(200_000)
+
 
 class _Tee(io.TextIOBase):
     def __init__(self, *streams: TextIO) -> None:

@@ -14,7 +14,7 @@ from stylesteer.scoring.classifier import PretrainedJudge
 from stylesteer.scoring.form import perplexity_ceiling
 from stylesteer.scoring.judge import TrainedJudge, train_judge
 from stylesteer.scoring.perplexity import perplexities
-from stylesteer.scoring.sentences import Judge
+from stylesteer.scoring.sentences import Judge, Standard
 from stylesteer.storage import Header, StrPath, write_json
 
 _HELD_OUT = 1000
@@ -44,6 +44,10 @@ def open_judge(stored: Header, snapshots: Mapping[str, Snapshot]) -> Judge:
     if "classifier" in stored:
         return PretrainedJudge(snapshots[stored["classifier"]["name"]], stored["labels"])
     return TrainedJudge(**stored["trained"])
+
+
+def open_standard(stored: Header, snapshots: Mapping[str, Snapshot]) -> Standard:
+    return Standard(open_judge(stored, snapshots), stored["ceilings"])
 
 
 def _describe(

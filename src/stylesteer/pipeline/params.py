@@ -3,9 +3,11 @@
 import yaml
 
 from stylesteer.data.benchmark import Benchmark, Classifier
+from stylesteer.decoding.settings import DolaSettings
 from stylesteer.pipeline import specs
 from stylesteer.pipeline.plan import Plan
 from stylesteer.provenance import code_digest, decoder_digest, engine_digest
+from stylesteer.rewriting.method import Generation
 from stylesteer.storage import digest
 
 
@@ -48,7 +50,7 @@ def judges(plan: Plan, shard: str) -> str:
 
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
     config, methods, sweep = plan.config, plan.methods_of(group), group in plan.sweeps
-    code = [code_digest("rewriting/prompt.py", "pipeline/generate.py")]
+    code = [code_digest("rewriting/prompt.py", "pipeline/generate.py", "pipeline/records.py")]
     code += sorted({decoder_digest(method.decoding) for method in methods.values()})
     if any(method.mask for method in methods.values()):
         code.append(code_digest("steering/selectors.py", "steering/settings.py"))
@@ -78,16 +80,56 @@ def choose(plan: Plan) -> str:
     ).model_dump_json()
 
 
+def controls(plan: Plan, model: str, group: str, shard: str) -> str:
+    return specs.GenerateSpec(
+        model=plan.models[model],
+        directions=plan.within(shard),
+        methods=plan.methods_of(group),
+        split="test",
+        sentences=plan.config.sentences.test,
+        generation=Generation(),
+        seed=plan.config.seed,
+        code=[code_digest("pipeline/controls.py", "pipeline/records.py")],
+    ).model_dump_json()
+
+
+def measure(plan: Plan, table: str, scorer: str) -> str:
+    files = ("scoring/content.py", "scoring/external.py", "pipeline/measure.py")
+    return specs.MeasureSpec(
+        scorer=plan.measures_of(table)[scorer], code=_scoring_digest() + code_digest(*files)
+    ).model_dump_json()
+
+
+def trace(plan: Plan) -> str:
+    return specs.TraceSpec(
+        direction=plan.directions[0],
+        generation=plan.config.generation,
+        code=decoder_digest(DolaSettings())
+        + code_digest("rewriting/prompt.py", "pipeline/trace.py"),
+    ).model_dump_json()
+
+
 def table(plan: Plan, name: str) -> str:
+    files = ("report/*.py", "report/*.yaml", "scoring/metrics.py", "scoring/significance.py")
     return specs.TableSpec(
         name=name,
-        run=plan.config.run,
+        target=plan.targets[name],
         seed=plan.config.seed,
-        methods=list(plan.targets[name].methods),
+        statistics=plan.config.sentences.statistics,
+        k=plan.config.tuning.k,
+        tuned_by=plan.config.tuning.by,
         benchmarks=list(plan.benchmarks.values()),
         left_out=plan.left_out,
         settings=_settings_digest(plan),
-        code=code_digest("report/**/*.py", "scoring/metrics.py", "pipeline/tables.py"),
+        code=code_digest(*files, "pipeline/tables.py"),
+    ).model_dump_json()
+
+
+def report(plan: Plan) -> str:
+    return specs.ReportSpec(
+        run=plan.config.run,
+        offensive=[name for name, each in plan.benchmarks.items() if each.offensive],
+        code=code_digest("report/page.py", "report/templates/*", "pipeline/report.py"),
     ).model_dump_json()
 
 
@@ -106,6 +148,15 @@ def _settings_digest(plan: Plan) -> str:
 
 
 def _scoring_digest() -> str:
-    names = ("batching", "classifier", "form", "judge", "perplexity", "sentences", "similarity")
+    names: tuple[str, ...] = (
+        "batching",
+        "classifier",
+        "form",
+        "judge",
+        "perplexity",
+        "sentences",
+        "similarity",
+    )
+    names += ("references", "scorer")
     files = [f"scoring/{name}.py" for name in names]
     return code_digest(*files, "pipeline/judges.py", "pipeline/score.py")

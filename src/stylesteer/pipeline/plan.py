@@ -17,8 +17,8 @@ from stylesteer.data.sources import File
 from stylesteer.errors import UserError
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
-from stylesteer.pipeline.checks import check_against_model
-from stylesteer.pipeline.config import Config
+from stylesteer.pipeline.checks import check_against_model, check_metric_names
+from stylesteer.pipeline.config import CHRF, Config, EvaluateMetric
 from stylesteer.pipeline.specs import Direction
 from stylesteer.pipeline.targets import RULE_NAMES, TARGETS, Target
 from stylesteer.rewriting.method import Method, built_in_methods
@@ -41,6 +41,7 @@ class Plan:
         self.benchmarks = self._available([load_benchmark(e, library) for e in self._entries()])
         self.directions = [d for each in self.benchmarks.values() for d in _directions(each)]
         self.methods = built_in_methods() | config.methods
+        check_metric_names(config.scorers.evaluate)
         self.targets = self._targets()
         self.groups = self._groups()
         self.sweeps = self._sweeps()
@@ -65,7 +66,35 @@ class Plan:
         config = self.config
         judges = [each.classifier.model for each in self.benchmarks.values() if each.classifier]
         names = [*config.models, config.scorers.similarity, config.scorers.perplexity, *judges]
+        names += [name for name in config.scorers.content if name != CHRF]
         return {slug(name): name for name in names}
+
+    @property
+    def default_targets(self) -> list[str]:
+        return [name for name, target in self.targets.items() if not target.unavailable]
+
+    @property
+    def groups_shown(self) -> list[str]:
+        """Those that the default target runs on the first model."""
+        names = [name for name in self.default_targets if not self.targets[name].model]
+        used = {group for name in names for group in self.groups_of(name)}
+        return [group for group in self.groups if group in used]
+
+    @property
+    def control_groups(self) -> list[str]:
+        return [name for name, methods in self.groups.items() if methods[name].control]
+
+    def model_of(self, target: str) -> str:
+        """As it is named in paths."""
+        return slug(self.config.models[self.targets[target].model])
+
+    def measures_of(self, name: str) -> dict[str, str | EvaluateMetric]:
+        """The further scores that a table shows, by the name that each has in paths."""
+        target, scorers = self.targets[name], self.config.scorers
+        if "content" in target.needs:
+            return {f"content.{slug(each)}": each for each in scorers.content}
+        compares = target.layout == "comparison" and target.methods
+        return {each.name: each for each in scorers.evaluate} if compares else {}
 
     @property
     def downloads(self) -> dict[str, File]:
@@ -139,22 +168,29 @@ class Plan:
     def _targets(self) -> dict[str, Target]:
         targets = dict(TARGETS)
         for name, methods in self.config.tables.items():
-            if name in RULE_NAMES:
-                raise UserError(f"config: tables.{name}: a rule has that name. Give another name.")
-            for method in methods:
-                if method not in self.methods:
-                    raise UserError(
-                        f"config: tables.{name}: {unknown('method', method, self.methods)}"
-                    )
-            targets[name] = replace(targets.get(name, Target()), methods=tuple(_unique(methods)))
+            target = targets.get(name, Target(name))
+            if name in RULE_NAMES or target.layout not in ("comparison", "bars", "cases"):
+                raise UserError(f"config: tables.{name}: that name is taken. Give another name.")
+            if strangers := set(methods) - set(self.methods):
+                problem = unknown("method", min(strangers), self.methods)
+                raise UserError(f"config: tables.{name}: {problem}")
+            targets[name] = replace(target, methods=tuple(_unique(methods)))
+        for name, target in targets.items():
+            if target.model >= len(self.config.models):
+                reason = f"{name} needs a second model, and `models` in config has only one."
+                targets[name] = Target(target.title, unavailable=reason)
         return targets
 
     def _groups(self) -> dict[str, dict[str, Method]]:
-        by_users: dict[tuple[str, ...], dict[str, Method]] = defaultdict(dict)
+        def users(name: str, targets: Mapping[str, Target]) -> tuple[str, ...]:
+            return tuple(key for key, target in targets.items() if name in target.methods)
+
+        groups: dict[object, dict[str, Method]] = defaultdict(dict)
         for name, method in self.methods.items():
-            if users := tuple(key for key, each in self.targets.items() if name in each.methods):
-                by_users[users][name] = method
-        return {next(iter(methods)): methods for methods in by_users.values()}
+            # Tables from config do not regroup built-in methods, which would run their jobs again.
+            if used_by := users(name, TARGETS) or users(name, self.targets):
+                groups[used_by, name in built_in_methods(), bool(method.control)][name] = method
+        return {next(iter(methods)): methods for methods in groups.values()}
 
     def _sweeps(self) -> dict[str, dict[str, Method]]:
         """k is tuned with the mask alone, so one sweep serves every decoding rule."""

@@ -5,13 +5,11 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from stylesteer.models.hub import Snapshot
-from stylesteer.models.language_model import load
-from stylesteer.pipeline.judges import open_judge
+from stylesteer.pipeline.judges import open_standard
 from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import ScoreSpec
-from stylesteer.scoring.perplexity import perplexities
-from stylesteer.scoring.sentences import complete_scores
-from stylesteer.scoring.similarity import Encoder
+from stylesteer.scoring.references import overlap
+from stylesteer.scoring.scorer import Scorer
 from stylesteer.storage import StrPath, read_frame, read_json, write_frame
 
 
@@ -24,17 +22,16 @@ def write_scores(
 ) -> None:
     frames, headers = zip(*(read_frame(path, "outputs") for path in output_files), strict=True)
     records = pd.concat(frames, ignore_index=True)
-    inputs, outputs = records["input"].tolist(), records["output"].tolist()
-    records["similarity"] = Encoder(snapshots[spec.similarity]).similarity(inputs, outputs)
-    records["perplexity"] = perplexities(load(snapshots[spec.perplexity], "float32"), outputs)
-
     judges = read_json(judges_file, "judges")["judges"]
-    for benchmark, rows in records.groupby("benchmark"):
-        judge = open_judge(judges[benchmark], snapshots)
-        for target, part in rows.groupby("target"):
-            probability = judge.probability(part["output"].tolist(), target)
-            records.loc[part.index, "style_probability"] = probability
-            records.loc[part.index, "ceiling"] = judges[benchmark]["ceilings"][target]
+    scorer = Scorer(snapshots[spec.similarity], snapshots[spec.perplexity])
+    parts = [
+        scorer.score(rows, open_standard(judges[benchmark], snapshots))
+        for benchmark, rows in records.groupby("benchmark", sort=False)
+    ]
+    # A shard may have no references, and so no outputs of that control.
+    scored = pd.concat(parts) if parts else records
+    for metric in ("bleu", "chrf"):
+        scored[metric] = overlap(metric, scored["output"].tolist(), scored["references"].tolist())
 
     scorers = {
         "similarity": identity(snapshots[spec.similarity]),
@@ -44,5 +41,4 @@ def write_scores(
         name: {key: value for key, value in judge.items() if key != "trained"}
         for name, judge in judges.items()
     }
-    header = {**headers[0], "scorers": scorers, "judges": summaries}
-    write_frame(out, "scores", complete_scores(records), header)
+    write_frame(out, "scores", scored, {**headers[0], "scorers": scorers, "judges": summaries})

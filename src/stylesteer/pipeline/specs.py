@@ -4,7 +4,8 @@ than its result depends on. `code` is a digest of the library files that do the 
 from typing import Literal
 
 from stylesteer.data.benchmark import Benchmark, Classifier
-from stylesteer.pipeline.config import CountOrAll
+from stylesteer.pipeline.config import CountOrAll, EvaluateMetric
+from stylesteer.pipeline.targets import Target
 from stylesteer.rewriting.method import Generation, Method
 from stylesteer.schema import Settings
 
@@ -64,12 +65,31 @@ class ChooseSpec(Settings):
     code: str
 
 
+class MeasureSpec(Settings):
+    scorer: str | EvaluateMetric
+    code: str
+
+
+class TraceSpec(Settings):
+    direction: Direction
+    generation: Generation
+    code: str
+
+
 class TableSpec(Settings):
     name: str
-    run: str
+    target: Target
     seed: int
-    methods: list[str]
+    statistics: CountOrAll
+    k: list[int]
+    tuned_by: str
     benchmarks: list[Benchmark]
     left_out: list[str]
     settings: str  # a digest
+    code: str
+
+
+class ReportSpec(Settings):
+    run: str
+    offensive: list[str]  # benchmarks
     code: str

@@ -1,38 +1,51 @@
-"""Write a table in its three formats, and gather the figures of all tables in metrics.csv."""
+"""Write a table in all its formats, and gather the figures of all tables in metrics.csv."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
 
 from stylesteer.pipeline.specs import TableSpec
-from stylesteer.report.comparison import comparison
+from stylesteer.report import plots
+from stylesteer.report.analysis import PLACE, analyse, widen
 from stylesteer.report.evidence import Evidence
 from stylesteer.report.formats import to_csv, to_latex, to_markdown
-from stylesteer.scoring.metrics import KEYS
+from stylesteer.report.layouts import build
+from stylesteer.scoring.metrics import KEYS, MAIN_SCORES, metrics
 from stylesteer.storage import StrPath, read_frame, write_frame, write_text
 
 
 def write_table(
-    spec: TableSpec,
-    score_files: Iterable[StrPath],
-    csv: StrPath,
-    markdown: StrPath,
-    latex: StrPath,
-    metrics: StrPath,
+    spec: TableSpec, inputs: Mapping[str, Sequence[StrPath]], outputs: Mapping[str, StrPath]
 ) -> None:
-    evidence = Evidence(spec, [read_frame(path, "scores") for path in score_files])
-    table = comparison(evidence)
-    write_text(csv, to_csv(table.data))
-    write_text(markdown, to_markdown(table))
-    write_text(latex, to_latex(table))
-    write_frame(metrics, "metrics", evidence.metrics, {"settings": spec.settings})
+    evidence = Evidence(spec, inputs)
+    table = build(evidence)
+    write_text(outputs["csv"], to_csv(table.data))
+    write_text(outputs["markdown"], to_markdown(table))
+    write_text(outputs["latex"], to_latex(table))
+    if table.figure:
+        plots.save(table.figure, outputs["png"], outputs["svg"])
+    shown = {"title": table.title, "notes": table.notes, "findings": table.findings}
+    shown["blocks"] = [asdict(block) for block in table.blocks]  # type: ignore[misc]
+    header = {"name": spec.name, "settings": spec.settings, "table": shown}
+    write_frame(outputs["summary"], "table summary", _metrics(evidence), header)
 
 
 def write_metrics(requested: Iterable[StrPath], out: StrPath) -> None:
     """The rows of the requested tables, and of others that were built with the same settings."""
     paths = [*map(Path, requested)]
     paths += sorted(set(paths[0].parent.glob("*.parquet")) - set(paths))
-    stored = [read_frame(path, "metrics") for path in paths]
-    frame = pd.concat(rows for rows, header in stored if header == stored[0][1])
-    write_text(out, to_csv(frame.drop_duplicates(KEYS).sort_values(KEYS)))
+    stored = [read_frame(path, "table summary") for path in paths]
+    current = [rows for rows, header in stored if header["settings"] == stored[0][1]["settings"]]
+    frame = pd.concat([rows for rows in current if len(rows)] or current)
+    write_text(out, to_csv(frame.groupby(KEYS, as_index=False).first()))
+
+
+def _metrics(evidence: Evidence) -> pd.DataFrame:
+    """Of the test sentences only."""
+    if not evidence.target.methods:
+        return pd.DataFrame(columns=[*KEYS, "n", *MAIN_SCORES])
+    records, scores = evidence.records, (*MAIN_SCORES, "bleu", "chrf", *evidence.measures)
+    bounds = widen({score: analyse(records, score, None, evidence.spec.seed) for score in scores})
+    return metrics(records).merge(bounds.drop(columns=list(MAIN_SCORES), errors="ignore"), on=PLACE)

@@ -1,17 +1,101 @@
-"""The tables that can be asked for by name, and what each is made from."""
+"""The results that can be asked for by name, and what each is made from."""
 
 from dataclasses import dataclass
+
+SCORES = ("accuracy", "similarity", "perplexity", "median_perplexity", "copy_rate", "joint")
 
 
 @dataclass(frozen=True)
 class Target:
+    title: str
     methods: tuple[str, ...] = ()
+    scores: tuple[str, ...] = SCORES
+    layout: str = "comparison"  # a key of report.layouts.LAYOUTS
+    # Besides its methods' scores: content, judges, statistics, choices, sweep or trace.
+    needs: tuple[str, ...] = ()
+    figure: bool = False
+    model: int = 0  # its place in `models`
+    # Why this run cannot make it. It then only says so, and is left out of the default target.
+    unavailable: str = ""
 
 
-MAIN_METHODS = ("prompt", "ape", "avf", "pnma", "sneuron")
-TARGETS = {"table2": Target(MAIN_METHODS)}
+_MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
+_BRIEF = ("accuracy", "perplexity", "joint")
+_CLAIMS = ("prompt", "sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
+_CLAIMS += ("zero-source", "zero-target", "keep-overlap", "ape")
+
+TARGETS = {
+    "claims": Target("The claims of Lai et al., tested", _CLAIMS, layout="claims"),
+    "table2": Target("Table 2: main results", _MAIN),
+    "controls": Target(
+        "Controls",
+        (*_MAIN, "zero-source", "random", "copy", "unrelated", "reference"),
+        (*SCORES, "bleu", "chrf"),
+    ),
+    "table1": Target(
+        "Table 1: deactivating source, target, both or neither",
+        ("prompt", "zero-source", "zero-target", "zero-both"),
+        _BRIEF,
+    ),
+    "table3": Target(
+        "Table 3: with and without removing the overlap",
+        ("prompt", "ape", "keep-overlap", "zero-source"),
+        ("accuracy", "joint", "mask_size"),
+    ),
+    "table4": Target(
+        "Table 4: deactivation and contrastive decoding",
+        ("prompt", "zero-source", "contrast-only", "sneuron"),
+        _BRIEF,
+    ),
+    "table5": Target("Table 5: case study", _MAIN, layout="cases"),
+    "table6": Target(
+        "Table 6: DoLa's early layers and the style layers",
+        ("prompt", "sneuron-low", "sneuron"),
+        _BRIEF,
+    ),
+    "table7": Target("Table 7: corpus sizes", layout="corpora"),
+    "table8": Target("Table 8: style judges", layout="judges", needs=("judges",)),
+    "table9": Target(
+        "Table 9: divergence of each layer from the last",
+        layout="divergence",
+        needs=("trace",),
+        figure=True,
+    ),
+    "table10": Target("Table 10: main results for a second model", _MAIN, model=1),
+    "table11": Target("Table 11: content by several scorers", _MAIN, (), needs=("content",)),
+    "table12": Target(
+        "Table 12: nucleus sampling, contrastive search and layer contrast",
+        ("prompt", "sneuron-nucleus", "sneuron-search", "sneuron"),
+        _BRIEF,
+    ),
+    "figure2": Target(
+        "Figure 2: overlap of the two styles' neurons",
+        layout="overlap",
+        needs=("statistics",),
+        figure=True,
+    ),
+    "figure3": Target(
+        "Figure 3: style-specific neurons in each layer",
+        layout="layers",
+        needs=("statistics", "choices"),
+        figure=True,
+    ),
+    "figure4": Target("Figure 4: copy rate", _MAIN, ("copy_rate",), "bars", figure=True),
+    "sweep": Target(
+        "Validation scores against k",
+        scores=("joint", "accuracy", "similarity"),
+        layout="sweep",
+        needs=("sweep", "choices"),
+        figure=True,
+    ),
+    "released_code": Target(
+        "The paper's method and the variants in its authors' code",
+        ("prompt", "sneuron", "frequency-difference", "model-contrast", "sneuron-target"),
+    ),
+}
 
 # A table from config becomes a rule of its own name, which these already have.
-RULE_NAMES = {"all", "choose_k", "collect_statistics", "fetch_corpus", "fetch_model"}
+RULE_NAMES = {"all", "choose_k", "collect_statistics", "fetch_corpus", "fetch_model", "report"}
 RULE_NAMES |= {"gather_metrics", "generate", "prepare_benchmark", "prepare_judges", "save_config"}
-RULE_NAMES |= {"score", "write_table"}
+RULE_NAMES |= {"score", "measure", "trace_layers", "write_controls", "write_figure"}
+RULE_NAMES |= {"write_report", "write_table"}

@@ -21,6 +21,9 @@ _LATEX = {
     "|": r"\textbar{}",
     "→": r"$\rightarrow$",
     "×": r"$\times$",
+    "↑": r"$\uparrow$",
+    "↓": r"$\downarrow$",
+    '"': r"\textquotedbl{}",
 }
 
 
@@ -41,13 +44,14 @@ def to_markdown(table: Table) -> str:
         rows = [[_cell(cell, _markdown, "**{}**") for cell in row] for row in block.rows]
         lines = [[_markdown(name) for name in block.columns], rule, *rows]
         parts += [f"## {_markdown(block.title)}"] if block.title else []
+        parts += ["This text may be offensive."] if block.offensive else []
         parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
     parts += ["\n".join(f"- {_markdown(note)}" for note in table.notes)] if table.notes else []
     return "\n\n".join(parts) + "\n"
 
 
 def to_latex(table: Table) -> str:
-    parts = [r"% \input this in a document that uses the packages booktabs and adjustbox."]
+    parts = [r"% \input this in a document that uses booktabs, adjustbox and T1 fontenc."]
     parts += [_latex_block(table, block) for block in table.blocks]
     parts += [rf"{{\footnotesize\noindent {_latex(note)}\par}}" for note in table.notes]
     return "\n".join(parts) + "\n"
@@ -58,7 +62,10 @@ def _latex_block(table: Table, block: Block) -> str:
         return " & ".join(_cell(cell, _latex, r"\textbf{{{}}}") for cell in cells) + r" \\"
 
     title = ": ".join(filter(None, [table.title, block.title]))
-    alignment = "l" * block.labels + "r" * (len(block.columns) - block.labels)
+    alignment = "".join(
+        r"p{0.5\linewidth}" if place == block.prose else "l" if place < block.labels else "r"
+        for place in range(len(block.columns))
+    )
     return "\n".join(
         [
             rf"\begin{{center}}\textbf{{{_latex(title)}}}\par\nopagebreak\smallskip",

@@ -1,14 +1,19 @@
 """A table, before it takes any format. All of its strings are plain text."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import pandas as pd
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
 class Span:
     text: str
     bold: bool = False
+    small: bool = False
 
 
 Cell = str | list[Span]
@@ -20,14 +25,18 @@ class Block:
     columns: list[str]
     rows: list[list[Cell]]
     labels: int = 1  # how many columns, from the left, hold words rather than numbers
+    prose: int | None = None  # a column of whole sentences, which must wrap
+    offensive: bool = False
 
 
 @dataclass(frozen=True)
 class Table:
-    title: str
     blocks: list[Block]
-    data: pd.DataFrame  # the same figures, a row each and unrounded, for the CSV
+    data: pd.DataFrame  # the same figures, a row each, for the CSV
     notes: list[str] = field(default_factory=list)
+    figure: "Figure | None" = None
+    findings: list[str] = field(default_factory=list)  # for the top of the report
+    title: str = ""
 
 
 def spans(cell: Cell) -> list[Span]:
@@ -35,4 +44,21 @@ def spans(cell: Cell) -> list[Span]:
 
 
 def number(value: float, digits: int = 1) -> str:
-    return "n/a" if pd.isna(value) else f"{value:.{digits}f}"
+    return "n/a" if pd.isna(value) else f"{value:z.{digits}f}"
+
+
+def interval(low: float, high: float, digits: int = 1) -> Span:
+    return Span(f" [{number(low, digits)}, {number(high, digits)}]", small=True)
+
+
+def block_of(frame: pd.DataFrame, title: str = "", labels: int = 1) -> Block:
+    def show(value: object) -> str:
+        return number(value) if isinstance(value, float) else str(value)
+
+    rows: list[list[Cell]] = [[*map(show, row)] for row in frame.itertuples(index=False)]
+    return Block(title, [str(name).replace("_", " ") for name in frame.columns], rows, labels)
+
+
+def notice(text: str) -> Table:
+    """In place of a table that cannot be made."""
+    return Table([], pd.DataFrame({"notice": [text]}), [text])

@@ -2,9 +2,10 @@
 
 from functools import cache
 from importlib.resources import files
+from typing import Literal, Self
 
 import yaml
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from stylesteer.decoding.settings import Decoding, Dtype, GreedySettings
 from stylesteer.schema import Name, Settings, parse
@@ -20,6 +21,14 @@ INSTRUCTION = (
 class Method(Settings):
     mask: MaskSettings | None = None
     decoding: Decoding = GreedySettings()
+    # An output that needs no model, instead of all the above.
+    control: Literal["copy", "unrelated", "reference"] | None = None
+
+    @model_validator(mode="after")
+    def _a_control_stands_alone(self) -> Self:
+        if self.control and set(self.model_dump(exclude_defaults=True)) != {"control"}:
+            raise ValueError("a control uses no model; remove its other keys")
+        return self
 
 
 class Generation(Settings):

@@ -6,3 +6,32 @@ ape: {mask: {selector: ape}}
 avf: {mask: {selector: avf}}
 pnma: {mask: {selector: pnma}}
 sneuron: {mask: {selector: sneuron}, decoding: dola}
+
+# Its ablations. Each changes one thing.
+zero-source: {mask: {selector: sneuron}}
+zero-target: {mask: {selector: sneuron, side: target}}
+zero-both: {mask: {selector: sneuron, side: both}}
+keep-overlap: {mask: {selector: sneuron, remove_overlap: false}}
+contrast-only: {decoding: dola}
+sneuron-low: {mask: {selector: sneuron}, decoding: {name: dola, layers: low}}
+sneuron-nucleus: {mask: {selector: sneuron}, decoding: nucleus}
+sneuron-search: {mask: {selector: sneuron}, decoding: contrastive-search}
+
+# Layer contrast as the papers describe it, not as their code has it.
+sneuron-normed:
+  mask: {selector: sneuron}
+  decoding: {name: dola, final_norm: true, true_jsd: true}
+sneuron-low-normed:
+  mask: {selector: sneuron}
+  decoding: {name: dola, layers: low, final_norm: true, true_jsd: true}
+
+# Where the authors' code departs from their paper.
+frequency-difference: {mask: {selector: frequency-difference}, decoding: dola}
+model-contrast: {mask: {selector: sneuron}, decoding: model-contrast}
+sneuron-target: {mask: {selector: sneuron, side: target}, decoding: dola}
+
+# Controls, which the paper lacks.
+random: {mask: {selector: random}}
+copy: {control: copy}
+unrelated: {control: unrelated}
+reference: {control: reference}

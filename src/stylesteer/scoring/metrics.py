@@ -4,37 +4,41 @@ import numpy as np
 import pandas as pd
 
 KEYS = ["model", "benchmark", "source", "target", "method"]
-# Each figure, and the per-sentence column that it is the mean of.
-SCORES = {
-    "accuracy": "hit",
-    "similarity": "similarity",
-    "perplexity": "perplexity",
-    "copy_rate": "copied",
-    "joint": "joint",
-}
+SENTENCE = [*KEYS, "id"]
+MAIN_SCORES = ("accuracy", "similarity", "perplexity", "copy_rate", "joint")
+# The per-sentence column behind each score that has another name.
+_COLUMNS = {"accuracy": "hit", "copy_rate": "copied", "median_perplexity": "perplexity"}
+_OUT_OF_100 = {"accuracy", "similarity", "copy_rate", "joint", "well_formed", "bleu", "chrf"}
 
 
 def values(records: pd.DataFrame, score: str) -> pd.Series:
     """Per-sentence values on the reported scale; NaN where a sentence has none."""
-    column = records[SCORES.get(score, score)].astype(float)
-    return column.where(np.isfinite(column)) * (1 if score == "perplexity" else 100)
+    column = (
+        records["flaw"] == "" if score == "well_formed" else records[_COLUMNS.get(score, score)]
+    )
+    column = column.astype(float)
+    return column.where(np.isfinite(column)) * (100 if score in _OUT_OF_100 else 1)
+
+
+def means(records: pd.DataFrame) -> dict[str, float]:
+    perplexity = values(records, "perplexity")
+    return {
+        "n": len(records),
+        **{score: float(values(records, score).mean()) for score in MAIN_SCORES},
+        "median_perplexity": float(perplexity.median()),
+        "no_perplexity": int(perplexity.isna().sum()),
+        "well_formed": float(values(records, "well_formed").mean()),
+    }
 
 
 def metrics(records: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for key, group in records.groupby(KEYS, sort=False):
-        perplexity = values(group, "perplexity")
-        rows.append(
-            {
-                **dict(zip(KEYS, key, strict=True)),
-                "n": len(group),
-                **{score: values(group, score).mean() for score in SCORES},
-                "median_perplexity": perplexity.median(),
-                "no_perplexity": int(perplexity.isna().sum()),
-                "well_formed": 100 * (group["flaw"] == "").mean(),
-                "k": group["k"].iloc[0],
-                "mask_size": group["mask_size"].iloc[0],
-                "tokens": group["tokens"].mean(),
-            }
-        )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(
+        {
+            **dict(zip(KEYS, key, strict=True)),
+            **means(group),
+            "k": group["k"].iloc[0],
+            "mask_size": group["mask_size"].iloc[0],
+            "tokens": group["tokens"].mean(),
+        }
+        for key, group in records.groupby(KEYS, sort=False)
+    )

@@ -1,6 +1,7 @@
 """The scores of single sentences. Everything in a table is an average of these."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,14 @@ from stylesteer.steering.statistics import Floats
 
 class Judge(Protocol):
     def probability(self, texts: Sequence[str], style: str) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What the outputs of one benchmark are held to."""
+
+    judge: Judge
+    ceilings: Mapping[str, float]  # of perplexity, by style
 
 
 def complete_scores(records: pd.DataFrame) -> pd.DataFrame:

@@ -48,9 +48,14 @@ def average_precision(first: Tensor, second: Tensor) -> Tensor:
     ends = torch.arange(count, device=values.device).expand_as(order).clone()
     ends[:, :-1].masked_fill_(values[:, :-1] == values[:, 1:], count)
     ends = ends.flip(1).cummin(1).values.flip(1)
-    hits = torch.stack([order < len(first), order >= len(first)])
-    precision = hits.cumsum(2, dtype=torch.float32).gather(2, ends.expand_as(hits)) / (ends + 1)
-    return (precision * hits).sum(2) / hits.sum(2)
+    hits = (order < len(first)).float()
+    precision = hits.cumsum(1).gather(1, ends).div_(ends + 1)
+    return torch.stack(
+        [
+            (precision * hits).sum(1) / len(first),
+            ((1 - precision) * (1 - hits)).sum(1) / len(second),
+        ]
+    )
 
 
 def _chunks(model: LanguageModel, texts: Sequence[str]) -> Iterator[list[tuple[int, Request]]]:

@@ -1,0 +1,35 @@
+"""One further score of a table's outputs. Adding one leaves the others as they are."""
+
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from stylesteer.models.hub import Snapshot
+from stylesteer.pipeline.config import CHRF, EvaluateMetric
+from stylesteer.pipeline.specs import MeasureSpec
+from stylesteer.scoring.metrics import SENTENCE
+from stylesteer.scoring.references import overlap
+from stylesteer.storage import StrPath, read_frame, write_frame
+
+
+def write_measure(
+    spec: MeasureSpec, snapshots: Mapping[str, Snapshot], outputs: Iterable[StrPath], out: StrPath
+) -> None:
+    records = pd.concat(read_frame(path, "outputs")[0] for path in outputs)
+    sources, texts = records["input"].tolist(), records["output"].tolist()
+    against_source = [[source] for source in sources]
+    # Each kind of scorer imports its own slow libraries.
+    if isinstance(spec.scorer, EvaluateMetric):
+        from stylesteer.scoring.external import evaluate_scores
+
+        human = spec.scorer.against == "references"
+        references = records["references"].tolist() if human else against_source
+        name, scores = spec.scorer.name, evaluate_scores(spec.scorer, texts, references)
+    elif spec.scorer == CHRF:
+        name, scores = f"content:{CHRF}", 100 * overlap("chrf", texts, against_source)
+    else:
+        from stylesteer.scoring.content import content_scores
+
+        name = f"content:{spec.scorer}"
+        scores = 100 * content_scores(snapshots[spec.scorer], sources, texts)
+    write_frame(out, "measure", records[SENTENCE].assign(name=name, value=scores), {})

@@ -1,0 +1,55 @@
+"""How far each layer is from the last, at each token of one plain rewrite."""
+
+from dataclasses import dataclass, field
+
+import torch
+from torch import Tensor
+
+from stylesteer.decoding.engine import Engine
+from stylesteer.decoding.greedy import Greedy
+from stylesteer.decoding.layer_contrast import LayerContrast, divergence
+from stylesteer.decoding.rule import Needs, Step
+from stylesteer.decoding.settings import GreedySettings
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import LanguageModel, load
+from stylesteer.pipeline.snapshots import identity
+from stylesteer.pipeline.specs import TraceSpec
+from stylesteer.pipeline.splits import Splits
+from stylesteer.rewriting.rewriter import Rewriter, Task
+from stylesteer.storage import StrPath, write_json
+
+
+@dataclass
+class Tracer:
+    """Greedy decoding of one row, which notes the divergences in both forms on its way."""
+
+    published: list[list[float]] = field(default_factory=list)  # [token][layer]
+    normed: list[list[float]] = field(default_factory=list)
+
+    def needs(self, model: LanguageModel) -> Needs:
+        return LayerContrast(tuple(range(model.shape.layers))).needs(model)
+
+    def choose(self, step: Step) -> Tensor:
+        model, final = step.model, step.logits().log_softmax(-1)
+        raw, normed = step.head(step.tapped[0]), model.cap(step.head(model.norm(step.tapped[0])))
+        self.published.append(divergence(final, torch.log_softmax(raw, -1), False).tolist())
+        self.normed.append(divergence(final, torch.log_softmax(normed, -1), True).tolist())
+        return Greedy().choose(step)
+
+
+def write_trace(spec: TraceSpec, snapshot: Snapshot, splits: Splits, out: StrPath) -> None:
+    model, direction, tracer = load(snapshot, spec.generation.dtype), spec.direction, Tracer()
+    [text] = splits.texts(direction.benchmark, "test", direction.source, 1)
+    engine = Engine(model)
+    rewriter = Rewriter(engine, spec.generation)
+    request = rewriter.request(Task(text, *direction.words, GreedySettings()))
+    [completion] = engine.complete([request], tracer, rewriter.penalty)
+    trace = {
+        "model": identity(snapshot),
+        "direction": [direction.benchmark, direction.source, direction.target],
+        "input": text,
+        "tokens": [model.tokenizer.decode([token]) for token in completion.tokens],
+        "published": tracer.published,
+        "normed": tracer.normed,
+    }
+    write_json(out, "layer trace", trace)

@@ -1,0 +1,46 @@
+"""The methods' outputs side by side, with what they changed."""
+
+from difflib import SequenceMatcher
+
+from stylesteer.data.text import fingerprint
+from stylesteer.report.evidence import Evidence, label
+from stylesteer.report.table import Block, Cell, Span, Table
+
+_EXAMPLES = 2
+
+
+def changes(source: str, output: str) -> list[Span]:
+    """`output`, with the words in bold that differ from the source's, case and marks aside."""
+    words = output.split()
+    before, after = ([fingerprint(word) for word in each] for each in (source.split(), words))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    parts = [
+        Span(" ".join(words[start:end]), bold=kind != "equal")
+        for kind, _, _, start, end in matcher.get_opcodes()
+        if end > start
+    ]
+    return [span for part in parts for span in (Span(" "), part)][1:]
+
+
+def cases(evidence: Evidence) -> Table:
+    records = evidence.records
+    shown = records[records.groupby(["benchmark", "source", "method"]).cumcount() < _EXAMPLES]
+    blocks = []
+    for direction, examples in shown.groupby(["benchmark", "source", "target"], sort=False):
+        rows: list[list[Cell]] = []
+        for _, outputs in examples.groupby("id", sort=False):
+            rows.append([[Span("input", bold=True)], outputs["input"].iloc[0], ""])
+            by_method = {row.method: row for row in outputs.itertuples()}
+            for row in (by_method[name] for name in evidence.target.methods if name in by_method):
+                judged = [direction[2] if row.hit else f"not {direction[2]}", row.flaw]
+                rows.append(
+                    [row.method, changes(row.input, row.output), ", ".join(filter(None, judged))]
+                )
+        columns = ["Method", "Text", "Judged"]
+        blocks.append(Block(label(direction), columns, rows, 3, 1, evidence.offensive(direction)))
+    note = (
+        f"These are the first {_EXAMPLES} test sentences of each direction, in the split's seeded "
+        "order, whatever their scores. Words in bold are not in the input at that place."
+    )
+    columns = ["benchmark", "source", "target", "id", "method", "input", "output", "hit", "flaw"]
+    return Table(blocks, shown[columns], [note])

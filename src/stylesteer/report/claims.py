@@ -1,0 +1,153 @@
+"""Each claim of the paper beside our measurement of it, with a computed verdict."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from stylesteer.report.analysis import by_sentence, differences
+from stylesteer.report.evidence import Evidence
+from stylesteer.report.table import Block, Cell, Span, Table, interval
+from stylesteer.schema import Settings, parse
+from stylesteer.scoring.significance import LEVEL, estimate, holm, paired_p
+
+
+class Comparison(Settings):
+    method: str
+    baseline: str
+    score: str
+    expect: Literal[1, -1]
+
+
+class Claim(Settings):
+    claim: str
+    source: str
+    method: list[float] = []
+    baseline: list[float] = []
+    tests: list[Comparison]
+    guards: list[Comparison] = []
+
+    @property
+    def effect(self) -> float:
+        return float(np.subtract(self.method, self.baseline).mean()) if self.method else np.nan
+
+
+def published() -> list[Claim]:
+    text = files("stylesteer.report").joinpath("published.yaml").read_text(encoding="utf-8")
+    return parse(list[Claim], yaml.safe_load(text), "published.yaml")
+
+
+def verdict(effect: float, p: float, expect: int) -> str:
+    if not p < LEVEL:
+        return "undecided"
+    return "holds" if effect * expect > 0 else "contradicted"
+
+
+def overall(tests: Sequence[str], guards: Sequence[str]) -> str:
+    """No verdict rests on one reading of the paper, or on evidence that a guard voids."""
+    if set(tests) == {"holds"} and "contradicted" not in guards:
+        return "holds"
+    return "contradicted" if set(tests) == {"contradicted"} else "undecided"
+
+
+def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """A row for each comparison."""
+    frame = pd.DataFrame(
+        {
+            "claim": claim.claim,
+            "source": claim.source,
+            "published": claim.effect if test in claim.tests else np.nan,
+            "published_directions": len(claim.method),
+            "guard": test in claim.guards,
+            **test.model_dump(),
+            **_measure(records, test, seed),
+        }
+        for claim in published()
+        for test in [*claim.tests, *claim.guards]
+    )
+    frame["p"] = holm(frame["p"])
+    frame["result"] = [verdict(row.effect, row.p, row.expect) for row in frame.itertuples()]
+    for _, rows in frame.groupby("claim"):
+        results = rows["result"][~rows["guard"]].tolist(), rows["result"][rows["guard"]].tolist()
+        frame.loc[rows.index, "verdict"] = overall(*results)
+    return frame
+
+
+def claims(evidence: Evidence) -> Table:
+    frame = examine(evidence.records, evidence.spec.seed)
+    groups = [rows for _, rows in frame.groupby("claim", sort=False)]
+    summary = Block(
+        "Verdicts", ["Claim", "Verdict", "Published effect"], [*map(_summary, groups)], 3, 0
+    )
+    columns = [
+        "Claim",
+        "Comparison",
+        "Score",
+        "Published",
+        "Ours",
+        "p",
+        "Result",
+        "On the joint score",
+    ]
+    details = Block("Evidence", columns, [*map(_detail, frame.itertuples())], labels=3, prose=0)
+    notes = [
+        "An effect is the first method less the second, averaged over directions: ours over all of "
+        "this run's, the published one over those that the paper reports for Llama 3 8B. Brackets "
+        "hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over these rows.",
+        "A claim holds, or is contradicted, only if all of its tests say so at p < 0.05. Undecided "
+        "means too little or mixed evidence, not no effect. The well-formed rows are guards: loops "
+        "have a low perplexity, so if a guard is contradicted the claim cannot hold.",
+        "The -normed methods apply the final norm and the true Jensen-Shannon divergence; the "
+        "others follow the published code.",
+    ]
+    return Table([summary, details], frame, notes, findings=[*map(_finding, groups)])
+
+
+def _measure(records: pd.DataFrame, test: Comparison, seed: int) -> dict[str, float]:
+    paired, joint = (
+        differences(by_sentence(records, score), test.method, test.baseline)
+        for score in (test.score, "joint")
+    )
+    effect, on_joint = estimate(paired, seed), estimate(joint, seed)
+    return {
+        **{"effect": effect.value, "low": effect.low, "high": effect.high},
+        "p": paired_p(paired, seed),
+        **{"joint": on_joint.value, "joint_low": on_joint.low, "joint_high": on_joint.high},
+    }
+
+
+def _summary(rows: pd.DataFrame) -> list[Cell]:
+    first = rows.iloc[0]
+    count = first["published_directions"]
+    effect = f"{first['published']:+.1f} {_words(first['score'])} over {count} directions"
+    source = f"{effect} ({first['source']})" if count else first["source"]
+    return [first["claim"], [Span(first["verdict"], bold=first["verdict"] != "undecided")], source]
+
+
+def _detail(row: Any) -> list[Cell]:
+    return [
+        row.claim,
+        f"{row.method} less {row.baseline}",
+        _words(row.score),
+        "" if pd.isna(row.published) else f"{row.published:+.1f}",
+        [Span(f"{row.effect:+.1f}"), interval(row.low, row.high)],
+        f"{row.p:.3f}",
+        row.result,
+        [Span(f"{row.joint:+.1f}"), interval(row.joint_low, row.joint_high)],
+    ]
+
+
+def _finding(rows: pd.DataFrame) -> str:
+    effects = (
+        f"{row.method} against {row.baseline}, {_words(row.score)} {row.effect:+.1f}"
+        + interval(row.low, row.high).text
+        for row in rows.itertuples()
+    )
+    return f"{rows['claim'].iloc[0]}: {rows['verdict'].iloc[0]}. {'; '.join(effects)}."
+
+
+def _words(score: str) -> str:
+    return score.replace("well_", "well-").replace("_", " ")

@@ -1,0 +1,57 @@
+"""What a run is made of: its corpora and its judges."""
+
+import pandas as pd
+from scipy.stats import binomtest
+
+from stylesteer.report.evidence import Evidence
+from stylesteer.report.table import Table, block_of
+
+
+def corpora(evidence: Evidence) -> Table:
+    sizes = pd.DataFrame(
+        {
+            "benchmark": each.name,
+            "corpus": each.corpus,
+            "style": style,
+            **{
+                split: evidence.filters[each.name]["splits"].get(split, {}).get(style, 0)
+                for split in ("train", "validation", "test", "judge")
+            },
+        }
+        for each in evidence.spec.benchmarks
+        for style in each.styles
+    )
+    filters = pd.DataFrame(
+        {"benchmark": name, "read": report["read"], **report["dropped"], "kept": report["kept"]}
+        for name, report in evidence.filters.items()
+    )
+    blocks = [block_of(sizes, "Sentences in each split", 3), block_of(filters, "Sentences dropped")]
+    credits = [f"{each.name}: {each.credit}" for each in evidence.spec.benchmarks if each.credit]
+    notes = [f"Credit. {'; '.join(credits)}."] if credits else []
+    return Table(blocks, sizes.merge(filters, on="benchmark"), notes)
+
+
+def judges(evidence: Evidence) -> Table:
+    rows = []
+    for name, judge in evidence.judges.items():
+        count = judge["held_out"]
+        bounds = binomtest(round(judge["accuracy"] * count / 100), count).proportion_ci(
+            method="wilson"
+        )
+        trained = f"TF-IDF logistic regression on {judge.get('trained_on')} sentences"
+        rows.append(
+            {
+                "benchmark": name,
+                "judge": judge["classifier"]["name"] if "classifier" in judge else trained,
+                "held_out": count,
+                "accuracy": judge["accuracy"],
+                "low": 100 * float(bounds.low),
+                "high": 100 * float(bounds.high),
+            }
+        )
+    note = (
+        "Accuracy is on the corpus's own sentences, as many of each style, with a 95% Wilson "
+        "interval. No trained judge saw them; a pretrained classifier may have."
+    )
+    frame = pd.DataFrame(rows)
+    return Table([block_of(frame, labels=2)], frame, [note])

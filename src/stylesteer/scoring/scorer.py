@@ -1,0 +1,27 @@
+"""All the scores of a set of outputs."""
+
+import pandas as pd
+
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import load
+from stylesteer.scoring.perplexity import perplexities
+from stylesteer.scoring.sentences import Standard, complete_scores
+from stylesteer.scoring.similarity import Encoder
+
+
+class Scorer:
+    def __init__(self, similarity: Snapshot, perplexity: Snapshot) -> None:
+        self._encoder, self._language_model = Encoder(similarity), load(perplexity, "float32")
+
+    def score(self, records: pd.DataFrame, standard: Standard) -> pd.DataFrame:
+        """`records` has `input`, `output`, `stop` and the `target` style."""
+        inputs, outputs = records["input"].tolist(), records["output"].tolist()
+        records = records.assign(
+            similarity=self._encoder.similarity(inputs, outputs),
+            perplexity=perplexities(self._language_model, outputs),
+            ceiling=records["target"].map(standard.ceilings),
+        )
+        for target, rows in records.groupby("target"):
+            probability = standard.judge.probability(rows["output"].tolist(), target)
+            records.loc[rows.index, "style_probability"] = probability
+        return complete_scores(records)

@@ -1,0 +1,28 @@
+"""A real browser on a local page."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@contextmanager
+def opened(path, width=1280):
+    """Fails if the page raises an error, shows a dialog or asks for anything but itself."""
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_context(
+            offline=True, viewport={"width": width, "height": 900}
+        ).new_page()
+        problems, local = [], ("file:", "data:", "blob:")
+        page.on("pageerror", problems.append)
+        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
+        page.on("request", lambda each: each.url.startswith(local) or problems.append(each.url))
+        page.goto(path.as_uri())
+        yield page
+        browser.close()
+    assert not problems

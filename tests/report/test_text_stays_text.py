@@ -1,0 +1,75 @@
+import csv
+import io
+from dataclasses import asdict
+
+import pandas as pd
+from browser import opened
+from latex import compile_latex
+from markdown_it import MarkdownIt
+
+from stylesteer.report.formats import to_csv, to_latex, to_markdown
+from stylesteer.report.page import render
+from stylesteer.report.table import Block, Span, Table
+
+TEXTS = [
+    "</script><script>alert(1)</script><img src=x onerror=alert(2)>",
+    r"100% a|b \input{x} $x^2$ #1 & _y_ ~ {z} `c` **d** [e](f) &amp; -- it's",
+    "[1] two\nlines 😀 中",
+    "=1+1",
+]
+ROWS = [[text, [Span(text, bold=True)]] for text in TEXTS]
+TABLE = Table([Block(TEXTS[1], TEXTS[:2], ROWS, 2, 1)], pd.DataFrame(), TEXTS, title=TEXTS[0])
+
+
+def test_in_csv():
+    frame = pd.DataFrame({"text": [*TEXTS, "@x", " -2"], "number": -1.5})
+    rows = list(csv.reader(io.StringIO(to_csv(frame))))[1:]
+    assert rows == [[text, "-1.5"] for text in [*TEXTS[:3], "'=1+1", "'@x", "' -2"]]
+
+
+def test_in_markdown():
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(to_markdown(TABLE))
+    inlines = [token.children for token in tokens if token.type == "inline"]
+    assert {each.type for inline in inlines for each in inline} == {
+        "text",
+        "strong_open",
+        "strong_close",
+    }
+    shown = ["".join(each.content for each in inline) for inline in inlines]
+    flat = [text.replace("\n", " ") for text in TEXTS]
+    assert shown[4:] == [text for text in flat for _ in range(2)] + flat
+
+
+def test_in_latex(tmp_path):
+    printed = compile_latex(tmp_path, [to_latex(TABLE)])
+    assert r"100% a|b \input{x} $x^2$ #1 & _y_ ~ {z}" in printed.replace("ˆ", "^").replace("˜", "~")
+    assert "[1] two lines [U+1F600] [U+4E2D]" in printed
+
+
+def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
+    records = pd.DataFrame(
+        {"benchmark": benchmark, "source": "a", "target": "b", "id": text, "input": text}
+        | {"method": method, "output": f"{method} {text}", "hit": True, "similarity": 1, "flaw": ""}
+        for benchmark in ("mild", "rude")
+        for text in TEXTS
+        for method in ("one", "two")
+    )
+    table = {
+        "title": TEXTS[0],
+        "notes": TEXTS,
+        "findings": TEXTS,
+        "blocks": [asdict(TABLE.blocks[0])],
+    }
+    (tmp_path / "page.html").write_text(render("run", {"t": table}, [], records, ["rude"]))
+    with opened(tmp_path / "page.html") as page:
+        assert page.locator("td b").all_text_contents() == TEXTS
+        assert page.locator("#sentences h3").all_text_contents() == TEXTS
+        page.select_option("#method", "two")
+        assert page.locator("#sentences span").all_text_contents() == [
+            f"two {each}" for each in TEXTS
+        ]
+        assert page.locator("#sentences").is_visible()
+        page.select_option("#direction", index=1)
+        assert not page.locator("#sentences").is_visible()
+        page.get_by_text("may be offensive").click()
+        assert page.locator("#sentences").is_visible()
