@@ -15,6 +15,7 @@ include: "workflow/rules/data.smk"
 include: "workflow/rules/steering.smk"
 include: "workflow/rules/generation.smk"
 include: "workflow/rules/scoring.smk"
+include: "workflow/rules/knn.smk"
 include: "workflow/rules/tables.smk"
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stylesteer.data.benchmark import load_benchmark
-from stylesteer.data.files import download, files_of, locate
+from stylesteer.data.files import download, locate
 from stylesteer.data.prepare import prepare
 from stylesteer.decoding.engine import Engine
 from stylesteer.decoding.request import Request
@@ -28,7 +28,7 @@ class Corpus:
 def read_corpus(data_dir: Path) -> Corpus:
     benchmark = load_benchmark("open/authorship", ROOT / "config/benchmarks")
     downloads = ROOT / "results/benchmark/downloads"
-    for file in files_of(benchmark):
+    for file in benchmark.files():
         if not (path := locate(file, data_dir, downloads)).exists():
             download(file, path)
     train = prepare(benchmark, data_dir, downloads, seed=0)[0].query("split == 'train'")

@@ -9,11 +9,32 @@ benchmarks:
   - sample/politeness
   - sample/authorship
   - sample/sentiment
-sentences: {statistics: 40, validation: 3, test: 4}
+sentences: {statistics: 40, datastore: 40, validation: 3, test: 4}
 tuning:
   k: [500, 2000]
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: distilbert/distilgpt2
   content: [sentence-transformers/all-MiniLM-L6-v2, chrf]
+knn:
+  pretraining: sample/general
+  corpora: [sample/formality, sample/politeness, sample/toxicity]
+  backbones:
+    - name: adapted
+      model: distilbert/distilgpt2
+      blocks: 1
+      pretraining: {optimizer: adam, learning_rate: 0.0003, epochs: 1, batch_tokens: 256}
+      finetuning: {learning_rate: 0.0003, epochs: 2, batch_tokens: 256}
+    - name: scratch
+      layers: 2
+      width: 64
+      style_width: 16
+      heads: 4
+      ffn_width: 128
+      cutoffs: [100, 300]
+      pretraining: {optimizer: adam, learning_rate: 0.003, epochs: 10, patience: 2, batch_tokens: 256}
+      finetuning: {learning_rate: 0.002, epochs: 10, patience: 2, batch_tokens: 256}
+  documents: {pretraining: 60, train: 60, validation: 10, test: 10}
+  search: {neighbours: 64, exact_below: 1000}
+  continuations: {prompts: 3, new_tokens: 12}
 jobs: {split_by: run}

@@ -8,7 +8,7 @@ benchmarks:
   - paper/politeness
   - paper/authorship
   - paper/sentiment
-sentences: {statistics: all, validation: all, test: all}
+sentences: {statistics: all, datastore: all, validation: all, test: all}
 tuning:
   k: [500, 1000, 1500, 2000, 2500, 3000, 3500, 4000, 4500, 5000,
       5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 9500, 10000]
@@ -21,4 +21,12 @@ scorers:
     - sentence-transformers/paraphrase-mpnet-base-v2
     - sentence-transformers/LaBSE
     - Elron/bleurt-base-128
+knn:
+  pretraining: paper/wikitext
+  corpora: [paper/formality, paper/politeness, paper/toxicity]
+  # The defaults of a backbone are the paper's sizes and schedule.
+  backbones: [{name: paper}]
+  documents: {pretraining: all, train: all, validation: 2000, test: 2000}
+  search: {neighbours: 1024, exact_below: 100000}
+  continuations: {prompts: 10, new_tokens: 24}
 jobs: {split_by: direction}

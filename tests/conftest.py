@@ -26,11 +26,21 @@ def length_metric():
 @pytest.fixture(scope="session")
 def tiny_config(model_folder, encoder_folder):
     """A whole run that takes little more than its processes' start-up."""
+    training = {"optimizer": "adam", "learning_rate": 0.003, "epochs": 1}
+    schedule = {"pretraining": training, "finetuning": training}
+    sizes = {"layers": 1, "width": 16, "style_width": 4, "heads": 2, "ffn_width": 16}
     return {
+        "knn": {
+            "pretraining": "sample/general",
+            "corpora": ["sample/politeness"],
+            "backbones": [{"name": "scratch", **sizes, "cutoffs": [50, 100], **schedule}],
+            "documents": {"pretraining": 20, "train": 100, "validation": 4, "test": 4},
+            "continuations": {"prompts": 2, "new_tokens": 5},
+        },
         "run": "tiny",
         "models": [model_folder],
         "benchmarks": ["sample/formality", "sample/sentiment"],
-        "sentences": {"statistics": 8, "validation": 2, "test": 3},
+        "sentences": {"statistics": 8, "datastore": 8, "validation": 2, "test": 3},
         "tuning": {"k": [20, 60]},
         "generation": {"instruction": "Be {target}."},
         "scorers": {"similarity": encoder_folder, "perplexity": model_folder, "content": ["chrf"]},

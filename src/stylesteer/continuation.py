@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.decoding.settings import Decoding, Dtype, decoding_named
 from stylesteer.errors import UserError
-from stylesteer.schema import Settings, parse, unknown
+from stylesteer.knn.settings import RetrievalSettings
+from stylesteer.schema import parse, unknown
 from stylesteer.storage import seed_for
 
 if TYPE_CHECKING:
@@ -22,20 +25,28 @@ MAX_CHARACTERS = 100_000
 _LINES_AT_ONCE = 2048
 
 
-class ContinueSettings(Settings):
+class ContinueSettings(RetrievalSettings):
     repetition_penalty: float = Field(default=1.0, gt=0)
     seed: NonNegativeInt = 0
     dtype: Dtype = "auto"
     batch_size: PositiveInt | None = None
 
 
-def read_settings(decoding: str, values: Mapping[str, Any]) -> tuple[Decoding, ContinueSettings]:
+def read_settings(
+    decoding: str, values: Mapping[str, Any], datastore: Path | None
+) -> tuple[Decoding, ContinueSettings]:
     """Divide `--set` values between the decoding rule and the command."""
     kind = decoding_named(decoding)
     of_rule = set(kind.model_fields) - {"name"}
-    known = of_rule | set(ContinueSettings.model_fields)
+    known = of_rule | set(ContinueSettings.by_key())
     if strangers := set(values) - known:
         raise UserError(f"--set, with {decoding}: {unknown('key', min(strangers), known)}")
+    if not datastore and (idle := set(values) & set(RetrievalSettings.by_key())):
+        raise UserError(f"--set {min(idle)} needs --datastore.")
+    if datastore and not kind.takes_datastore:
+        raise UserError(f"--datastore does not go with {decoding}. Choose another decoding.")
+    if datastore and not datastore.is_dir():
+        raise UserError(f"There is no datastore {datastore}. Build it with `stylesteer datastore`.")
     if decoding == "model-contrast":
         log.warning(
             "model-contrast compares a masked model with itself; with no mask it is greedy."
@@ -63,32 +74,42 @@ def continue_prompts(
     decoding: Decoding,
     settings: ContinueSettings,
     max_new_tokens: int,
+    datastore: Path | None,
 ) -> Iterator[dict[str, Any]]:
     """One result for each prompt, in order. A blank line stays blank."""
     from stylesteer.decoding.engine import Engine, check_fits
+    from stylesteer.decoding.neighbours import with_neighbours
     from stylesteer.decoding.rule import Penalty
+    from stylesteer.knn.datastore import Datastore
+    from stylesteer.knn.interpolation import Retrieval
     from stylesteer.models.hub import fetch
     from stylesteer.models.language_model import load
     from stylesteer.progress import progress
 
-    model = load(fetch(model_name), settings.dtype)
+    snapshot = fetch(model_name)
+    retrieval = (
+        Retrieval.of(Datastore(datastore, snapshot.identity), settings) if datastore else None
+    )
+    model = load(snapshot, settings.dtype)
     requests = {}
     for index, prompt in enumerate(prompts):
         if prompt.strip():
-            requests[index] = _request(model, prompt, max_new_tokens, settings.seed)
+            request = _request(model, prompt, max_new_tokens, settings.seed)
+            requests[index] = replace(request, retrieval=retrieval)
             try:
                 check_fits(model, requests[index])
             except UserError as error:
                 raise UserError(f"{name}, line {index + 1}: {error}") from None
 
     engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
+    rule = with_neighbours(decoding.rule(), requests.values())
     with progress(len(requests), "Continuing", "prompts") as bar:
         for start in range(0, len(prompts), _LINES_AT_ONCE):
             span = range(start, min(start + _LINES_AT_ONCE, len(prompts)))
             lines = [index for index in span if index in requests]
             done = {}
             for place, completion in engine.generate(
-                [requests[index] for index in lines], decoding.rule(), penalty
+                [requests[index] for index in lines], rule, penalty
             ):
                 done[lines[place]] = completion
                 bar.update()
@@ -96,7 +117,7 @@ def continue_prompts(
                 tokens, stop = (
                     (done[index].tokens, done[index].stop) if index in done else ([], "blank")
                 )
-                output = _new_text(model, requests[index].prompt, tokens) if tokens else ""
+                output = new_text(model, requests[index].prompt, tokens) if tokens else ""
                 yield {"input": prompts[index], "output": output, "tokens": tokens, "stop": stop}
 
 
@@ -107,7 +128,7 @@ def _request(model: "LanguageModel", prompt: str, max_new_tokens: int, seed: int
     return Request(tuple(ids), max_new_tokens, seed=seed_for(seed, prompt))
 
 
-def _new_text(model: "LanguageModel", prompt: Sequence[int], tokens: list[int]) -> str:
+def new_text(model: "LanguageModel", prompt: Sequence[int], tokens: list[int]) -> str:
     """SentencePiece drops the space that starts a text, so decode after the prompt."""
     before, whole = model.decode([*prompt]), model.decode([*prompt, *tokens])
     return whole[len(before) :] if whole.startswith(before) else model.decode(tokens)

@@ -34,6 +34,11 @@ def engine_digest() -> str:
     return code_digest(*_ENGINE)
 
 
+def datastore_digest() -> str:
+    names = ("datastore", "index", "interpolation", "reading", "search")
+    return code_digest(*_ENGINE, "decoding/neighbours.py", *(f"knn/{name}.py" for name in names))
+
+
 def decoder_digest(decoding: Decoding) -> str:
     """Everything between a prompt's tokens and its completion's."""
     return code_digest(*_ENGINE, "rewriting/answer.py", "rewriting/rewriter.py", *decoding.code)

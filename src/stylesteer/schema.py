@@ -2,16 +2,18 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     StringConstraints,
     TypeAdapter,
     ValidationError,
     model_validator,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from stylesteer.errors import UserError
@@ -23,21 +25,42 @@ _NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_+-]{0,63}$"
 Name = Annotated[str, StringConstraints(pattern=_NAME_PATTERN)]
 
 
+def _count_or(word: str) -> BeforeValidator:
+    def check(given: Any) -> Any:
+        if given != word and not (str(given).isdecimal() and int(given) > 0):
+            raise ValueError(f"give a whole number above 0 or '{word}', not {given!r}")
+        return given
+
+    return BeforeValidator(check)
+
+
+CountOrAll = Annotated[int | Literal["all"], _count_or("all")]
+CountOrAuto = Annotated[int | Literal["auto"], _count_or("auto")]
+
+
 class Settings(BaseModel):
     """Immutable settings that refuse unknown keys."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True
+    )
+
+    @classmethod
+    def by_key(cls) -> dict[str, FieldInfo]:
+        """The fields, as users write them. `lambda` cannot be a name in Python."""
+        return {field.alias or name: field for name, field in cls.model_fields.items()}
 
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys_and_stray_booleans(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
+            fields = cls.by_key()
             for key in given:
-                if key not in cls.model_fields:
-                    raise ValueError(unknown("key", str(key), cls.model_fields))
+                if key not in fields:
+                    raise ValueError(unknown("key", str(key), fields))
                 # pydantic would read true as 1.
                 items = given[key] if isinstance(given[key], list) else [given[key]]
-                if cls.model_fields[key].annotation is not bool and bool in map(type, items):
+                if fields[key].annotation is not bool and bool in map(type, items):
                     raise ValueError(f"{key} cannot be true or false; quote it if it is a word")
         return given
 

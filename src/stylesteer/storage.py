@@ -1,11 +1,13 @@
 """Stored files: written whole or not at all, and labelled with their format and its version."""
 
+import glob
 import hashlib
 import json
 import os
+import shutil
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,20 +37,29 @@ def seed_for(*keys: Any) -> int:
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a temporary path that becomes `path` if the block succeeds."""
-    path = Path(path)
+    """Yield a temporary path. The file or folder made there becomes `path` if the block succeeds."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would follow a link)
     temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        # What a killed writer left may be most of a datastore.
+        for stale in path.parent.glob(f".{glob.escape(path.name)}.????????.partial"):
+            _remove(stale)
         yield temporary
-        with temporary.open("rb+") as file:
-            os.fsync(file.fileno())
+        for written in filter(Path.is_file, [temporary, *temporary.rglob("*")]):
+            with written.open("rb+") as file:
+                os.fsync(file.fileno())
         temporary.replace(path)
     except OSError as error:
         raise UserError(f"Could not write {path}: {error.strerror or error}.") from None
     finally:
-        if temporary.parent.is_dir():
-            temporary.unlink(missing_ok=True)
+        _remove(temporary)
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -42,6 +42,8 @@ def write_paper_layouts(data_dir: Path) -> None:
     _yelp(data_dir / "yelp/shen", "sentiment.train", "diner")
     _yelp(data_dir / "yelp/shen", "sentiment.test", "cafe")
     _gyafc(data_dir / "GYAFC_Corpus/Entertainment_Music")
+    _gyafc(data_dir / "GYAFC_Corpus/Family_Relationships", "kitchen")
+    _stanford(data_dir / "stanford_politeness")
     _shakespeare(data_dir / "shakespeare/xu/train_plays1and2_clean", "", "castle", "n ’ t")
     _table(
         data_dir / "rtgender/facebook_congress_responses.csv",
@@ -101,9 +103,9 @@ def _yelp(folder, stem, place):
         _lines(folder / f"{stem}.{digit}", lines)
 
 
-def _gyafc(folder):
+def _gyafc(folder, room="studio"):
     for style, other in itertools.permutations(("informal", "formal")):
-        _lines(folder / "train" / style, sentences(style, "studio"))
+        _lines(folder / "train" / style, sentences(style, room))
         for split in ("tune", "test"):
             place = f"{split} hall {len(style)}"
             _lines(folder / split / style, sentences(style, place))

@@ -4,7 +4,6 @@ import re
 import sys
 from pathlib import Path
 
-from stylesteer.data.files import files_of
 from stylesteer.errors import UserError
 from stylesteer.models.hub import folder_stamp
 from stylesteer.pipeline import params as spec
@@ -29,6 +28,7 @@ if THREADS == "auto":
 
 wildcard_constraints:
     benchmark=r"[^/]+",
+    corpus=r"[^/]+",
     group=r"[^/]+",
     model=r"[^/]+",
     scorer=r"[^/]+",

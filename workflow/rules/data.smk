@@ -3,7 +3,7 @@
 
 rule prepare_benchmark:
     input:
-        lambda w: [str(plan.locate(file)) for file in files_of(plan.benchmarks[w.benchmark])],
+        lambda w: [str(plan.locate(file)) for file in plan.benchmarks[w.benchmark].files()],
     output:
         splits=f"{RUN}/data/{{benchmark}}/splits.parquet",
         filters=f"{RUN}/data/{{benchmark}}/filters.json",

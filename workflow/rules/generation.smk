@@ -15,12 +15,19 @@ def choices_for_group(w):
     ]
 
 
+def stores_for_group(w):
+    if not any(method.retrieval for method in plan.methods_of(w.group).values()):
+        return []
+    return [f"{RUN}/datastores/{w.model}/{shard}" for shard in plan.shards(w.shard)]
+
+
 rule generate:
     input:
         model=f"{RUN}/models/{{model}}.json",
         splits=splits,
         statistics=statistics_for_group,
         choices=choices_for_group,
+        stores=stores_for_group,
     output:
         f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",
     log:

@@ -1,4 +1,4 @@
-# What masks are made from: activation statistics, and k chosen on validation.
+# What methods steer with: activation statistics, k chosen on validation, and datastores.
 
 
 rule collect_statistics:
@@ -32,3 +32,20 @@ rule choose_k:
         spec=lambda w: spec.choose(plan),
     script:
         "../scripts/choose_k.py"
+
+
+rule build_style_stores:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=splits,
+    output:
+        directory(f"{RUN}/datastores/{{model}}/{{shard}}"),
+    log:
+        f"{RUN}/logs/build_style_stores/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/build_style_stores/{{model}}/{{shard}}.tsv"
+    threads: THREADS
+    params:
+        spec=lambda w: spec.style_stores(plan, w.shard),
+    script:
+        "../scripts/build_style_stores.py"

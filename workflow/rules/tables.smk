@@ -25,6 +25,8 @@ def evidence(w):
     target, model = plan.targets[w.table], plan.model_of(w.table)
     if target.unavailable:
         return {}
+    if target.layout == "knn":
+        return knn_evidence(target)
     by_shard = {
         "judges": f"{RUN}/judges/{{shard}}.json",
         "statistics": f"{RUN}/statistics/{model}/{{shard}}.safetensors",

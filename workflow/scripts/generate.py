@@ -12,6 +12,7 @@ with job(snakemake.log[0]):
         Splits(snakemake.input.splits),
         snakemake.input.statistics,
         snakemake.input.choices,
+        snakemake.input.stores,
         # Not a param, since a new batch size must not re-run anything.
         Jobs.model_validate(snakemake.config["jobs"]),
         snakemake.params.saved,

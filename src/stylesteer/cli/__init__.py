@@ -6,6 +6,7 @@ import sys
 import typer
 
 from stylesteer.cli.continuation import continue_
+from stylesteer.cli.datastore import datastore
 from stylesteer.errors import UserError
 
 app = typer.Typer(
@@ -15,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("continue")(continue_)
+app.command()(datastore)
 
 
 @app.callback()

@@ -1,11 +1,19 @@
 """`stylesteer continue`."""
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from stylesteer.cli.options import AsJson, Assignments, InputFile, read_assignments, read_lines
+from stylesteer.cli.options import (
+    AsJson,
+    Assignments,
+    InputFile,
+    Model,
+    read_assignments,
+    read_lines,
+)
 from stylesteer.continuation import check_lengths, continue_prompts, read_settings
 from stylesteer.decoding.settings import DECODINGS
 
@@ -13,17 +21,18 @@ from stylesteer.decoding.settings import DECODINGS
 def continue_(
     file: InputFile = None,
     *,
-    model: Annotated[str, typer.Option(help="A Hugging Face id or a folder.")],
+    model: Model,
     decoding: Annotated[str, typer.Option(help=f"One of: {', '.join(DECODINGS)}.")] = "greedy",
+    datastore: Annotated[Path | None, typer.Option(help="Mix in this datastore.")] = None,
     assignments: Assignments = None,
     max_new_tokens: Annotated[int, typer.Option(min=1)] = 64,
     as_json: AsJson = False,
 ) -> None:
     """Continue raw prompts, one a line, and print the new text."""
-    rule, settings = read_settings(decoding, read_assignments(assignments))
+    rule, settings = read_settings(decoding, read_assignments(assignments), datastore)
     name, prompts = read_lines(file)
     check_lengths(prompts, name)
-    for result in continue_prompts(model, prompts, name, rule, settings, max_new_tokens):
+    for result in continue_prompts(model, prompts, name, rule, settings, max_new_tokens, datastore):
         # Line breaks are spelt out, to keep one line of output for each line of input.
         plain = result["output"].replace("\r", "\\r").replace("\n", "\\n")
         print(json.dumps(result, ensure_ascii=False) if as_json else plain, flush=True)

@@ -17,6 +17,7 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="A setting. The value is read as YAML."),
 ]
+Model = Annotated[str, typer.Option(help="A Hugging Face id or a folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 
 

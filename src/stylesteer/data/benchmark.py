@@ -1,16 +1,13 @@
 """A benchmark entry: two styles, their corpus, and what judges them."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
 from pydantic import Field, PositiveInt, model_validator
 
-from stylesteer.data.sources import Source
-from stylesteer.data.text import decode
-from stylesteer.errors import UserError
-from stylesteer.schema import Name, Settings, parse, unknown
+from stylesteer.data.entry import Entry, load_entry
+from stylesteer.data.sources import File, LineSource, Source
+from stylesteer.schema import Name, Settings, unknown
 
 
 class Classifier(Settings):
@@ -30,19 +27,11 @@ class Cleaning(Settings):
     max_symbols: float = Field(default=0.25, ge=0, le=1)
 
 
-class Benchmark(Settings):
+class Benchmark(Entry):
     """One entry. docs/corpora.md describes every key."""
 
-    name: Name
     styles: tuple[Name, Name]
     sources: tuple[Source, ...]
-    descriptions: dict[str, str] = Field(default_factory=dict)
-    corpus: str = ""
-    credit: str = ""
-    terms: str = ""
-    stand_in_for: str | None = None
-    request: str | None = None
-    offensive: tuple[str, ...] = ()
     cased: bool = False
     classifier: Classifier | None = None
     cleaning: Cleaning = Cleaning()
@@ -50,12 +39,15 @@ class Benchmark(Settings):
     validation: PositiveInt = 50
     test: PositiveInt = 100
 
-    @model_validator(mode="before")
-    @classmethod
-    def _call_the_corpus_by_name(cls, given: Any) -> Any:
-        if isinstance(given, Mapping) and not given.get("corpus"):
-            return {**given, "corpus": str(given.get("name", ""))}
-        return given
+    def files(self) -> list[File]:
+        files: list[File] = []
+        for source in self.sources:
+            if isinstance(source, LineSource):
+                files += source.files.values()
+                files += (file for rewrites in source.references.values() for file in rewrites)
+            elif source.table:
+                files.append(source.table)
+        return list(dict.fromkeys(files))
 
     @model_validator(mode="after")
     def _check_styles(self) -> Self:
@@ -78,25 +70,5 @@ class Benchmark(Settings):
         return self
 
 
-def load_benchmark(entry: str | Mapping[str, Any], library: Path) -> Benchmark:
-    """Load an inline mapping, a name under `library` such as `open/toxicity`, or a YAML file."""
-    if isinstance(entry, Mapping):
-        return parse(Benchmark, entry, f"benchmark {entry.get('name', '')}".strip())
-    path = _find(entry, library)
-    try:
-        given = yaml.safe_load(decode(path.read_bytes(), str(path)))
-    except (OSError, yaml.YAMLError) as error:
-        raise UserError(f"Cannot read {path} as YAML: {error}") from None
-    if not isinstance(given, Mapping):
-        raise UserError(f"{path} must hold one benchmark: the keys name, styles and sources.")
-    return parse(Benchmark, given, str(path))
-
-
-def _find(entry: str, library: Path) -> Path:
-    for path in (library / f"{entry}.yaml", Path(entry).expanduser()):
-        if path.is_file():
-            return path
-    if entry.endswith((".yaml", ".yml")):
-        raise UserError(f"There is no benchmark file {Path(entry).absolute()}. Check the path.")
-    known = (path.relative_to(library).with_suffix("") for path in library.rglob("*.yaml"))
-    raise UserError(unknown("benchmark", entry, (name.as_posix() for name in known)))
+def load_benchmark(entry: Any, library: Path) -> Benchmark:
+    return load_entry(Benchmark, entry, library)

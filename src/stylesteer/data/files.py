@@ -3,24 +3,12 @@
 import hashlib
 from pathlib import Path
 
-from stylesteer.data.benchmark import Benchmark
-from stylesteer.data.sources import File, LineSource
+from stylesteer.data.entry import Entry
+from stylesteer.data.sources import File
 from stylesteer.data.text import decode
 from stylesteer.errors import UserError
 
 SAMPLE_DIR = Path(__file__).parent / "sample"
-
-
-def files_of(benchmark: Benchmark) -> list[File]:
-    """Every file that `benchmark` reads, once each. Hub datasets have none."""
-    files: list[File] = []
-    for source in benchmark.sources:
-        if isinstance(source, LineSource):
-            files += source.files.values()
-            files += (file for rewrites in source.references.values() for file in rewrites)
-        elif source.table:
-            files.append(source.table)
-    return list(dict.fromkeys(files))
 
 
 def locate(file: File, data_dir: Path, download_dir: Path) -> Path:
@@ -34,15 +22,15 @@ def locate(file: File, data_dir: Path, download_dir: Path) -> Path:
     return download_dir / file.sha256[:16] / local.name
 
 
-def missing_message(benchmark: Benchmark, data_dir: Path) -> str | None:
+def missing_message(entry: Entry, data_dir: Path) -> str | None:
     """Say where to get and put the files that are absent and cannot be downloaded, if any."""
-    paths = [_local(f, data_dir) for f in files_of(benchmark) if not (f.url or f.bundled)]
+    paths = [_local(f, data_dir) for f in entry.files() if not (f.url or f.bundled)]
     absent = "".join(f"\n  {path.absolute()}" for path in paths if not path.is_file())
     if not absent:
         return None
-    request = f" {benchmark.request.strip()}" if benchmark.request else ""
+    request = f" {entry.request.strip()}" if entry.request else ""
     return (
-        f"Benchmark '{benchmark.name}' needs files of {benchmark.corpus} that cannot be "
+        f"{type(entry).__name__} '{entry.name}' needs files of {entry.corpus} that cannot be "
         f"downloaded automatically.{request}\n"
         f"Put them here, or set data_dir to the folder that has them:{absent}"
     )

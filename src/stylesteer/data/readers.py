@@ -120,7 +120,7 @@ def _styles_by_label(
 def _styles_by_score(
     source: TableSource, column: Column, rows: list[Row]
 ) -> Iterator[tuple[Row, str | None]]:
-    scores = np.array([_score(row, column) for row in rows])
+    scores = np.array([read_score(row, column) for row in rows])
     known = scores[~np.isnan(scores)]
 
     def value(bound: float | None, default: float) -> float:
@@ -138,7 +138,7 @@ def _styles_by_score(
         yield row, styles[0] if len(styles) == 1 else None
 
 
-def _score(row: Row, column: Column) -> float:
+def read_score(row: Row, column: Column) -> float:
     cell = row.cells[column]
     try:
         return float(cell.replace(",", ".").replace("−", "-") or "nan")

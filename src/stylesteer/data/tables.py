@@ -79,6 +79,7 @@ def hub_rows(hub: HubDataset, columns: Sequence[Column]) -> Iterator[Row]:
             f"Could not load the dataset '{hub.path}': {error}\nCheck its path, name and split, "
             "and the connection. A gated dataset needs `hf auth login`."
         ) from None
+    dataset = dataset.flatten()
     for column in columns:
         if column not in dataset.column_names:
             raise UserError(f"{hub.path}: {unknown('column', str(column), dataset.column_names)}")

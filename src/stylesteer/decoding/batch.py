@@ -1,6 +1,6 @@
 """Run the model on the rows in flight. Which rows those are is the engine's business."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from itertools import chain
 
@@ -43,6 +43,7 @@ class Batch:
         self._prefix_lengths = np.zeros(prefix_slots, np.int64)
         self._prefix_of = np.zeros(0, np.int64)  # by row
         self._lengths = np.zeros(0, np.int64)  # by row: tokens after the prefix
+        self._requests: list[Request] = []
 
     def __len__(self) -> int:
         return len(self._lengths)
@@ -54,6 +55,7 @@ class Batch:
         rows, columns = _cells(np.arange(len(requests)) + len(self), lengths)
         self._prefix_of = np.concatenate([self._prefix_of, prefix_of])
         self._lengths = np.concatenate([self._lengths, lengths])
+        self._requests += requests
         tokens = torch.tensor(list(chain.from_iterable(request.own for request in requests)))
         wanted = None if every_token else lengths.cumsum() - 1
         return self._run_rows(tokens, rows, columns, columns, wanted)
@@ -83,6 +85,7 @@ class Batch:
             sources = [rows[target] for target in targets]
             self._cache.move(sources, targets, int(self._lengths[sources].max()))
         self._prefix_of, self._lengths = self._prefix_of[rows], self._lengths[rows]
+        self._requests = [self._requests[row] for row in rows]
 
     def _place(self, prefixes: list[Prefix]) -> Ints:
         """The slot of each prefix, computing those that are not there yet."""
@@ -100,7 +103,9 @@ class Batch:
             slots, columns = _cells(new_slots, self._prefix_lengths[new_slots])
             view = View(self._prefix_cache, slots, columns + 1, columns)
             packing = Packing(Shared(np.stack([slots, columns])), view, None)
-            final = self._forward(torch.tensor(tokens), columns, slots, packing, None)[:, 0]
+            styles = [prefix.style for prefix in new for _ in prefix.tokens]
+            inputs = self._inputs(torch.tensor(tokens), styles)
+            final = self._forward(inputs, columns, slots, packing, None)[:, 0]
             parts = final.split([len(prefix.tokens) for prefix in new])
             for slot, part in zip(new.values(), parts, strict=True):
                 self._prefix_states[slot] = part.clone()
@@ -118,10 +123,23 @@ class Batch:
             View(self._cache, rows, offsets, offsets, own=columns),
             View(self._prefix_cache, prefixes, starts, positions) if starts.any() else None,
         )
-        return self._forward(tokens, positions, prefixes, packing, wanted)
+        inputs = self._inputs(tokens, (self._requests[row].style for row in rows))
+        return self._forward(inputs, positions, prefixes, packing, wanted)
+
+    def _inputs(self, tokens: Tensor, styles: Iterable[float]) -> dict[str, Tensor]:
+        tokens = tokens.to(self._model.device)[None]
+        if self._model.embed is None:
+            return {"input_ids": tokens}
+        values = torch.tensor([[*styles]], dtype=self._model.dtype, device=tokens.device)
+        return {"inputs_embeds": self._model.embed(tokens, values)}
 
     def _forward(
-        self, tokens: Tensor, positions: Ints, prefixes: Ints, packing: Packing, wanted: Ints | None
+        self,
+        inputs: dict[str, Tensor],
+        positions: Ints,
+        prefixes: Ints,
+        packing: Packing,
+        wanted: Ints | None,
     ) -> Tensor:
         model, device = self._model, self._model.device
         index = None if wanted is None else Shared(wanted)
@@ -142,7 +160,7 @@ class Batch:
             for module in self._taps:
                 stack.enter_context(module.register_forward_pre_hook(tap))
             final = model.decoder(
-                input_ids=tokens.to(device)[None],
+                **inputs,
                 position_ids=torch.from_numpy(positions).to(device)[None],
                 use_cache=False,
                 packing=packing,

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from stylesteer.steering.mask import Mask
+
+if TYPE_CHECKING:
+    from stylesteer.knn.interpolation import Retrieval
 
 Stop = Literal["eos", "answer", "length"]
 
@@ -17,6 +20,8 @@ class Request:
     # How many leading tokens other requests have too. It must leave one token or more.
     shared: int = 0
     mask: Mask | None = None
+    style: float = 0  # for a model that takes a style value
+    retrieval: "Retrieval | None" = None
     seed: int = 0
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None
@@ -27,7 +32,7 @@ class Request:
 
     @cached_property
     def prefix(self) -> "Prefix":
-        return Prefix(self.prompt[: self.shared], self.mask)
+        return Prefix(self.prompt[: self.shared], self.mask, self.style if self.shared else 0)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Prefix:
 
     tokens: tuple[int, ...]
     mask: Mask | None
+    style: float
 
 
 @dataclass(frozen=True)

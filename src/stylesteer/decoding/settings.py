@@ -18,6 +18,7 @@ Share = Annotated[float, Field(gt=0, le=1)]
 class _RuleSettings(Settings):
     code: ClassVar[tuple[str, ...]]  # the files that its outputs depend on, besides the engine's
     samples: ClassVar[bool] = False
+    takes_datastore: ClassVar[bool] = True
 
 
 class GreedySettings(_RuleSettings):
@@ -52,6 +53,7 @@ def _check_layers(given: Any) -> Any:
 
 class DolaSettings(_RuleSettings):
     code = ("decoding/layer_contrast.py", "decoding/layers.py")
+    takes_datastore = False  # The earlier layers have no keys to be mixed with.
     name: Literal["dola"] = "dola"
     layers: Annotated[Layers, BeforeValidator(_check_layers)] = "style"
     alpha: Share = 0.1

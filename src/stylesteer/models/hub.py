@@ -31,6 +31,11 @@ class Snapshot:
     revision: str
     path: str
 
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What a stored file says of the model that made it."""
+        return {"name": self.name, "revision": self.revision}
+
     def folder(self) -> str:
         """Where the files are, fetched again if the Hub's cache has been cleared since."""
         return self.path if Path(self.path).is_dir() else fetch(self.name, self.revision).path

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -18,9 +18,14 @@ from stylesteer.models.hub import Snapshot, read_config
 
 log = logging.getLogger(__name__)
 
+# Tokens and their style values, [rows, tokens] each, to [rows, tokens, hidden size].
+Embed = Callable[[Tensor, Tensor], Tensor]
+
 
 class LanguageModel:
-    def __init__(self, network: Any, tokenizer: Any, name: str) -> None:
+    def __init__(self, network: Any, tokenizer: Any, name: str, embed: Embed | None = None) -> None:
+        """`embed` replaces the embedding layer of a model that takes a style value."""
+        self.embed = embed
         config = network.config.to_dict()
         family = family_of(config, name)
         self.network, self.tokenizer, self.name = network, tokenizer, name
@@ -53,6 +58,12 @@ class LanguageModel:
         if rope.get("rope_type") == "longrope":
             return rope["original_max_position_embeddings"]
         return self.config.max_position_embeddings
+
+    @property
+    def start_id(self) -> int:
+        """What to put before a text, so that its first token is predicted too."""
+        start = self.tokenizer.bos_token_id
+        return self.tokenizer.eos_token_id if start is None else start
 
     @cached_property
     def stop_ids(self) -> frozenset[int]:

@@ -2,7 +2,6 @@
 
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
-from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import StatisticsSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.steering.collect import collect
@@ -19,5 +18,5 @@ def write_statistics(
         first, second = (splits.texts(benchmark, "train", each, spec.sentences) for each in styles)
         for style, statistics in zip(styles, collect(model, first, second), strict=True):
             arrays |= statistics.arrays(f"{benchmark}/{style}")
-    header = {"model": identity(snapshot), "data": splits.digests, "sentences": spec.sentences}
+    header = {"model": snapshot.identity, "data": splits.digests, "sentences": spec.sentences}
     write_arrays(out, "statistics", arrays, header)

@@ -2,32 +2,21 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
+from stylesteer.knn.settings import Knn
 from stylesteer.rewriting.method import Generation, Method
-from stylesteer.schema import Name, Settings
+from stylesteer.schema import CountOrAll, CountOrAuto, Name, Settings
 
 # The one content scorer that is not a model.
 CHRF = "chrf"
-
-
-def _count_or(word: str) -> BeforeValidator:
-    def check(given: Any) -> Any:
-        if given != word and not (str(given).isdecimal() and int(given) > 0):
-            raise ValueError(f"give a whole number above 0 or '{word}', not {given!r}")
-        return given
-
-    return BeforeValidator(check)
-
-
-CountOrAll = Annotated[int | Literal["all"], _count_or("all")]
-CountOrAuto = Annotated[int | Literal["auto"], _count_or("auto")]
 
 
 class Sentences(Settings):
     """How many of each style, from the start of each split."""
 
     statistics: CountOrAll = "all"
+    datastore: CountOrAll = "all"
     validation: CountOrAll = "all"
     test: CountOrAll = "all"
 
@@ -72,4 +61,5 @@ class Config(Settings):
     scorers: Scorers
     methods: dict[Name, Method] = {}
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
+    knn: Knn | None = None
     jobs: Jobs = Jobs()

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from stylesteer.decoding.engine import Engine
+from stylesteer.knn.datastore import Datastore
+from stylesteer.knn.interpolation import Retrieval
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.checks import check_against_model
 from stylesteer.pipeline.config import Jobs
 from stylesteer.pipeline.records import sentence_records, write_records
-from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import GenerateSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.pipeline.statistics import read_statistics
@@ -28,12 +29,18 @@ def write_outputs(
     splits: Splits,
     statistics_files: Iterable[StrPath],
     choice_files: Iterable[StrPath],
+    store_folders: Iterable[StrPath],
     jobs: Jobs,
     saved_folder: StrPath,
     out: StrPath,
 ) -> None:
     statistics = read_statistics(statistics_files, snapshot)
     chosen = read_choices(choice_files, snapshot)
+    stores = {
+        (path.parent.name, path.name): Datastore(path, snapshot.identity)
+        for folder in store_folders
+        for path in Path(folder).glob("*/*")
+    }
     model = load(snapshot, spec.generation.dtype)
     check_against_model(model.name, model.shape, spec.methods)
 
@@ -49,9 +56,19 @@ def write_outputs(
                 styles = statistics[benchmark, source], statistics[benchmark, target]
                 mask = settings.build(*styles, k, spec.seed)
                 sizes = {"k": k, "mask_size": mask.size}
+            retrieval = method.retrieval and Retrieval.of(
+                stores[benchmark, target], method.retrieval
+            )
             for record in sentence_records(spec, splits, direction, name):
                 tasks.append(
-                    Task(record["input"], *direction.words, method.decoding, mask, spec.seed)
+                    Task(
+                        record["input"],
+                        *direction.words,
+                        method.decoding,
+                        mask,
+                        spec.seed,
+                        retrieval,
+                    )
                 )
                 records.append(record | sizes)
 
@@ -60,4 +77,4 @@ def write_outputs(
     with progress(len(tasks), f"Generating {Path(out).parent.name}", "sentences") as bar:
         rewrites = Rewriter(engine, spec.generation, saved).rewrite(tasks, bar.update)
     records = [record | asdict(each) for record, each in zip(records, rewrites, strict=True)]
-    write_records(out, records, spec, splits, identity(snapshot))
+    write_records(out, records, spec, splits, snapshot.identity)

@@ -7,7 +7,6 @@ import numpy as np
 
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
-from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import JudgeSpec, JudgesSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.scoring.classifier import PretrainedJudge
@@ -36,7 +35,7 @@ def write_judges(
             for style in settings.styles
         }
         judges[name] = stored
-    made_with = {"data": splits.digests, "perplexity": identity(snapshots[spec.perplexity])}
+    made_with = {"data": splits.digests, "perplexity": snapshots[spec.perplexity].identity}
     write_json(out, "judges", {**made_with, "judges": judges})
 
 
@@ -54,7 +53,7 @@ def _describe(
     name: str, settings: JudgeSpec, snapshots: Mapping[str, Snapshot], splits: Splits
 ) -> Header:
     if classifier := settings.classifier:
-        return {"classifier": identity(snapshots[classifier.model]), "labels": classifier.labels}
+        return {"classifier": snapshots[classifier.model].identity, "labels": classifier.labels}
     examples = {style: splits.texts(name, "judge", style) for style in settings.styles}
     judge = train_judge(examples, settings.cased)
     return {"trained": asdict(judge), "trained_on": sum(map(len, examples.values()))}

@@ -1,12 +1,16 @@
 """Each rule's spec, as the JSON text that Snakemake compares from run to run."""
 
+from collections.abc import Sequence
+
 import yaml
 
 from stylesteer.data.benchmark import Benchmark, Classifier
 from stylesteer.decoding.settings import DolaSettings
+from stylesteer.knn.corpus import Corpus
+from stylesteer.knn.settings import Search
 from stylesteer.pipeline import specs
 from stylesteer.pipeline.plan import Plan
-from stylesteer.provenance import code_digest, decoder_digest, engine_digest
+from stylesteer.provenance import code_digest, datastore_digest, decoder_digest, engine_digest
 from stylesteer.rewriting.method import Generation
 from stylesteer.storage import digest
 
@@ -34,17 +38,32 @@ def statistics(plan: Plan, shard: str) -> str:
     ).model_dump_json()
 
 
+def style_stores(plan: Plan, shard: str) -> str:
+    return specs.StyleStoresSpec(
+        styles={name: plan.benchmarks[name].styles for name in plan.benchmarks_of(shard)},
+        sentences=plan.config.sentences.datastore,
+        dtype=plan.config.generation.dtype,
+        search=plan.config.knn.search if plan.config.knn else Search(),
+        code=datastore_digest() + code_digest("knn/build.py", "pipeline/style_stores.py"),
+    ).model_dump_json()
+
+
 def judges(plan: Plan, shard: str) -> str:
-    benchmarks = [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
+    return judges_of(plan, [plan.benchmarks[name] for name in plan.benchmarks_of(shard)])
+
+
+def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> str:
     return specs.JudgesSpec(
         judges={
             each.name: specs.JudgeSpec(
-                styles=each.styles, cased=each.cased, classifier=each.classifier
+                styles=(each.styles[0], each.styles[1]),
+                cased=each.cased,
+                classifier=each.classifier,
             )
             for each in benchmarks
         },
         perplexity=plan.config.scorers.perplexity,
-        code=_scoring_digest(),
+        code=scoring_digest(),
     ).model_dump_json()
 
 
@@ -54,6 +73,8 @@ def generate(plan: Plan, model: str, group: str, shard: str) -> str:
     code += sorted({decoder_digest(method.decoding) for method in methods.values()})
     if any(method.mask for method in methods.values()):
         code.append(code_digest("steering/selectors.py", "steering/settings.py"))
+    if any(method.retrieval for method in methods.values()):
+        code.append(datastore_digest())
     return specs.GenerateSpec(
         model=plan.models[model],
         directions=plan.within(shard),
@@ -70,7 +91,7 @@ def score(plan: Plan) -> str:
     return specs.ScoreSpec(
         similarity=plan.config.scorers.similarity,
         perplexity=plan.config.scorers.perplexity,
-        code=_scoring_digest(),
+        code=scoring_digest(),
     ).model_dump_json()
 
 
@@ -96,7 +117,7 @@ def controls(plan: Plan, model: str, group: str, shard: str) -> str:
 def measure(plan: Plan, table: str, scorer: str) -> str:
     files = ("scoring/content.py", "scoring/external.py", "pipeline/measure.py")
     return specs.MeasureSpec(
-        scorer=plan.measures_of(table)[scorer], code=_scoring_digest() + code_digest(*files)
+        scorer=plan.measures_of(table)[scorer], code=scoring_digest() + code_digest(*files)
     ).model_dump_json()
 
 
@@ -110,7 +131,10 @@ def trace(plan: Plan) -> str:
 
 
 def table(plan: Plan, name: str) -> str:
-    files = ("report/*.py", "report/*.yaml", "scoring/metrics.py", "scoring/significance.py")
+    files = ["report/*.py", "report/*.yaml", "scoring/metrics.py", "scoring/significance.py"]
+    knn = plan.knn if plan.targets[name].layout == "knn" else None
+    if knn:
+        files += ("report/knn/*.py", "knn/pairs.py", "knn/survey.py")
     return specs.TableSpec(
         name=name,
         target=plan.targets[name],
@@ -119,8 +143,10 @@ def table(plan: Plan, name: str) -> str:
         k=plan.config.tuning.k,
         tuned_by=plan.config.tuning.by,
         benchmarks=list(plan.benchmarks.values()),
-        left_out=plan.left_out,
-        settings=_settings_digest(plan),
+        left_out=plan.left_out[Corpus if knn else Benchmark],
+        knn=knn.settings if knn else None,
+        corpora=list(knn.entries.values()) if knn else [],
+        settings=settings_digest(plan),
         code=code_digest(*files, "pipeline/tables.py"),
     ).model_dump_json()
 
@@ -138,25 +164,23 @@ def resolved_config(plan: Plan) -> str:
     resolved["benchmarks"] = [
         each.model_dump(mode="json", exclude_defaults=True) for each in plan.benchmarks.values()
     ]
+    if knn := plan.knn:
+        entries = {
+            name: each.model_dump(mode="json", exclude_defaults=True)
+            for name, each in knn.entries.items()
+        }
+        resolved["knn"]["pretraining"] = entries[knn.pretraining.name]
+        resolved["knn"]["corpora"] = [entries[name] for name in knn.corpora]
     return yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
 
 
-def _settings_digest(plan: Plan) -> str:
+def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
-    settings = plan.config.model_dump(mode="json", exclude={"jobs", "tables", "data_dir"})
+    settings = plan.config.model_dump(mode="json", exclude={"jobs", "tables", "data_dir", "knn"})
     return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
 
 
-def _scoring_digest() -> str:
-    names: tuple[str, ...] = (
-        "batching",
-        "classifier",
-        "form",
-        "judge",
-        "perplexity",
-        "sentences",
-        "similarity",
-    )
-    names += ("references", "scorer")
-    files = [f"scoring/{name}.py" for name in names]
+def scoring_digest() -> str:
+    names = "batching classifier form judge perplexity references scorer sentences similarity"
+    files = [f"scoring/{name}.py" for name in names.split()]
     return code_digest(*files, "pipeline/judges.py", "pipeline/score.py")

@@ -12,13 +12,16 @@ from pathlib import Path
 from typing import Any
 
 from stylesteer.data.benchmark import Benchmark, load_benchmark
-from stylesteer.data.files import files_of, locate, missing_message
+from stylesteer.data.entry import E, load_entry
+from stylesteer.data.files import locate, missing_message
 from stylesteer.data.sources import File
 from stylesteer.errors import UserError
+from stylesteer.knn.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
 from stylesteer.pipeline.checks import check_against_model, check_metric_names
 from stylesteer.pipeline.config import CHRF, Config, EvaluateMetric
+from stylesteer.pipeline.knn.plan import KnnPlan
 from stylesteer.pipeline.specs import Direction
 from stylesteer.pipeline.targets import RULE_NAMES, TARGETS, Target
 from stylesteer.rewriting.method import Method, built_in_methods
@@ -37,8 +40,12 @@ class Plan:
         self.data_dir = Path(config.data_dir).expanduser()
         self.download_dir = Path(self.root, "downloads")
         self.warnings: list[str] = []
-        self.left_out: list[str] = []
-        self.benchmarks = self._available([load_benchmark(e, library) for e in self._entries()])
+        self.left_out: dict[type, list[str]] = defaultdict(list)  # by the kind of entry
+        benchmarks = [load_benchmark(entry, library) for entry in config.benchmarks]
+        self.benchmarks = self._available(benchmarks, "benchmarks")
+        if not self.benchmarks:
+            raise UserError("\n".join([*self.warnings, "That leaves no benchmark to run."]))
+        self.knn = self._knn(library.parent / "knn")
         self.directions = [d for each in self.benchmarks.values() for d in _directions(each)]
         self.methods = built_in_methods() | config.methods
         check_metric_names(config.scorers.evaluate)
@@ -51,7 +58,10 @@ class Plan:
         used = {name: method for group in self.groups.values() for name, method in group.items()}
         methods = {f"methods.{name}": method for name, method in used.items()}
         methods["tuning.k"] = _masked("sneuron", max(self.config.tuning.k))
-        for name in _unique([*self.config.models, self.config.scorers.perplexity]):
+        backbones = (
+            [each.model for each in self.knn.settings.backbones if each.model] if self.knn else []
+        )
+        for name in _unique([*self.config.models, self.config.scorers.perplexity, *backbones]):
             try:
                 config = read_config(name)
             except UserError as error:
@@ -67,6 +77,7 @@ class Plan:
         judges = [each.classifier.model for each in self.benchmarks.values() if each.classifier]
         names = [*config.models, config.scorers.similarity, config.scorers.perplexity, *judges]
         names += [name for name in config.scorers.content if name != CHRF]
+        names += self.knn.models if self.knn else []
         return {slug(name): name for name in names}
 
     @property
@@ -99,9 +110,8 @@ class Plan:
     @property
     def downloads(self) -> dict[str, File]:
         """The corpus files to download, by their path under `download_dir`."""
-        located = {
-            self.locate(file): file for each in self.benchmarks.values() for file in files_of(each)
-        }
+        entries = [*self.benchmarks.values(), *(self.knn.entries.values() if self.knn else ())]
+        located = {self.locate(file): file for each in entries for file in each.files()}
         return {
             path.relative_to(self.download_dir).as_posix(): file
             for path, file in located.items()
@@ -141,29 +151,49 @@ class Plan:
         masks = [method.mask for method in self.methods_of(group).values() if method.mask]
         return _unique(mask.tuned_as for mask in masks if mask.tuned_as)
 
-    def _entries(self) -> list[Any]:
-        for entry in self.config.benchmarks:
-            if not isinstance(entry, str | Mapping):
-                raise UserError(
-                    f"config: benchmarks: give a name such as open/toxicity, a YAML file or an "
-                    f"entry with name, styles and sources, not {entry!r}"
-                )
-        return self.config.benchmarks
-
-    def _available(self, benchmarks: list[Benchmark]) -> dict[str, Benchmark]:
-        names = [each.name.casefold() for each in benchmarks]
+    def _available(self, entries: list[E], key: str) -> dict[str, E]:
+        names = [each.name.casefold() for each in entries]
         available = {}
-        for each in benchmarks:
+        for each in entries:
             if names.count(each.name.casefold()) > 1:
-                raise UserError(f"config: benchmarks: two are named '{each.name}'. Rename one.")
+                raise UserError(f"config: {key}: two are named '{each.name}'. Rename one.")
             if message := missing_message(each, self.data_dir):
                 self.warnings.append(f"{message}\nUntil then, '{each.name}' is left out.")
-                self.left_out.append(each.name)
+                self.left_out[type(each)].append(each.name)
             else:
                 available[each.name] = each
-        if not available:
-            raise UserError("\n".join([*self.warnings, "That leaves no benchmark to run."]))
         return available
+
+    def _knn(self, library: Path) -> KnnPlan | None:
+        if not (settings := self.config.knn):
+            return None
+        first, *others = (
+            load_entry(Corpus, e, library) for e in (settings.pretraining, *settings.corpora)
+        )
+        for each in others:
+            if not each.styles:
+                raise UserError(
+                    f"config: knn.corpora: '{each.name}' has no styles. Name two subsets."
+                )
+        corpora = self._available([first, *others], "knn")
+        if not corpora.pop(first.name, None) or not corpora:
+            return None
+        return KnnPlan(
+            settings, first, corpora, self.config.run, self.config.jobs.split_by == "run"
+        )
+
+    def _obstacle(self, name: str, target: Target) -> str:
+        """Why this run cannot make a target, if it cannot."""
+        if target.model >= len(self.config.models):
+            return f"{name} needs a second model, and `models` in config has only one."
+        if target.layout == "knn" and not self.knn:
+            return f"{name} needs the `knn` section of config, and the files of its corpora."
+        if "answers" in target.needs and self.knn and not self.knn.answers:
+            return (
+                f"{name} needs people's ratings, and there are none. Build `survey`, and put the "
+                f"CSV files that raters return in {self.knn.answers_folder}."
+            )
+        return ""
 
     def _targets(self) -> dict[str, Target]:
         targets = dict(TARGETS)
@@ -176,8 +206,7 @@ class Plan:
                 raise UserError(f"config: tables.{name}: {problem}")
             targets[name] = replace(target, methods=tuple(_unique(methods)))
         for name, target in targets.items():
-            if target.model >= len(self.config.models):
-                reason = f"{name} needs a second model, and `models` in config has only one."
+            if reason := self._obstacle(name, target):
                 targets[name] = Target(target.title, unavailable=reason)
         return targets
 
@@ -213,9 +242,7 @@ def _masked(selector: str, k: int) -> Method:
 
 
 def _directions(benchmark: Benchmark) -> list[Direction]:
-    def words(style: str) -> str:
-        return benchmark.descriptions.get(style, style)
-
+    words = benchmark.describe
     return [
         Direction(benchmark=benchmark.name, source=a, target=b, words=(words(a), words(b)))
         for a, b in (benchmark.styles, benchmark.styles[::-1])

@@ -6,7 +6,6 @@ import pandas as pd
 
 from stylesteer.models.hub import Snapshot
 from stylesteer.pipeline.judges import open_standard
-from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import ScoreSpec
 from stylesteer.scoring.references import overlap
 from stylesteer.scoring.scorer import Scorer
@@ -34,8 +33,8 @@ def write_scores(
         scored[metric] = overlap(metric, scored["output"].tolist(), scored["references"].tolist())
 
     scorers = {
-        "similarity": identity(snapshots[spec.similarity]),
-        "perplexity": identity(snapshots[spec.perplexity]),
+        "similarity": snapshots[spec.similarity].identity,
+        "perplexity": snapshots[spec.perplexity].identity,
     }
     summaries = {
         name: {key: value for key, value in judge.items() if key != "trained"}

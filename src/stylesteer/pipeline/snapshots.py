@@ -20,10 +20,6 @@ def read_snapshots(paths: Iterable[StrPath]) -> dict[str, Snapshot]:
     return {snapshot.name: snapshot for snapshot in map(read_snapshot, paths)}
 
 
-def identity(snapshot: Snapshot) -> Header:
-    return {"name": snapshot.name, "revision": snapshot.revision}
-
-
 def check_made_by(snapshot: Snapshot, made_by: Header, path: StrPath) -> None:
     if made_by["revision"] != snapshot.revision:
         raise UserError(

@@ -4,10 +4,12 @@ than its result depends on. `code` is a digest of the library files that do the 
 from typing import Literal
 
 from stylesteer.data.benchmark import Benchmark, Classifier
-from stylesteer.pipeline.config import CountOrAll, EvaluateMetric
+from stylesteer.knn.corpus import Corpus
+from stylesteer.knn.settings import Knn, Search
+from stylesteer.pipeline.config import EvaluateMetric
 from stylesteer.pipeline.targets import Target
 from stylesteer.rewriting.method import Generation, Method
-from stylesteer.schema import Settings
+from stylesteer.schema import CountOrAll, Settings
 
 
 class Direction(Settings):
@@ -28,6 +30,14 @@ class StatisticsSpec(Settings):
     styles: dict[str, tuple[str, str]]  # by benchmark
     sentences: CountOrAll
     dtype: str
+    code: str
+
+
+class StyleStoresSpec(Settings):
+    styles: dict[str, tuple[str, str]]  # by benchmark
+    sentences: CountOrAll
+    dtype: str
+    search: Search
     code: str
 
 
@@ -85,6 +95,9 @@ class TableSpec(Settings):
     tuned_by: str
     benchmarks: list[Benchmark]
     left_out: list[str]
+    # For a table of the kNN-LM. The pretraining corpus comes first.
+    knn: Knn | None = None
+    corpora: list[Corpus] = []
     settings: str  # a digest
     code: str
 

@@ -11,6 +11,8 @@ from stylesteer.report import plots
 from stylesteer.report.analysis import PLACE, analyse, widen
 from stylesteer.report.evidence import Evidence
 from stylesteer.report.formats import to_csv, to_latex, to_markdown
+from stylesteer.report.knn.evidence import KnnEvidence
+from stylesteer.report.knn.layouts import build as build_knn
 from stylesteer.report.layouts import build
 from stylesteer.scoring.metrics import KEYS, MAIN_SCORES, metrics
 from stylesteer.storage import StrPath, read_frame, write_frame, write_text
@@ -20,7 +22,7 @@ def write_table(
     spec: TableSpec, inputs: Mapping[str, Sequence[StrPath]], outputs: Mapping[str, StrPath]
 ) -> None:
     evidence = Evidence(spec, inputs)
-    table = build(evidence)
+    table = build_knn(KnnEvidence(spec, inputs)) if spec.knn else build(evidence)
     write_text(outputs["csv"], to_csv(table.data))
     write_text(outputs["markdown"], to_markdown(table))
     write_text(outputs["latex"], to_latex(table))

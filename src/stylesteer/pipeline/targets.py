@@ -10,13 +10,17 @@ class Target:
     title: str
     methods: tuple[str, ...] = ()
     scores: tuple[str, ...] = SCORES
-    layout: str = "comparison"  # a key of report.layouts.LAYOUTS
-    # Besides its methods' scores: content, judges, statistics, choices, sweep or trace.
+    layout: str = "comparison"  # a key of report.layouts.LAYOUTS, or knn
+    # The kinds of file that it reads besides its methods' scores, as the rules of tables name them.
     needs: tuple[str, ...] = ()
     figure: bool = False
     model: int = 0  # its place in `models`
     # Why this run cannot make it. It then only says so, and is left out of the default target.
     unavailable: str = ""
+
+
+def _knn(title: str, *needs: str, figure: bool = False) -> Target:
+    return Target(title, layout="knn", needs=needs, figure=figure)
 
 
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
@@ -92,10 +96,32 @@ TARGETS = {
         "The paper's method and the variants in its authors' code",
         ("prompt", "sneuron", "frequency-difference", "model-contrast", "sneuron-target"),
     ),
+    "combined": Target(
+        "Masks and datastores, alone and together", ("prompt", "zero-source", "knn", "sneuron+knn")
+    ),
+    "knn_control": _knn("The kNN-LM's three questions, by automatic scores", "judged", "judges"),
+    "knn_table1": _knn("kNN-LM Table 1: perplexity before and after fine-tuning", "losses"),
+    "knn_table2": _knn("kNN-LM Table 2: what raters preferred", "key", "answers"),
+    "knn_table3": _knn("kNN-LM Table 3: subsets of the corpora"),
+    "knn_figure3": _knn(
+        "kNN-LM Figure 3: perplexity by datastore and subset", "retrieval", figure=True
+    ),
+    "knn_figure4": _knn(
+        "kNN-LM Figure 4: specific or mixed datastore", "key", "answers", figure=True
+    ),
+    "knn_figure5": _knn("kNN-LM Figure 5: kNN-LM or LM", "key", "answers", figure=True),
+    "knn_figure6": _knn(
+        "kNN-LM Figure 6: style or baseline architecture", "key", "answers", figure=True
+    ),
+    "knn_retrieval": _knn("The quality of retrieval", "retrieval"),
+    "knn_generations": _knn("kNN-LM Table 4: continuations in every combination", "continuations"),
+    "survey": _knn("The survey for raters", "key", "pages"),
 }
 
 # A table from config becomes a rule of its own name, which these already have.
 RULE_NAMES = {"all", "choose_k", "collect_statistics", "fetch_corpus", "fetch_model", "report"}
 RULE_NAMES |= {"gather_metrics", "generate", "prepare_benchmark", "prepare_judges", "save_config"}
 RULE_NAMES |= {"score", "measure", "trace_layers", "write_controls", "write_figure"}
-RULE_NAMES |= {"write_report", "write_table"}
+RULE_NAMES |= {"write_report", "write_table", "build_style_stores", "prepare_corpus", "pretrain"}
+RULE_NAMES |= {"build_vocabulary", "finetune", "build_datastores", "evaluate_models"}
+RULE_NAMES |= {"evaluate_datastores", "continue_prompts", "score_continuations", "write_survey"}

@@ -12,7 +12,6 @@ from stylesteer.decoding.rule import Needs, Step
 from stylesteer.decoding.settings import GreedySettings
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import LanguageModel, load
-from stylesteer.pipeline.snapshots import identity
 from stylesteer.pipeline.specs import TraceSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.rewriting.rewriter import Rewriter, Task
@@ -45,7 +44,7 @@ def write_trace(spec: TraceSpec, snapshot: Snapshot, splits: Splits, out: StrPat
     request = rewriter.request(Task(text, *direction.words, GreedySettings()))
     [completion] = engine.complete([request], tracer, rewriter.penalty)
     trace = {
-        "model": identity(snapshot),
+        "model": snapshot.identity,
         "direction": [direction.benchmark, direction.source, direction.target],
         "input": text,
         "tokens": [model.tokenizer.decode([token]) for token in completion.tokens],

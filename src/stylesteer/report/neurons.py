@@ -28,7 +28,7 @@ def overlap(evidence: Evidence) -> Table:
                     "overlap": 100 * float((a & b).sum() / max(1, (a | b).sum())),
                 }
             )
-    frame = pd.DataFrame(rows).sort_values("selector", kind="stable")
+    frame = pd.concat(each for _, each in pd.DataFrame(rows).groupby("selector", sort=False))
     note = (
         "Overlap is the share of the neurons chosen for either style that are chosen for both. The "
         "paper's figure uses ape; top k is its own selector before the overlap is removed."

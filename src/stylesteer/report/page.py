@@ -16,6 +16,16 @@ from stylesteer.storage import Header, StrPath
 SENTENCES_SHOWN = 64
 
 
+def template(name: str) -> jinja2.Template:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("stylesteer.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    ).get_template(name)
+
+
 def render(
     run: str,
     tables: Mapping[str, Header],
@@ -24,15 +34,8 @@ def render(
     offensive: Sequence[str],
 ) -> str:
     """`offensive` names the benchmarks whose text is folded away."""
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("stylesteer.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     notes = {note for table in tables.values() for note in table["notes"]}
-    return environment.get_template("report.html").render(
+    return template("report.html").render(
         run=run,
         warning=SAMPLE_WARNING if SAMPLE_WARNING in notes else "",
         findings=[finding for table in tables.values() for finding in table["findings"]],

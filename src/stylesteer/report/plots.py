@@ -123,3 +123,36 @@ def sweep(data: pd.DataFrame, score: str, title: str) -> "Figure":
         axis.legend(loc="upper left", fontsize=8)
     figure.supylabel(f"{title} on validation; a star is the chosen k")
     return figure
+
+
+def grids(
+    frames: Mapping[str, pd.DataFrame], columns: int, x: str, y: str, limit: float | None = None
+) -> "Figure":
+    """Heat maps with their figures. Colours run from -`limit` to `limit`, or else within a panel."""
+    height, width = np.max([frame.shape for frame in frames.values()], axis=0)
+    figure, axes = panels(len(frames), columns, (1.6 + 0.45 * width, 1.5 + 0.3 * height))
+    scale = {"cmap": "RdBu", "vmin": -limit, "vmax": limit} if limit else {"cmap": "viridis_r"}
+    for axis, (title, frame) in zip(axes, frames.items(), strict=True):
+        image = axis.imshow(frame, aspect="auto", **scale)
+        for (row, column), value in np.ndenumerate(frame.to_numpy()):
+            if np.isfinite(value):
+                colour = "white" if sum(image.to_rgba(value)[:3]) < 1.4 else "black"
+                axis.text(
+                    column, row, f"{value:z.0f}", ha="center", va="center", color=colour, size=8
+                )
+        axis.set_xticks(
+            range(frame.shape[1]), frame.columns, rotation=40, ha="right", rotation_mode="anchor"
+        )
+        axis.set_yticks(range(len(frame)), frame.index)
+        axis.set_title(title)
+    figure.supxlabel(x)
+    figure.supylabel(y)
+    return figure
+
+
+def message(text: str) -> "Figure":
+    """In place of a figure that has no data."""
+    figure, [axis] = panels(1, 1, (6, 1))
+    axis.set_axis_off()
+    axis.text(0.5, 0.5, text, ha="center")
+    return figure

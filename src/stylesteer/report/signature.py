@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from stylesteer.data.files import files_of
 from stylesteer.report.evidence import Evidence
 from stylesteer.storage import digest
 
@@ -21,7 +20,7 @@ def signature(evidence: Evidence) -> list[str]:
         notes.append(f"Stand-ins: {'; '.join(stand_ins)}.")
     if evidence.spec.left_out:
         notes.append(f"Left out for want of a corpus: {', '.join(evidence.spec.left_out)}.")
-    if any(file.bundled for each in evidence.spec.benchmarks for file in files_of(each)):
+    if any(file.bundled for each in evidence.spec.benchmarks for file in each.files()):
         notes.append(SAMPLE_WARNING)
     return notes
 

@@ -8,6 +8,7 @@ import yaml
 from pydantic import Field, field_validator, model_validator
 
 from stylesteer.decoding.settings import Decoding, Dtype, GreedySettings
+from stylesteer.knn.settings import RetrievalSettings
 from stylesteer.schema import Name, Settings, parse
 from stylesteer.steering.settings import MaskSettings
 
@@ -21,13 +22,17 @@ INSTRUCTION = (
 class Method(Settings):
     mask: MaskSettings | None = None
     decoding: Decoding = GreedySettings()
+    # Mix in a datastore of the target style.
+    retrieval: RetrievalSettings | None = None
     # An output that needs no model, instead of all the above.
     control: Literal["copy", "unrelated", "reference"] | None = None
 
     @model_validator(mode="after")
-    def _a_control_stands_alone(self) -> Self:
+    def _check_parts(self) -> Self:
         if self.control and set(self.model_dump(exclude_defaults=True)) != {"control"}:
             raise ValueError("a control uses no model; remove its other keys")
+        if self.retrieval and not self.decoding.takes_datastore:
+            raise ValueError(f"retrieval does not go with {self.decoding.name}; remove either")
         return self
 
 

@@ -30,6 +30,10 @@ frequency-difference: {mask: {selector: frequency-difference}, decoding: dola}
 model-contrast: {mask: {selector: sneuron}, decoding: model-contrast}
 sneuron-target: {mask: {selector: sneuron, side: target}, decoding: dola}
 
+# A datastore of the target style (Trotta et al.), alone and on the masked model.
+knn: {retrieval: {}}
+sneuron+knn: {mask: {selector: sneuron}, retrieval: {}}
+
 # Controls, which the paper lacks.
 random: {mask: {selector: random}}
 copy: {control: copy}

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from stylesteer.decoding.engine import Engine
+from stylesteer.decoding.neighbours import with_neighbours
 from stylesteer.decoding.request import Completion, Request, Stop
 from stylesteer.decoding.rule import Penalty
 from stylesteer.decoding.settings import Decoding
+from stylesteer.knn.interpolation import Retrieval
 from stylesteer.rewriting.answer import ENDINGS, answer_end, clean
 from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.prompt import Prompt
@@ -25,6 +27,7 @@ class Task:
     decoding: Decoding
     mask: Mask | None = None
     seed: int = 0
+    retrieval: Retrieval | None = None
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class Rewriter:
             max_new_tokens=2 * length + 16,
             shared=shared,
             mask=task.mask if task.mask and task.mask.size else None,
+            retrieval=task.retrieval,
             seed=seed_for(task.seed, task.text),
             answered=partial(self._answered, task.text),
         )
@@ -88,7 +92,8 @@ class Rewriter:
     def _generate(
         self, requests: list[Request], decoding: Decoding
     ) -> Iterator[tuple[int, Completion]]:
-        generate = partial(self._engine.generate, rule=decoding.rule(), penalty=self.penalty)
+        rule = with_neighbours(decoding.rule(), requests)
+        generate = partial(self._engine.generate, rule=rule, penalty=self.penalty)
         if self._saved is None:
             return generate(requests)
         return self._saved.generate(requests, decoding, self.penalty.strength, generate)

@@ -13,7 +13,7 @@ from typing import Any
 
 from stylesteer.decoding.request import Completion, Prefix, Request
 from stylesteer.decoding.settings import Decoding
-from stylesteer.provenance import decoder_digest
+from stylesteer.provenance import datastore_digest, decoder_digest
 from stylesteer.storage import digest, read_json, write_json
 
 Generate = Callable[[Sequence[Request]], Iterator[tuple[int, Completion]]]
@@ -39,7 +39,7 @@ class SavedCompletions:
                 folders[prefix] = self._folder / name
                 known[folders[prefix]] = _read(folders[prefix])
             seed = request.seed if decoding.samples else None
-            key = digest([request.own, request.max_new_tokens, seed])
+            key = digest([request.own, request.max_new_tokens, seed, _retrieval(request)])
             if saved := known[folders[prefix]].get(key):
                 yield index, Completion(**saved)
             else:
@@ -55,6 +55,12 @@ class SavedCompletions:
                 last_saved = time.monotonic()
             yield index, completion
         _flush(unsaved)
+
+
+def _retrieval(request: Request) -> Any:
+    if not (each := request.retrieval):
+        return None
+    return [each.contents, each.weight, each.temperature, each.neighbours, datastore_digest()]
 
 
 def _read(folder: Path) -> dict[str, Any]:

@@ -14,8 +14,7 @@ from stylesteer.steering.statistics import Floats
 
 def perplexities(model: LanguageModel, texts: Sequence[str]) -> Floats:
     """NaN for an empty text. A start token comes first, so that every token is scored."""
-    tokenizer = model.tokenizer
-    start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+    tokenizer, start = model.tokenizer, model.start_id
 
     def score(batch: list[str]) -> Tensor:
         encoded = tokenizer(batch, add_special_tokens=False, split_special_tokens=True)

@@ -1,0 +1,22 @@
+name: formality
+styles: [informal, formal]
+cased: true
+corpus: GYAFC
+credit: Rao and Tetreault 2018
+terms: Research use, on request
+request: Request the corpus as https://github.com/raosudha89/GYAFC-corpus describes.
+classifier:
+  model: s-nlp/xlmr_formality_classifier
+  labels: {informal: informal, formal: formal}
+# The paper splits the corpus again, 80/10/10.
+sources:
+  - {lines: GYAFC_Corpus/Entertainment_Music/train/informal, value: -1, domain: entertainment_music}
+  - {lines: GYAFC_Corpus/Entertainment_Music/train/formal, value: 1, domain: entertainment_music}
+  - {lines: GYAFC_Corpus/Family_Relationships/train/informal, value: -1, domain: family_relationships}
+  - {lines: GYAFC_Corpus/Family_Relationships/train/formal, value: 1, domain: family_relationships}
+subsets:
+  all: {}
+  informal: {values: {max: -1}}
+  formal: {values: {min: 1}}
+  entertainment_music: {domain: entertainment_music}
+  family_relationships: {domain: family_relationships}

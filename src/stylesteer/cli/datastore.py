@@ -1,0 +1,50 @@
+"""`stylesteer datastore`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stylesteer.cli.options import Assignments, InputFile, Model, read_assignments, read_lines
+from stylesteer.continuation import check_lengths
+from stylesteer.decoding.settings import Dtype
+from stylesteer.errors import UserError
+from stylesteer.knn.settings import Search
+from stylesteer.schema import parse
+from stylesteer.storage import replacing
+
+
+class DatastoreSettings(Search):
+    dtype: Dtype = "auto"
+
+
+def datastore(
+    file: InputFile = None,
+    *,
+    model: Model,
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+    assignments: Assignments = None,
+) -> None:
+    """Build a datastore from text in one style, one document a line."""
+    settings = parse(DatastoreSettings, read_assignments(assignments), "--set")
+    name, lines = read_lines(file)
+    check_lengths(lines, name)
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UserError(f"{out} already exists. Remove it, or give another --out.")
+
+    from stylesteer.knn.build import build
+    from stylesteer.models.hub import fetch
+    from stylesteer.models.language_model import load
+
+    snapshot = fetch(model)
+    with replacing(out) as folder:
+        store, tuned = build(
+            load(snapshot, settings.dtype), snapshot.identity, lines, [], settings, folder
+        )
+    print(
+        f"Wrote {store.header['count']:,} keys to {out}. With lambda {tuned.weight:g} and T "
+        f"{tuned.temperature:g}, perplexity goes from {tuned.plain_perplexity:.1f} to "
+        f"{tuned.perplexity:.1f} on lines that were kept from finding themselves.",
+        file=sys.stderr,
+    )

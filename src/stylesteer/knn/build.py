@@ -1,0 +1,40 @@
+"""Build a datastore from plain sentences, and tune it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from stylesteer.knn.datastore import Datastore, writing
+from stylesteer.knn.interpolation import Tuned, tune
+from stylesteer.knn.reading import Reading, read, windows
+from stylesteer.knn.settings import Search
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.progress import progress
+from stylesteer.storage import Header
+
+_TUNING_TEXTS = 200
+
+
+def read_texts(model: LanguageModel, texts: Sequence[str]) -> Iterator[Reading]:
+    return read(model, windows(model, ((text, 0) for text in texts)))
+
+
+def build(
+    model: LanguageModel,
+    identity: Header,
+    texts: Sequence[str],
+    validation: Sequence[str],
+    search: Search,
+    out: Path,
+) -> tuple[Datastore, Tuned]:
+    """With no `validation`, lambda and T are tuned on texts that may not retrieve themselves."""
+    # A repeated text would still find its twin.
+    texts = list(dict.fromkeys(text.strip() for text in texts if text.strip()))
+    random.Random(0).shuffle(texts)
+    with writing(out, identity, search) as writer, progress(len(texts), "Reading", "lines") as bar:
+        for reading in read_texts(model, texts):
+            writer.add(reading)
+            bar.update(int(reading.documents[-1]) + 1 - bar.n)
+    store = Datastore(out, identity)
+    held_out = read_texts(model, (validation or texts)[:_TUNING_TEXTS])
+    return store, tune(model, store, held_out, inside=not validation)

@@ -1,0 +1,105 @@
+"""Read documents with a model: the key and the model's own prediction at every token."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from stylesteer.decoding.batch import Batch
+from stylesteer.decoding.request import Request
+from stylesteer.decoding.sizing import pass_tokens
+from stylesteer.models.language_model import LanguageModel
+
+CONTEXT = 512
+
+
+@dataclass(frozen=True)
+class Window:
+    """A document, or a piece of a long one. Every token but the first is predicted."""
+
+    tokens: NDArray[np.int32]
+    style: float
+    document: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One entry for each predicted token."""
+
+    keys: Tensor  # [tokens, hidden size]
+    final: Tensor  # [tokens, hidden size]
+    targets: Tensor
+    styles: Tensor
+    documents: Tensor
+
+
+def key_module(model: LanguageModel) -> nn.Module:
+    """A key is the input of the last block's FFN, after its norm."""
+    return model.blocks[-1].get_submodule("mlp")
+
+
+def windows(
+    model: LanguageModel, documents: Iterable[tuple[str, float]], context: int = CONTEXT
+) -> Iterator[Window]:
+    """`documents` are texts with their styles. Each gets a start and an end token."""
+    length, numbered = min(context, model.context_length), enumerate(documents)
+    while part := list(islice(numbered, 1000)):
+        encoded = model.tokenizer(
+            [text for _, (text, _) in part],
+            add_special_tokens=False,
+            split_special_tokens=True,
+            verbose=False,
+        )
+        for (number, (_, style)), ids in zip(part, encoded["input_ids"], strict=True):
+            tokens = np.array([model.start_id, *ids, model.tokenizer.eos_token_id], np.int32)
+            for start in range(0, len(tokens) - 1, length):
+                yield Window(tokens[start : start + length + 1], style, number)
+
+
+def read(model: LanguageModel, pieces: Iterable[Window]) -> Iterator[Reading]:
+    """In order, a forward pass at a time."""
+    budget = pass_tokens(model)
+    chunk: list[Window] = []
+    tokens = longest = 0
+    for piece in pieces:
+        # Attention pads every row to the longest, so that is bounded too.
+        padded = (len(chunk) + 1) * max(longest, len(piece.tokens))
+        if chunk and (tokens >= budget or padded > 4 * budget):
+            yield _read_pass(model, chunk)
+            chunk, tokens, longest = [], 0, 0
+        chunk.append(piece)
+        tokens, longest = tokens + len(piece.tokens), max(longest, len(piece.tokens))
+    if chunk:
+        yield _read_pass(model, chunk)
+
+
+@torch.inference_mode()
+def target_log_probabilities(model: LanguageModel, reading: Reading) -> Tensor:
+    parts = zip(reading.final.split(128), reading.targets.split(128), strict=True)
+    return torch.cat(
+        [
+            model.cap(model.head(final).float())
+            .log_softmax(-1)
+            .gather(1, targets[:, None].to(final.device))[:, 0]
+            for final, targets in parts
+        ]
+    ).cpu()
+
+
+@torch.inference_mode()
+def _read_pass(model: LanguageModel, chunk: list[Window]) -> Reading:
+    lengths = torch.tensor([len(piece.tokens) - 1 for piece in chunk])
+    requests = [Request(tuple(piece.tokens[:-1].tolist()), style=piece.style) for piece in chunk]
+    batch = Batch(model, len(chunk), int(lengths.max()), taps=[key_module(model)])
+    states = batch.add(requests, every_token=True)
+    return Reading(
+        keys=states[:, 1].float(),
+        final=states[:, 0],
+        targets=torch.from_numpy(np.concatenate([piece.tokens[1:] for piece in chunk])).long(),
+        styles=torch.tensor([float(piece.style) for piece in chunk]).repeat_interleave(lengths),
+        documents=torch.tensor([piece.document for piece in chunk]).repeat_interleave(lengths),
+    )

@@ -1,0 +1,99 @@
+"""Continue prompts in every combination of the paper's Table 4."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from stylesteer.continuation import new_text
+from stylesteer.decoding.engine import Engine
+from stylesteer.decoding.neighbours import with_neighbours
+from stylesteer.decoding.nucleus import Nucleus
+from stylesteer.decoding.request import Request
+from stylesteer.knn.evaluation import NO_STORE
+from stylesteer.knn.interpolation import Retrieval
+from stylesteer.knn.settings import RetrievalSettings
+from stylesteer.knn.words import to_text
+from stylesteer.models.hub import Snapshot
+from stylesteer.pipeline.knn.models import StyleModel, weights_file
+from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
+from stylesteer.pipeline.knn.stores import open_stores
+from stylesteer.pipeline.splits import Splits
+from stylesteer.storage import StrPath, seed_for, write_frame
+
+
+def combinations(architecture: str, styles: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Target styles and stores. The baseline cannot be given a target."""
+    if architecture == "baseline":
+        return [("", store) for store in (NO_STORE, *styles, "mixed")]
+    return [(style, store) for style in styles for store in (NO_STORE, style, "mixed")]
+
+
+def write_continuations(
+    spec: UnitsSpec,
+    base: Snapshot | None,
+    splits: Splits,
+    models: StrPath,
+    stores: StrPath,
+    out: StrPath,
+) -> None:
+    records = [
+        record
+        for unit in spec.units
+        for record in _continue(
+            spec, unit, StyleModel.open(weights_file(models, unit), base), splits, stores
+        )
+    ]
+    write_frame(out, "continuations", pd.DataFrame(records), spec.continuations.model_dump())
+
+
+def _continue(
+    spec: UnitsSpec, unit: Unit, trained: StyleModel, splits: Splits, folder: StrPath
+) -> Iterator[dict[str, Any]]:
+    model, settings, subsets = trained.model, spec.continuations, spec.subsets[unit.corpus]
+    mixing = RetrievalSettings.model_validate({"lambda": settings.weight})
+    retrievals = {
+        name: Retrieval.of(store, mixing)
+        for name, store in open_stores(spec, unit, trained, folder).items()
+    }
+    retrievals["mixed"] = retrievals[subsets.mixed]
+    # A style is asked for by the mean value of its training documents.
+    values = {
+        style: splits.documents(unit.corpus, "train", [style])["value"].mean()
+        for style in subsets.styles
+    }
+    room = min(trained.backbone.context, model.context_length) - settings.new_tokens
+
+    records, requests = [], []
+    for row in (
+        splits.documents(unit.corpus, "prompt").groupby("style").head(settings.prompts).itertuples()
+    ):
+        text = row.text if trained.base else row.words
+        ids = model.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
+        for target, store in combinations(unit.architecture, subsets.styles):
+            records.append(
+                {
+                    "source": row.style,
+                    "id": row.id,
+                    "input": row.text,
+                    "target": target,
+                    "store": store,
+                }
+            )
+            requests.append(
+                Request(
+                    (model.start_id, *ids)[-max(1, room) :],
+                    settings.new_tokens,
+                    style=float(values.get(target, 0)),
+                    retrieval=retrievals.get(store),
+                    seed=seed_for(spec.seed, row.id),
+                )
+            )
+    completions = Engine(model).complete(requests, with_neighbours(Nucleus(settings.p), requests))
+    for record, request, done in zip(records, requests, completions, strict=True):
+        output = new_text(model, request.prompt, done.tokens)
+        yield (
+            unit.model_dump()
+            | record
+            | {"output": output if trained.base else to_text(output), "stop": done.stop}
+        )

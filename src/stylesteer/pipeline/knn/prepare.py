@@ -1,0 +1,38 @@
+"""Store a kNN corpus's documents and prompts, and the vocabulary of all of them."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stylesteer.data.files import locate
+from stylesteer.knn.documents import read_documents, read_prompts
+from stylesteer.knn.settings import MOST_PROMPTS
+from stylesteer.knn.vocabulary import build_vocabulary
+from stylesteer.pipeline.knn.specs import CorpusSpec
+from stylesteer.storage import StrPath, digest, read_frame, seed_for, write_frame, write_json
+
+# The paper draws them around the median, and gives no spread.
+_RANDOM_STYLE_SPREAD = 0.5
+
+
+def write_corpus(spec: CorpusSpec, data_dir: StrPath, download_dir: StrPath, out: StrPath) -> None:
+    find = partial(locate, data_dir=Path(data_dir).expanduser(), download_dir=Path(download_dir))
+    frame = read_documents(spec.corpus, find, spec.seed)
+    if spec.random_styles:
+        random = np.random.default_rng(seed_for(spec.seed, "styles"))
+        frame["value"] = random.normal(0, _RANDOM_STYLE_SPREAD, len(frame))
+    else:
+        prompts = read_prompts(spec.corpus, frame, find, spec.seed, MOST_PROMPTS)
+        prompts = prompts.assign(split="prompt", value=0.0, subsets=[[]] * len(prompts))
+        frame = pd.concat([frame, prompts], ignore_index=True)
+    data = digest(frame[["split", "text", "value", "subsets"]].to_numpy().tolist())
+    write_frame(out, "splits", frame, {"benchmark": spec.corpus.name, "data": data})
+
+
+def write_vocabulary(corpora: Iterable[StrPath], out: StrPath) -> None:
+    frames = (read_frame(path, "splits")[0] for path in corpora)
+    train = (words for frame in frames for words in frame["words"][frame["split"] == "train"])
+    write_json(out, "vocabulary", {"words": build_vocabulary(train)})

@@ -1,0 +1,35 @@
+"""Write a page for each rater, and apart from them the key."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from stylesteer.knn.survey import deal, items
+from stylesteer.pipeline.knn.specs import SurveySpec
+from stylesteer.report.page import template
+from stylesteer.storage import StrPath, digest, read_frame, replacing, write_frame, write_text
+
+
+def write_survey(
+    spec: SurveySpec, continuations: Iterable[StrPath], pages: StrPath, key: StrPath
+) -> None:
+    frame = items(
+        pd.concat(read_frame(path, "continuations")[0] for path in continuations), spec.seed
+    )
+    # All that a page holds, so that its source gives nothing away either.
+    shown = [
+        {"item": row.item, "prompt": row.input, "A": row.A, "B": row.B}
+        | {"style": spec.descriptions[row.corpus][row.target]}
+        for row in frame.itertuples()
+    ]
+    hands = deal(len(frame), spec.raters, spec.share, spec.seed)
+    with replacing(pages) as folder:
+        for number, hand in enumerate(hands, 1):
+            mine, rater = [shown[place] for place in hand], f"rater-{number:02d}"
+            data = {"rater": rater, "survey": digest(mine), "items": mine}
+            write_text(
+                folder / f"{rater}.html",
+                template("survey.html").render(data=data, offensive=spec.offensive),
+            )
+    frame["raters"] = pd.Series([place for hand in hands for place in hand]).value_counts()
+    write_frame(key, "survey key", frame.fillna({"raters": 0}), {"raters": spec.raters})

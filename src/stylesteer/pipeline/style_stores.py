@@ -1,0 +1,27 @@
+"""A datastore for each style of a benchmark, built with the rewriting model."""
+
+from stylesteer.knn.build import build
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import load
+from stylesteer.pipeline.specs import StyleStoresSpec
+from stylesteer.pipeline.splits import Splits
+from stylesteer.storage import StrPath, replacing
+
+
+def write_style_stores(
+    spec: StyleStoresSpec, snapshot: Snapshot, splits: Splits, out: StrPath
+) -> None:
+    model = load(snapshot, spec.dtype)
+    with replacing(out) as folder:
+        for benchmark, styles in spec.styles.items():
+            for style in styles:
+                train = splits.texts(benchmark, "train", style, spec.sentences)
+                validation = splits.texts(benchmark, "validation", style)
+                build(
+                    model,
+                    snapshot.identity,
+                    train,
+                    validation,
+                    spec.search,
+                    folder / benchmark / style,
+                )

@@ -1,0 +1,80 @@
+"""What a table of the kNN-LM is a query over, and its signature."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import pandas as pd
+
+from stylesteer.knn.survey import read_answers
+from stylesteer.pipeline.snapshots import read_snapshots
+from stylesteer.pipeline.specs import TableSpec
+from stylesteer.pipeline.splits import Splits
+from stylesteer.report.signature import SAMPLE_WARNING
+from stylesteer.storage import Header, StrPath, digest, read_frame, read_json
+
+_FORMATS = {
+    "losses": "document losses",
+    "retrieval": "retrieval scores",
+    "continuations": "continuations",
+    "judged": "continuation scores",
+    "key": "survey key",
+}
+
+
+class KnnEvidence:
+    def __init__(self, spec: TableSpec, files: Mapping[str, Sequence[StrPath]]) -> None:
+        assert spec.knn
+        self.spec, self.settings, self._files = spec, spec.knn, files
+        self.pretraining, *corpora = spec.corpora
+        self.corpora = {each.name: each for each in corpora}
+
+    def frame(self, kind: str) -> pd.DataFrame:
+        frames = (read_frame(path, _FORMATS[kind])[0] for path in self._files[kind])
+        return pd.concat(frames, ignore_index=True)
+
+    def headers(self, kind: str) -> list[Header]:
+        return [read_frame(path, _FORMATS[kind])[1] for path in self._files[kind]]
+
+    @cached_property
+    def splits(self) -> Splits:
+        return Splits(self._files["corpora"])
+
+    @cached_property
+    def ratings(self) -> pd.DataFrame:
+        return read_answers(self._files["answers"], self.frame("key"))
+
+    def signature(self) -> list[str]:
+        snapshots = read_snapshots(self._files.get("bases", ()))
+        fields = [
+            f"{each.name} {each.model}@{snapshots[each.model].revision[:8]}"
+            if each.model
+            else f"{each.name} {each.layers} x ({each.width} + {each.style_width})"
+            for each in self.settings.backbones
+            if self.spec.target.needs
+        ]
+        counts = ", ".join(f"{split} {n}" for split, n in self.settings.documents)
+        fields += [
+            f"data {digest(self.splits.digests)[:12]}",
+            f"n {counts}",
+            f"seed {self.spec.seed}",
+        ]
+        notes = [f"Signature: {' | '.join(fields)}"]
+        for path in self._files.get("judges", ()):
+            stored = read_json(path, "judges")
+            judges = (
+                f"{name} {judge['accuracy']:.1f} ({judge.get('classifier', {'name': 'trained'})['name']})"
+                for name, judge in stored["judges"].items()
+            )
+            notes.append(
+                f"The judges' accuracy on held-out text: {', '.join(judges)}. Perplexity is by "
+                f"{stored['perplexity']['name']}."
+            )
+        if stand_ins := [
+            f"{e.corpus} for {e.stand_in_for}" for e in self.spec.corpora if e.stand_in_for
+        ]:
+            notes.append(f"Stand-ins: {'; '.join(stand_ins)}.")
+        if self.spec.left_out:
+            notes.append(f"Left out for want of a corpus: {', '.join(self.spec.left_out)}.")
+        if any(file.bundled for each in self.spec.corpora for file in each.files()):
+            notes.append(SAMPLE_WARNING)
+        return notes

@@ -1,0 +1,80 @@
+"""The survey's size, and what its raters preferred."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from stylesteer.knn.pairs import QUESTIONS
+from stylesteer.knn.survey import agreement
+from stylesteer.report import plots
+from stylesteer.report.knn.evidence import KnnEvidence
+from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, notice, number
+from stylesteer.scoring.significance import estimate
+
+_BLANK = "The returned files have no answer to this yet."
+
+
+def survey(evidence: KnnEvidence) -> Table:
+    groups = evidence.frame("key").groupby(["question", "corpus"])["raters"]
+    data = (
+        groups.agg(pairs="size", fewest_raters="min", most_raters="max").astype(int).reset_index()
+    )
+    settings = evidence.settings
+    note = (
+        f"The folder survey/ has a page for each of {settings.survey.raters} raters, with "
+        f"continuations by the backbone {settings.backbones[0].name}. Pairs of equal texts are left "
+        f"out. Put the returned files in a folder of this run's name under {settings.survey.answers}/."
+    )
+    return Table([block_of(data, labels=2)], data, [note])
+
+
+def table2(evidence: KnnEvidence) -> Table:
+    ratings, figures = evidence.ratings, []
+    if ratings.empty:
+        return notice(_BLANK)
+    for (question, aspect), rows in ratings.groupby(["question", "aspect"]):
+        shares = 100 * rows.groupby("item")["won"].mean()
+        won = estimate({question: shares.to_numpy()}, evidence.spec.seed)
+        agreed, alpha = agreement(rows)
+        counts = [len(shares), len(rows), rows["rater"].nunique()]
+        figures.append(
+            [question, aspect, *counts, won.value, won.low, won.high, 100 * agreed, alpha]
+        )
+    names = ["question", "aspect", "pairs", "ratings", "raters", "preferred", "low", "high"]
+    data = pd.DataFrame(figures, columns=[*names, "agreement", "alpha"])
+    cells: list[list[Cell]] = [
+        [
+            "{} over {}".format(*QUESTIONS[row.question]),
+            row.aspect,
+            *map(str, (row.pairs, row.ratings)),
+            [Span(number(row.preferred)), interval(row.low, row.high)],
+            number(row.agreement),
+            number(row.alpha, 2),
+        ]
+        for row in data.itertuples()
+    ]
+    columns = ["Comparison", "For", "Pairs", "Ratings", "Preferred, %", "Agreement, %", "Alpha"]
+    note = (
+        f"From {ratings['rater'].nunique()} raters. Each pair counts equally, and brackets hold 95% "
+        "bootstrap intervals over pairs; 50 is no preference. Agreement and Krippendorff's alpha "
+        "are over the pairs that were rated twice or more."
+    )
+    return Table([Block("", columns, cells, 2)], data, [note])
+
+
+def tendencies(question: str, evidence: KnnEvidence) -> Table:
+    ratings, keys = (
+        evidence.ratings.query("question == @question"),
+        ["aspect", "corpus", "source", "target"],
+    )
+    if ratings.empty:
+        return replace(notice(_BLANK), figure=plots.message(_BLANK))
+    by_item = 200 * ratings.groupby([*keys, "item"])["won"].mean() - 100
+    data = by_item.groupby(keys).agg(pairs="size", tendency="mean").reset_index()
+    grids = {
+        f"{corpus}: {aspect}": rows.pivot_table("tendency", "source", "target")
+        for (aspect, corpus), rows in data.groupby(keys[:2])
+    }
+    figure = plots.grids(grids, data["corpus"].nunique(), "target style", "prompt style", limit=100)
+    note = "At 100 every rater preferred {}, and at -100 {}.".format(*QUESTIONS[question])
+    return Table([block_of(data, labels=4)], data, [note], figure)

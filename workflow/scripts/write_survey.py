@@ -1,0 +1,8 @@
+from stylesteer.pipeline.job import job
+from stylesteer.pipeline.knn.specs import SurveySpec
+from stylesteer.pipeline.knn.survey import write_survey
+
+with job(snakemake.log[0]):
+    write_survey(
+        SurveySpec.model_validate_json(snakemake.params.spec), snakemake.input, **snakemake.output
+    )
