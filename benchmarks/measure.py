@@ -1,8 +1,13 @@
 """Clocks and counts that the benchmarks share."""
 
+import multiprocessing
+import resource
+import sys
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
 
 import torch
 
@@ -48,3 +53,20 @@ def needed_flops(
     read = sum(len(prefix.tokens) for prefix in {request.prefix for request in requests})
     read += sum(len(request.own) for request in requests) + new - len(requests)
     return read * token_flops(model) + new * heads * 2 * model.head.weight.numel()
+
+
+def peak_bytes() -> int:
+    if sys.platform != "linux":
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    # Linux's ru_maxrss would include the parent's peak.
+    return status_bytes("VmHWM")
+
+
+def status_bytes(field: str) -> int:
+    return 1024 * int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0])
+
+
+def alone(work: Callable[..., T], *arguments: Any) -> T:
+    """In a new process, since a process's peak memory never falls."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(work, *arguments).result()

@@ -2,12 +2,8 @@
 
 import argparse
 import json
-import multiprocessing
-import resource
 import subprocess
-import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +13,7 @@ import numpy as np
 import startup
 import torch
 import transformers
-from measure import matmul_rate, needed_flops, timed, token_flops
+from measure import alone, matmul_rate, needed_flops, peak_bytes, timed, token_flops
 from workload import MODEL, ROOT, read_corpus, requests_for
 
 from stylesteer.decoding.engine import Engine
@@ -147,14 +143,10 @@ class Benchmark:
         yield "Statistics pass, against the matmul rate", "65%", f"{share:.0%}", f"{tokens} tokens"
 
     def scale(self) -> Iterator[Line]:
-        results = []
-        for count in (self.count, 10 * self.count):
-            # A new process each, since a process's peak memory never falls.
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-                results.append(
-                    pool.submit(_run_alone, self.corpus.source[:count], self.mask).result()
-                )
-        (seconds, memory, _), (long_seconds, long_memory, flops) = results
+        (seconds, memory, _), (long_seconds, long_memory, flops) = (
+            alone(_run_alone, self.corpus.source[:count], self.mask)
+            for count in (self.count, 10 * self.count)
+        )
         detail = f"{seconds:.0f} s and {long_seconds:.0f} s"
         yield (
             "Ten times the sentences: time",
@@ -178,14 +170,7 @@ def _run_alone(texts: list[str], mask: Mask) -> tuple[float, int, int]:
     model = load(fetch(MODEL), "float32")
     requests = requests_for(model, texts, mask)
     completions, seconds = timed(lambda: Engine(model).complete(requests, Greedy()))
-    return seconds, _peak_bytes(), needed_flops(model, requests, completions)
-
-
-def _peak_bytes() -> int:
-    if sys.platform != "linux":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    # Linux's ru_maxrss would include the parent's peak.
-    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    return seconds, peak_bytes(), needed_flops(model, requests, completions)
 
 
 def _agreement(ours: list[Completion], theirs: list[list[int]]) -> str:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from stylesteer.data.benchmark import load_benchmark
+import pandas as pd
+
+from stylesteer.data.benchmark import Benchmark, load_benchmark
 from stylesteer.data.files import download, locate
 from stylesteer.data.prepare import prepare
 from stylesteer.decoding.engine import Engine
@@ -25,14 +27,22 @@ class Corpus:
     target: list[str]
 
 
-def read_corpus(data_dir: Path) -> Corpus:
-    benchmark = load_benchmark("open/authorship", ROOT / "config/benchmarks")
+def read_benchmark(name: str, data_dir: Path) -> tuple[Benchmark, pd.DataFrame]:
+    benchmark = load_benchmark(f"open/{name}", ROOT / "config/benchmarks")
     downloads = ROOT / "results/benchmark/downloads"
     for file in benchmark.files():
         if not (path := locate(file, data_dir, downloads)).exists():
             download(file, path)
-    train = prepare(benchmark, data_dir, downloads, seed=0)[0].query("split == 'train'")
-    return Corpus(*(train[train["style"] == style]["text"].tolist() for style in (SOURCE, TARGET)))
+    return benchmark, prepare(benchmark, data_dir, downloads, seed=0)[0]
+
+
+def texts_of(rows: pd.DataFrame, split: str, style: str) -> list[str]:
+    return rows[(rows["split"] == split) & (rows["style"] == style)]["text"].tolist()
+
+
+def read_corpus(data_dir: Path) -> Corpus:
+    _, rows = read_benchmark("authorship", data_dir)
+    return Corpus(*(texts_of(rows, "train", style) for style in (SOURCE, TARGET)))
 
 
 def requests_for(model: LanguageModel, texts: list[str], mask: Mask | None) -> list[Request]:

@@ -37,7 +37,7 @@ def seed_for(*keys: Any) -> int:
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a temporary path. The file or folder made there becomes `path` if the block succeeds."""
+    """Yield a temporary path. What is made there becomes `path` if the block succeeds."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would follow a link)
     temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:

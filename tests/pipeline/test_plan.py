@@ -71,6 +71,7 @@ def test_paper_plans_its_whole_dag(tmp_path):
     write_paper_layouts(tmp_path / "data")
     jobs = planned(tmp_path, preset("paper"))
     assert jobs["prepare_benchmark"] == 6
+    assert (jobs["pretrain"], jobs["finetune"], jobs["build_datastores"]) == (2, 6, 6)
     assert jobs["generate"] % 12 == 0
     assert sum(jobs.values()) < 1000
 
@@ -101,6 +102,9 @@ def test_each_target_runs_its_own_methods_only_and_no_method_runs_twice(tiny_con
         ("table9", {"collect_statistics", "generate", "prepare_judges"}),
         ("figure2", {"generate", "prepare_judges"}),
         ("table10", {"fetch_model", "prepare_benchmark"}),
+        ("knn_table1", {"build_datastores", "prepare_benchmark"}),
+        ("knn_table3", {"fetch_model", "pretrain"}),
+        ("survey", {"evaluate_datastores", "score_continuations"}),
     ],
 )
 def test_a_target_alone_starts_only_what_it_needs(tiny_config, tmp_path, target, absent):
@@ -129,7 +133,7 @@ def test_a_models_name_is_one_safe_path_component():
 
 def test_planning_and_help_import_neither_torch_nor_transformers():
     script = (
-        "import sys, stylesteer.cli, stylesteer.pipeline.params\n"
+        "import sys, stylesteer.cli, stylesteer.pipeline.knn.params\n"
         "sys.exit(bool({'torch', 'transformers'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

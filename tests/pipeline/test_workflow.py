@@ -6,13 +6,19 @@ import pytest
 import yaml
 from browser import opened
 from latex import compile_latex
-from runs import planned, snakemake
+from runs import LIBRARY, planned, snakemake
 
 import stylesteer
+from stylesteer.pipeline.knn import params as knn_params
+from stylesteer.pipeline.knn.specs import UnitsSpec
+from stylesteer.pipeline.knn.train import Job, write_models
+from stylesteer.pipeline.plan import Plan
 from stylesteer.pipeline.targets import TARGETS
-from stylesteer.storage import read_frame, read_json
+from stylesteer.storage import read_arrays, read_frame, read_json
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
+RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
+BUILT = {name: target for name, target in TARGETS.items() if name not in ("table10", *RATED)}
 
 
 @pytest.fixture(scope="module")
@@ -70,11 +76,10 @@ def test_a_new_prompt_generates_again_but_keeps_statistics_and_judges(folder, ti
 
 
 def test_the_default_target_builds_every_result_with_its_signature(results):
-    for name, target in TARGETS.items():
-        if name != "table10":
-            assert "Signature: " in (results / f"tables/{name}.md").read_text()
-            assert (results / f"figures/{name}.svg").exists() == target.figure
-    assert not (results / "tables/table10.md").exists()
+    assert {path.stem for path in results.glob("tables/*.md")} == set(BUILT)
+    for name, target in BUILT.items():
+        assert "Signature: " in (results / f"tables/{name}.md").read_text()
+        assert (results / f"figures/{name}.svg").exists() == target.figure
 
 
 def test_the_controls_score_as_they_must(results):
@@ -96,7 +101,7 @@ def test_the_report_opens_offline_and_fits_a_phone(results):
     with opened(results / "report.html", width=380) as page:
         assert page.locator("h2").first.text_content() == "Findings"
         drawn = page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)")
-        assert drawn == [True] * sum(target.figure for target in TARGETS.values())
+        assert drawn == [True] * sum(target.figure for target in BUILT.values())
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
@@ -111,6 +116,44 @@ def test_the_style_scores_as_an_evaluate_module_equal_the_runs(results):
     )
     assert scores["joint"] == pytest.approx(100 * rows["joint"].mean(), rel=1e-4)
     assert scores["joint"] > 0
+
+
+def test_training_on_two_devices_gives_one_trained_model(results, tiny_config, tmp_path):
+    spec = knn_params.train(Plan(tiny_config, LIBRARY), "scratch", "finetuned")
+    job = Job(
+        spec=UnitsSpec.model_validate_json(spec),
+        corpora=[str(results / "knn/data/politeness.parquet")],
+        parents=[str(results / "knn/pretrained/scratch")],
+        workshop=str(tmp_path / "workshop"),
+    )
+    write_models(job, tmp_path / "out", processes=2)
+    two, one = (
+        read_arrays(place / "scratch.style.politeness.safetensors", "style model")[1]
+        for place in (tmp_path / "out", results / "knn/finetuned/scratch")
+    )
+    before, after = two["validation_losses"]
+    assert after < before == pytest.approx(one["validation_losses"][0])
+
+
+def test_the_rated_targets_wait_for_answers_and_then_count_them(folder, results, tiny_config):
+    snakemake(folder, tiny_config, "knn_table2", "knn_figure4")
+    assert "needs people's ratings" in (results / "tables/knn_table2.md").read_text()
+
+    key = read_frame(results / "knn/survey_key.parquet", "survey key")[0]
+    theirs = key["ours"].map({"A": "B", "B": "A"})
+    (folder / "returned/tiny").mkdir(parents=True)
+    for rater in ("one", "two"):
+        answers = key[["item"]].assign(rater=rater, fluency=theirs, style=key["ours"])
+        answers.to_csv(folder / f"returned/tiny/{rater}.csv", index=False)
+    config = tiny_config | {"knn": tiny_config["knn"] | {"survey": {"answers": "returned"}}}
+    snakemake(folder, config, *RATED)
+    table = pd.read_csv(results / "tables/knn_table2.csv")
+    assert set(zip(table["aspect"], table["preferred"], table["agreement"], strict=True)) == {
+        ("fluency", 0, 100),
+        ("style", 100, 100),
+    }
+    figure = pd.read_csv(results / "tables/knn_figure5.csv")
+    assert set(figure.query("aspect == 'fluency'")["tendency"]) == {-100}
 
 
 def test_a_deleted_table_a_new_one_or_a_new_scorer_generates_nothing(

@@ -47,7 +47,7 @@ class Writer:
 
 @contextmanager
 def writing(folder: Path, model: Header, search: Search) -> Iterator[Writer]:
-    """`model` has its `name` and `revision`. The header comes last, so a store with one is whole."""
+    """`model` is an identity. The header comes last, so a store with one is whole."""
     folder.mkdir(parents=True)
     with ExitStack() as files:
         writer = Writer(folder, files)

@@ -28,9 +28,9 @@ def lists(count: int) -> int:
 def build_index(keys: Path, count: int, width: int, out: Path) -> None:
     """Keys are read a block at a time, so only their 8-bit codes are ever all in memory."""
     index = faiss.index_factory(width, f"IVF{lists(count)},PQ{quantizers(width)}x8np")
-    parts = faiss.extract_index_ivf(index)
+    parts: Any = faiss.downcast_index(faiss.extract_index_ivf(index))
     parts.cp.max_points_per_centroid = _KEYS_A_LIST
-    codes = faiss.downcast_index(parts).pq.cp
+    codes = parts.pq.cp
     codes.max_points_per_centroid, codes.min_points_per_centroid, codes.niter = 64, 1, 10
     sample = np.random.default_rng(0).choice(count, lists(count) * _KEYS_A_LIST, replace=False)
     with keys.open("rb") as file:
@@ -53,7 +53,7 @@ def build_index(keys: Path, count: int, width: int, out: Path) -> None:
 
 def open_index(path: Path) -> Any:
     try:
-        index = faiss.read_index(str(path))
+        index: Any = faiss.read_index(str(path))
     except RuntimeError:
         raise UserError(f"{path} is damaged. Build the datastore again.") from None
     index.nprobe = PROBES

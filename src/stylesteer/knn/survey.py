@@ -44,7 +44,8 @@ def deal(count: int, raters: int, share: float, seed: int) -> list[list[int]]:
 
 def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
     """A row for each rating: the key's columns, `rater`, `aspect`, and `won` for our side."""
-    known, choices = set(key["item"]), {}
+    known = set(key["item"])
+    choices: dict[tuple[str, str, str], str] = {}
     for path in paths:
         text = decode(Path(path).read_bytes(), str(path))
         for row in delimited_rows(text, str(path), ["rater", "item", *ASPECTS], quoted=True):
@@ -71,7 +72,7 @@ def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
 
 
 def agreement(ratings: pd.DataFrame) -> tuple[float, float]:
-    """The share of rater pairs that agree, and Krippendorff's alpha, on items rated twice or more."""
+    """The share of rater pairs that agree, and Krippendorff's alpha, on items rated by several."""
     counts = ratings.groupby("item")["won"].agg(["size", "sum"]).query("size > 1")
     if counts.empty:
         return math.nan, math.nan

@@ -57,7 +57,7 @@ def to_text(words: str) -> str:
 def _tokenizer() -> Any:
     import spacy  # Slow, and `to_text` needs none of it.
 
-    tokenizer = spacy.blank("en").tokenizer
+    tokenizer: Any = spacy.blank("en").tokenizer
     for token in (*_PLACEHOLDERS, "@-@", "@.@", "@,@"):
         tokenizer.add_special_case(token, [{"ORTH": token}])
     return tokenizer

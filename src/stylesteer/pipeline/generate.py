@@ -56,20 +56,12 @@ def write_outputs(
                 styles = statistics[benchmark, source], statistics[benchmark, target]
                 mask = settings.build(*styles, k, spec.seed)
                 sizes = {"k": k, "mask_size": mask.size}
-            retrieval = method.retrieval and Retrieval.of(
-                stores[benchmark, target], method.retrieval
-            )
+            retrieval = None
+            if method.retrieval:
+                retrieval = Retrieval.of(stores[benchmark, target], method.retrieval)
+            how = (method.decoding, mask, spec.seed, retrieval)
             for record in sentence_records(spec, splits, direction, name):
-                tasks.append(
-                    Task(
-                        record["input"],
-                        *direction.words,
-                        method.decoding,
-                        mask,
-                        spec.seed,
-                        retrieval,
-                    )
-                )
+                tasks.append(Task(record["input"], *direction.words, *how))
                 records.append(record | sizes)
 
     engine = Engine(model, None if jobs.batch_size == "auto" else jobs.batch_size)

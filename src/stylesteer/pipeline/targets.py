@@ -25,8 +25,8 @@ def _knn(title: str, *needs: str, figure: bool = False) -> Target:
 
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
 _BRIEF = ("accuracy", "perplexity", "joint")
-_CLAIMS = ("prompt", "sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
-_CLAIMS += ("zero-source", "zero-target", "keep-overlap", "ape")
+_CONTRASTS = ("sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
+_CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape")
 
 TARGETS = {
     "claims": Target("The claims of Lai et al., tested", _CLAIMS, layout="claims"),

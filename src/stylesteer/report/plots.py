@@ -24,10 +24,11 @@ def panels(
     """A figure of `count` panels, each of `size` inches."""
     import matplotlib
     from matplotlib.figure import Figure
+    from matplotlib.rcsetup import cycler
 
     matplotlib.rcParams.update(
         {
-            "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
+            "axes.prop_cycle": cycler(color=COLOURS),
             "axes.spines.right": False,
             "axes.spines.top": False,
             "axes.titlesize": 10,
@@ -128,7 +129,7 @@ def sweep(data: pd.DataFrame, score: str, title: str) -> "Figure":
 def grids(
     frames: Mapping[str, pd.DataFrame], columns: int, x: str, y: str, limit: float | None = None
 ) -> "Figure":
-    """Heat maps with their figures. Colours run from -`limit` to `limit`, or else within a panel."""
+    """Heat maps with their figures. Colours span ±`limit`, or else each panel's range."""
     height, width = np.max([frame.shape for frame in frames.values()], axis=0)
     figure, axes = panels(len(frames), columns, (1.6 + 0.45 * width, 1.5 + 0.3 * height))
     scale = {"cmap": "RdBu", "vmin": -limit, "vmax": limit} if limit else {"cmap": "viridis_r"}

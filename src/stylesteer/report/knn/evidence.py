@@ -62,7 +62,8 @@ class KnnEvidence:
         for path in self._files.get("judges", ()):
             stored = read_json(path, "judges")
             judges = (
-                f"{name} {judge['accuracy']:.1f} ({judge.get('classifier', {'name': 'trained'})['name']})"
+                f"{name} {judge['accuracy']:.1f} "
+                f"({judge['classifier']['name'] if 'classifier' in judge else 'trained'})"
                 for name, judge in stored["judges"].items()
             )
             notes.append(

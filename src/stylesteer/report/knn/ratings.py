@@ -22,8 +22,9 @@ def survey(evidence: KnnEvidence) -> Table:
     settings = evidence.settings
     note = (
         f"The folder survey/ has a page for each of {settings.survey.raters} raters, with "
-        f"continuations by the backbone {settings.backbones[0].name}. Pairs of equal texts are left "
-        f"out. Put the returned files in a folder of this run's name under {settings.survey.answers}/."
+        f"continuations by the backbone {settings.backbones[0].name}. Pairs of equal texts are "
+        "left out. Put the returned files in a folder of this run's name under "
+        f"{settings.survey.answers}/."
     )
     return Table([block_of(data, labels=2)], data, [note])
 
@@ -55,9 +56,9 @@ def table2(evidence: KnnEvidence) -> Table:
     ]
     columns = ["Comparison", "For", "Pairs", "Ratings", "Preferred, %", "Agreement, %", "Alpha"]
     note = (
-        f"From {ratings['rater'].nunique()} raters. Each pair counts equally, and brackets hold 95% "
-        "bootstrap intervals over pairs; 50 is no preference. Agreement and Krippendorff's alpha "
-        "are over the pairs that were rated twice or more."
+        f"From {ratings['rater'].nunique()} raters. Each pair counts equally, and brackets hold "
+        "95% bootstrap intervals over pairs; 50 is no preference. Agreement and Krippendorff's "
+        "alpha are over the pairs that were rated twice or more."
     )
     return Table([Block("", columns, cells, 2)], data, [note])
 

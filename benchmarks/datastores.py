@@ -1,0 +1,136 @@
+"""Print the datastore figures of docs/performance.md. Needs Linux, and 3 GB of temporary disk."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+from measure import alone, peak_bytes, status_bytes, timed
+from workload import read_benchmark, texts_of
+
+from stylesteer.decoding.engine import Engine
+from stylesteer.decoding.neighbours import WithNeighbours
+from stylesteer.decoding.nucleus import Nucleus
+from stylesteer.decoding.request import Request
+from stylesteer.knn.build import build, read_texts
+from stylesteer.knn.datastore import Datastore, writing
+from stylesteer.knn.evaluation import document_scores
+from stylesteer.knn.interpolation import Retrieval, losses, target_shares
+from stylesteer.knn.reading import Reading, target_log_probabilities
+from stylesteer.knn.settings import RetrievalSettings, Search
+from stylesteer.models.hub import fetch
+from stylesteer.models.language_model import load
+from stylesteer.scoring.classifier import ClassifierJudge
+
+MODEL = "openai-community/gpt2"
+STYLES = [("authorship", "shakespeare"), ("sentiment", "positive"), ("sentiment", "negative")]
+RANDOM = {"name": "random", "revision": "random"}
+PAPER_WIDTH, PAPER_KEYS = 1120, 100_000_000
+
+
+class Benchmark:
+    def __init__(self, data_dir: Path, folder: Path) -> None:
+        self.folder, self.snapshot = folder, fetch(MODEL)
+        self.model = load(self.snapshot, "float32")
+        self.corpora = {name: read_benchmark(name, data_dir) for name in dict(STYLES)}
+
+    def texts(self, name: str, split: str, style: str) -> list[str]:
+        return texts_of(self.corpora[name][1], split, style)
+
+    def store(self, texts: list[str], name: str, style: str) -> Datastore:
+        validation, out = self.texts(name, "validation", style), f"{style}{len(texts)}"
+        identity = self.snapshot.identity
+        return build(self.model, identity, texts, validation, Search(), self.folder / out)[0]
+
+    @cached_property
+    def stores(self) -> dict[str, Datastore]:
+        return {
+            style: self.store(self.texts(name, "train", style)[:2000], name, style)
+            for name, style in STYLES
+        }
+
+    def perplexity(self) -> Iterator[str]:
+        for name, style in STYLES:
+            readings = read_texts(self.model, self.texts(name, "test", style))
+            scores = document_scores(self.model, readings, {"store": self.stores[style]})
+            sums = scores.groupby("store").sum()
+            plain, mixed = np.exp(sums["loss"] / sums["tokens"])[["none", "store"]]
+            yield (
+                f"Perplexity on {style} text: {plain:.1f} to {mixed:.1f}, {mixed / plain - 1:+.0%}; "
+                f"{self.stores[style].header['retrieval']}"
+            )
+
+    def control(self) -> Iterator[str]:
+        model, entry = self.model, self.corpora["sentiment"][0]
+        assert entry.classifier
+        judge = ClassifierJudge(fetch(entry.classifier.model), entry.classifier.labels)
+        texts = [text for s in entry.styles for text in self.texts("sentiment", "test", s)[:100]]
+        prompts = [(model.start_id, *model.tokenizer.encode(text)[:3]) for text in texts]
+        for style in entry.styles:
+            settings = RetrievalSettings.model_validate({"lambda": 0.8})
+            retrieval = Retrieval.of(self.stores[style], settings)
+            requests = [Request(p, 14, retrieval=retrieval, seed=n) for n, p in enumerate(prompts)]
+            completions = Engine(model).complete(requests, WithNeighbours(Nucleus(0.9)))
+            outputs = [model.decode(each.tokens) for each in completions]
+            share = np.mean(judge.probability(outputs, "positive") > 0.5)
+            examples = [model.decode(list(prompts[n])) + outputs[n] for n in (0, 1, -2, -1)]
+            yield f"Positive continuations with the {style} store: {share:.0%}, as in {examples}"
+
+    def index(self) -> Iterator[str]:
+        rows = self.corpora["authorship"][1].query("split in ('train', 'judge')")
+        store = self.store(rows["text"].tolist()[:17_000], *STYLES[0])
+        readings = list(read_texts(self.model, self.texts("authorship", "test", "shakespeare")))
+        log_lm = torch.cat([target_log_probabilities(self.model, each) for each in readings])
+        queries = torch.cat([each.keys for each in readings])
+        targets = torch.cat([each.targets for each in readings])
+        settings = store.header["retrieval"]
+        yield f"{store.header['count']:,} keys, {len(queries):,} queries; {settings}"
+        for name, exact in [("Exact search", True), ("IVF-PQ, rescored", False)]:
+            found, seconds = timed(lambda e=exact: store.search(queries, settings["neighbours"], e))
+            shares = target_shares(found, store.tokens(found) == targets[:, None], [settings["T"]])
+            perplexity = losses(log_lm, shares, settings["lambda"]).mean().exp()
+            yield f"{name}: perplexity {perplexity:.1f}, {len(queries) / seconds:.0f} queries/s"
+
+    def memory(self) -> Iterator[str]:
+        sizes, held = (250_000, 750_000), []
+        for count in sizes:
+            peak = alone(_build_random, self.folder / str(count), count)
+            held.append(alone(_search_random, self.folder / str(count)))
+            yield f"{count:,} keys: {peak / 1e9:.2f} GB to build, {held[-1] / 1e9:.3f} GB to search"
+        each = (held[1] - held[0]) / (sizes[1] - sizes[0])
+        yield f"{each:.0f} bytes a key, so {each * PAPER_KEYS / 1e9:.1f} GB more at 100M keys"
+
+
+def _build_random(folder: Path, count: int) -> int:
+    with writing(folder, RANDOM, Search()) as writer:
+        for _ in range(count // 1000):
+            keys, zeros = torch.randn(1000, PAPER_WIDTH), torch.zeros(1000)
+            writer.add(Reading(keys, keys, zeros, zeros, zeros))
+    return peak_bytes()
+
+
+def _search_random(folder: Path) -> int:
+    """Mapped keys are left out: the system drops those pages when it needs the room."""
+    store = Datastore(folder, RANDOM)
+    store.search(torch.randn(16, PAPER_WIDTH), 1024)
+    return status_bytes("RssAnon")
+
+
+def main() -> None:
+    parts = ["perplexity", "control", "index", "memory"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path, default=Path("data"))
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(arguments.data_dir, Path(folder))
+        for part in arguments.only:
+            for line in getattr(benchmark, part)():
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+import pytest
+import tiny
+from cli.command import stylesteer
+
+from stylesteer.errors import UserError
+
+LINES = ["The ferry left at nine.", "Nobody rang the bell."]
+
+
+@pytest.fixture(scope="module")
+def store(model_folder, tmp_path_factory):
+    out = tmp_path_factory.mktemp("stores") / "mine"
+    stylesteer("datastore", "--model", model_folder, "--out", out, stdin="\n\n".join(LINES))
+    return out
+
+
+def test_continue_recalls_the_stored_text(model_folder, store):
+    def run(*more):
+        return stylesteer("continue", "--model", model_folder, *more, stdin="The ferry\nNobody")
+
+    recalled = run("--datastore", store, "--set", "lambda=1", "--set", "T=0.1")
+    assert recalled == " left at nine.\n rang the bell.\n"
+    assert run("--datastore", store, "--set", "lambda=0") == run() != recalled
+
+
+def test_another_model_is_refused(store, tmp_path):
+    other = tiny.save_model(tmp_path, seed=1)
+    with pytest.raises(UserError, match="Use that model, or build the datastore again"):
+        stylesteer("continue", "--model", other, "--datastore", store, stdin="x")
+
+
+def test_mistakes_are_refused_before_the_model_loads(store):
+    for arguments, message in [
+        (["datastore", "--out", store], "already exists"),
+        (["continue", "--datastore", store / "absent"], "There is no datastore"),
+        (["continue", "--datastore", store, "--decoding", "dola"], "does not go with dola"),
+        (["continue", "--datastore", store, "--set", "lambda=2"], "lambda: .*less than or equal"),
+        (["continue", "--set", "T=1"], "T needs --datastore"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            stylesteer(*arguments, "--model", "no model at all", stdin="x")
