@@ -23,7 +23,7 @@ from stylesteer.knn.reading import Reading, target_log_probabilities
 from stylesteer.knn.settings import RetrievalSettings, Search
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
-from stylesteer.scoring.classifier import ClassifierJudge
+from stylesteer.scoring.classifier import PretrainedJudge
 
 MODEL = "openai-community/gpt2"
 STYLES = [("authorship", "shakespeare"), ("sentiment", "positive"), ("sentiment", "negative")]
@@ -59,14 +59,14 @@ class Benchmark:
             sums = scores.groupby("store").sum()
             plain, mixed = np.exp(sums["loss"] / sums["tokens"])[["none", "store"]]
             yield (
-                f"Perplexity on {style} text: {plain:.1f} to {mixed:.1f}, {mixed / plain - 1:+.0%}; "
+                f"Perplexity, {style}: {plain:.1f} to {mixed:.1f}, {mixed / plain - 1:+.0%}; "
                 f"{self.stores[style].header['retrieval']}"
             )
 
     def control(self) -> Iterator[str]:
         model, entry = self.model, self.corpora["sentiment"][0]
         assert entry.classifier
-        judge = ClassifierJudge(fetch(entry.classifier.model), entry.classifier.labels)
+        judge = PretrainedJudge(fetch(entry.classifier.model), entry.classifier.labels)
         texts = [text for s in entry.styles for text in self.texts("sentiment", "test", s)[:100]]
         prompts = [(model.start_id, *model.tokenizer.encode(text)[:3]) for text in texts]
         for style in entry.styles:

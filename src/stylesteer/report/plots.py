@@ -137,7 +137,8 @@ def grids(
         image = axis.imshow(frame, aspect="auto", **scale)
         for (row, column), value in np.ndenumerate(frame.to_numpy()):
             if np.isfinite(value):
-                colour = "white" if sum(image.to_rgba(value)[:3]) < 1.4 else "black"
+                lightness = np.dot(image.to_rgba(value)[:3], (0.3, 0.59, 0.11))
+                colour = "white" if lightness < 0.45 else "black"
                 axis.text(
                     column, row, f"{value:z.0f}", ha="center", va="center", color=colour, size=8
                 )
