@@ -26,7 +26,8 @@ from stylesteer.models.language_model import load
 from stylesteer.scoring.classifier import PretrainedJudge
 
 MODEL = "openai-community/gpt2"
-STYLES = [("authorship", "shakespeare"), ("sentiment", "positive"), ("sentiment", "negative")]
+SENTIMENTS = ("positive", "negative")
+STYLES = [("authorship", "shakespeare"), *(("sentiment", style) for style in SENTIMENTS)]
 RANDOM = {"name": "random", "revision": "random"}
 PAPER_WIDTH, PAPER_KEYS = 1120, 100_000_000
 
@@ -64,20 +65,32 @@ class Benchmark:
             )
 
     def control(self) -> Iterator[str]:
-        model, entry = self.model, self.corpora["sentiment"][0]
-        assert entry.classifier
-        judge = PretrainedJudge(fetch(entry.classifier.model), entry.classifier.labels)
-        texts = [text for s in entry.styles for text in self.texts("sentiment", "test", s)[:100]]
+        classifier = self.corpora["sentiment"][0].classifier
+        assert classifier
+        judge = PretrainedJudge(fetch(classifier.model), classifier.labels)
+
+        def shares(split: str, p: float) -> list[float]:
+            outputs = (self.continuations(split, style, p) for style in SENTIMENTS)
+            return [100 * np.mean(judge.probability(each, "positive") > 0.5) for each in outputs]
+
+        gaps = {p: np.subtract(*shares("validation", p)) for p in (0.9, 0.7, 0.5)}
+        yield "Gap on validation: " + ", ".join(f"{gap:.0f} at p = {p}" for p, gap in gaps.items())
+        p = max(gaps, key=gaps.__getitem__)
+        for style, share in zip(SENTIMENTS, shares("test", p), strict=True):
+            examples = self.continuations("test", style, p)[::40]
+            yield f"Positive on test, with the {style} store: {share:.0f}%, as in {examples}"
+
+    def continuations(self, split: str, style: str, p: float) -> list[str]:
+        """14 tokens after the first 3 of 100 sentences of each style."""
+        model, settings = self.model, RetrievalSettings.model_validate({"lambda": 0.8})
+        retrieval = Retrieval.of(self.stores[style], settings)
+        texts = [text for each in SENTIMENTS for text in self.texts("sentiment", split, each)[:100]]
         prompts = [(model.start_id, *model.tokenizer.encode(text)[:3]) for text in texts]
-        for style in entry.styles:
-            settings = RetrievalSettings.model_validate({"lambda": 0.8})
-            retrieval = Retrieval.of(self.stores[style], settings)
-            requests = [Request(p, 14, retrieval=retrieval, seed=n) for n, p in enumerate(prompts)]
-            completions = Engine(model).complete(requests, WithNeighbours(Nucleus(0.9)))
-            outputs = [model.decode(each.tokens) for each in completions]
-            share = np.mean(judge.probability(outputs, "positive") > 0.5)
-            examples = [model.decode(list(prompts[n])) + outputs[n] for n in (0, 1, -2, -1)]
-            yield f"Positive continuations with the {style} store: {share:.0%}, as in {examples}"
+        requests = [
+            Request(each, 14, retrieval=retrieval, seed=n) for n, each in enumerate(prompts)
+        ]
+        completions = Engine(model).complete(requests, WithNeighbours(Nucleus(p)))
+        return [model.decode(each.tokens) for each in completions]
 
     def index(self) -> Iterator[str]:
         rows = self.corpora["authorship"][1].query("split in ('train', 'judge')")

@@ -24,7 +24,7 @@ scorers:
 knn:
   pretraining: paper/wikitext
   corpora: [paper/formality, paper/politeness, paper/toxicity]
-  # The defaults of a backbone are the paper's sizes and schedule.
+  # The defaults of a backbone are the paper's sizes; docs/knn.md has the schedule.
   backbones: [{name: paper}]
   documents: {pretraining: all, train: all, validation: 2000, test: 2000}
   search: {neighbours: 1024, exact_below: 100000}

@@ -2,9 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
@@ -12,11 +11,7 @@ from stylesteer.decoding.settings import Decoding, Dtype, decoding_named
 from stylesteer.errors import UserError
 from stylesteer.knn.settings import RetrievalSettings
 from stylesteer.schema import parse, unknown
-from stylesteer.storage import seed_for
-
-if TYPE_CHECKING:
-    from stylesteer.decoding.request import Request
-    from stylesteer.models.language_model import LanguageModel
+from stylesteer.storage import read_json, seed_for
 
 log = logging.getLogger(__name__)
 
@@ -79,23 +74,34 @@ def continue_prompts(
     """One result for each prompt, in order. A blank line stays blank."""
     from stylesteer.decoding.engine import Engine, check_fits
     from stylesteer.decoding.neighbours import with_neighbours
+    from stylesteer.decoding.request import Request
     from stylesteer.decoding.rule import Penalty
-    from stylesteer.knn.datastore import Datastore
+    from stylesteer.knn.datastore import HEADER, Datastore
     from stylesteer.knn.interpolation import Retrieval
     from stylesteer.models.hub import fetch
     from stylesteer.models.language_model import load
     from stylesteer.progress import progress
 
-    snapshot = fetch(model_name)
-    retrieval = (
-        Retrieval.of(Datastore(datastore, snapshot.identity), settings) if datastore else None
-    )
+    # A store outlives later commits to its model's repository.
+    made_by = read_json(datastore / HEADER, "datastore")["model"] if datastore else {}
+    snapshot = fetch(model_name, made_by["revision"] if made_by.get("name") == model_name else None)
+    retrieval = None
+    if datastore:
+        retrieval = Retrieval.of(Datastore(datastore, snapshot.identity), settings)
+        if not retrieval.weight and settings.weight is None:
+            log.warning(
+                "%s was tuned to lambda 0, and does nothing. Try --set lambda=0.5.", datastore
+            )
     model = load(snapshot, settings.dtype)
     requests = {}
     for index, prompt in enumerate(prompts):
         if prompt.strip():
-            request = _request(model, prompt, max_new_tokens, settings.seed)
-            requests[index] = replace(request, retrieval=retrieval)
+            ids = model.tokenizer.encode(prompt, split_special_tokens=True)
+            # A store's keys all follow a start token, so its queries must too.
+            if retrieval and retrieval.weight and ids[:1] != [model.start_id]:
+                ids.insert(0, model.start_id)
+            seed = seed_for(settings.seed, prompt)
+            requests[index] = Request(tuple(ids), max_new_tokens, retrieval=retrieval, seed=seed)
             try:
                 check_fits(model, requests[index])
             except UserError as error:
@@ -117,18 +123,5 @@ def continue_prompts(
                 tokens, stop = (
                     (done[index].tokens, done[index].stop) if index in done else ([], "blank")
                 )
-                output = new_text(model, requests[index].prompt, tokens) if tokens else ""
+                output = model.new_text(requests[index].prompt, tokens) if tokens else ""
                 yield {"input": prompts[index], "output": output, "tokens": tokens, "stop": stop}
-
-
-def _request(model: "LanguageModel", prompt: str, max_new_tokens: int, seed: int) -> "Request":
-    from stylesteer.decoding.request import Request
-
-    ids = model.tokenizer.encode(prompt, split_special_tokens=True)
-    return Request(tuple(ids), max_new_tokens, seed=seed_for(seed, prompt))
-
-
-def new_text(model: "LanguageModel", prompt: Sequence[int], tokens: list[int]) -> str:
-    """SentencePiece drops the space that starts a text, so decode after the prompt."""
-    before, whole = model.decode([*prompt]), model.decode([*prompt, *tokens])
-    return whole[len(before) :] if whole.startswith(before) else model.decode(tokens)

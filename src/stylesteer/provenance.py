@@ -10,7 +10,16 @@ _ROOT = Path(__file__).parent
 _ENGINE = (
     *(
         f"decoding/{name}.py"
-        for name in ("attention", "batch", "engine", "masking", "products", "rule")
+        for name in (
+            "attention",
+            "batch",
+            "engine",
+            "masking",
+            "products",
+            "pushing",
+            "request",
+            "rule",
+        )
     ),
     "models/families.py",
     "models/language_model.py",

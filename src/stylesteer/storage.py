@@ -90,9 +90,16 @@ def read_frame(path: StrPath, kind: str) -> tuple["pd.DataFrame", Header]:
     import pyarrow.parquet as pq
 
     with _reading(path, kind):
-        table = pq.ParquetFile(path, page_checksum_verification=True).read()
-        header = _checked(json.loads(table.schema.metadata[_KEY.encode()]), path, kind)
-        return table.to_pandas(), header
+        header = read_header(path, kind)
+        return pq.ParquetFile(path, page_checksum_verification=True).read().to_pandas(), header
+
+
+def read_header(path: StrPath, kind: str) -> Header:
+    """Of a frame, without its rows."""
+    import pyarrow.parquet as pq
+
+    with _reading(path, kind):
+        return _checked(json.loads(pq.read_schema(path).metadata[_KEY.encode()]), path, kind)
 
 
 def write_arrays(

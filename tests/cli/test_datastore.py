@@ -23,6 +23,13 @@ def test_continue_recalls_the_stored_text(model_folder, store):
     assert run("--datastore", store, "--set", "lambda=0") == run() != recalled
 
 
+def test_a_store_may_lie_in_its_models_folder(tmp_path):
+    model = tiny.save_model(tmp_path)
+    stylesteer("datastore", "--model", model, "--out", tmp_path / "store", stdin=LINES[0])
+    (tmp_path / "notes.txt").write_text("mine")
+    assert stylesteer("continue", "--model", model, "--datastore", tmp_path / "store", stdin="x")
+
+
 def test_another_model_is_refused(store, tmp_path):
     other = tiny.save_model(tmp_path, seed=1)
     with pytest.raises(UserError, match="Use that model, or build the datastore again"):

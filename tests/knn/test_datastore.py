@@ -17,6 +17,7 @@ from stylesteer.knn.evaluation import document_scores, recall
 from stylesteer.knn.interpolation import Retrieval
 from stylesteer.knn.reading import Reading, read, windows
 from stylesteer.knn.settings import RetrievalSettings, Search
+from stylesteer.rewriting.prompt import ANSWER_FRAME
 
 MODEL = {"name": "tiny", "revision": "1"}
 TEXTS = tiny.sentences()[:12]
@@ -57,6 +58,16 @@ def test_a_key_is_the_last_ffns_input_and_its_value_the_next_token(family, tmp_p
     assert store.values.tolist() == [*ids[1:], model.tokenizer.eos_token_id]
     assert store.keys.dtype == np.float16
     assert np.allclose(store.keys, keys_and_logits(model, ids)[0], atol=0.01)
+
+
+def test_a_framed_store_starts_at_the_answer_and_ends_it_with_its_quote(tmp_path):
+    model = tiny.model()
+    store, tuned = build(model, MODEL, TEXTS[:1], [], Search(), tmp_path / "s", ANSWER_FRAME)
+    assert model.tokenizer.decode(store.values.tolist()) == f'{TEXTS[0]}"'
+    query = keys_and_logits(model, model.tokenizer.encode(ANSWER_FRAME[0]))[0][-1]
+    assert np.allclose(store.keys[0], query, atol=0.01)
+    # One text has nothing to be tuned on, and must not end up with lambda 0.
+    assert (tuned, store.header["retrieval"]["lambda"]) == (None, 0.25)
 
 
 def test_a_long_document_is_read_in_windows_that_lose_no_token():

@@ -66,9 +66,14 @@ def test_splits_and_subsets_have_their_sizes(find):
     assert frame["text"].tolist() != read_documents(corpus(), find, seed=1)["text"].tolist()
 
 
-def test_the_two_sides_of_a_pair_share_a_split(find, tmp_path):
+@pytest.mark.parametrize("as_lines", [False, True])
+def test_the_two_sides_of_a_pair_share_a_split(find, tmp_path, as_lines):
     (tmp_path / "p.tsv").write_text("\n".join(["a\tb", *(f"no {n}\tyes {n}" for n in range(50))]))
     sources = [{"table": "p.tsv", "text": side} for side in "ab"]
+    if as_lines:
+        for word in ("no", "yes"):
+            (tmp_path / word).write_text("\n".join(f"{word} {n}" for n in range(50)))
+        sources = [{"lines": word, "aligned": True} for word in ("no", "yes")]
     frame = read_documents(corpus(sources=sources, subsets={"all": {}}, styles=[]), find, 0)
     assert set(frame.groupby(frame["text"].str.split().str[1])["split"].nunique()) == {1}
 

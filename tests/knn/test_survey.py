@@ -63,13 +63,15 @@ def test_the_key_knows_which_side_is_ours():
     ours = key["A"].where(key["ours"] == "A", key["B"])
     assert set(frame.set_index("output").loc[ours, "store"]) == set(STYLES)
     assert set(key["ours"]) == {"A", "B"}
+    whole = items(records(40), 0)
+    assert set(whole.groupby(whole["item"].str[-1])["ours"].nunique()) == {2}
 
 
 def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(tmp_path):
     words = {"c": {style: style for style in STYLES}}
     spec = SurveySpec(raters=2, share=0.2, descriptions=words, offensive=True, seed=0, code="")
     write_frame(tmp_path / "c", "continuations", records(), {})
-    write_survey(spec, [tmp_path / "c"], tmp_path / "pages", tmp_path / "key")
+    write_survey(spec, [tmp_path / "c"], tmp_path / "pages", tmp_path / "key", tmp_path / "keys")
     path = tmp_path / "pages/rater-01.html"
     assert not any(word in path.read_text() for word in ("baseline", "mixed", "datastore"))
     with opened(path, width=380) as page:

@@ -9,7 +9,7 @@ from stylesteer.decoding.request import Request
 from stylesteer.knn.networks import AdaptedNetwork, PaperNetwork
 from stylesteer.knn.reading import Window, read, target_log_probabilities
 from stylesteer.knn.settings import Backbone, Training
-from stylesteer.knn.training import Trainer
+from stylesteer.knn.training import Trainer, rate_share
 
 WORDS = ["</s>", "<unk>", *(f"w{number}" for number in range(38))]
 SIZES = {"layers": 1, "width": 32, "style_width": 8, "heads": 2, "ffn_width": 32}
@@ -69,6 +69,11 @@ def test_the_papers_sizes():
         model = PaperNetwork(Backbone(name="paper"), words, styled=True)
     assert (len(model.model.blocks), model.model.config.hidden_size) == (16, 1024 + 96)
     assert model.model.head.softmax.cutoffs == [20_000, 60_000, len(words)]
+
+
+def test_the_rate_warms_up_and_falls():
+    shares = [rate_share(Training(warmup=3, decay=10), step) for step in (0, 3, 8, 13, 99)]
+    assert shares == pytest.approx([0.25, 1, 0.5, 0, 0])
 
 
 def test_training_stops_early_and_keeps_the_best_weights(tmp_path):

@@ -141,6 +141,8 @@ def test_the_rated_targets_wait_for_answers_and_then_count_them(folder, results,
 
     key = read_frame(results / "knn/survey_key.parquet", "survey key")[0]
     theirs = key["ours"].map({"A": "B", "B": "A"})
+    [archived] = results.glob("knn/survey_keys/*")
+    assert read_frame(archived, "survey key")[0].equals(key)
     (folder / "returned/tiny").mkdir(parents=True)
     for rater in ("one", "two"):
         answers = key[["item"]].assign(rater=rater, fluency=theirs, style=key["ours"])

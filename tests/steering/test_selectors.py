@@ -10,9 +10,8 @@ from stylesteer.steering.statistics import Statistics
 
 
 def style(mean=(0,) * 8, frequency=(0,) * 8, precision=(0,) * 8):
-    return Statistics(
-        *(np.array(each, np.float32).reshape(2, 4) for each in (mean, frequency, precision))
-    )
+    arrays = (np.array(each, np.float32).reshape(2, 4) for each in (mean, frequency, precision))
+    return Statistics(*arrays, stream=None, ffn=None)
 
 
 def chosen(neurons):

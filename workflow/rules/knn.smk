@@ -216,5 +216,6 @@ rule write_survey:
     localrule: True
     params:
         spec=lambda w: knn_spec.survey(plan),
+        archive=lambda w: f"{KNN}/survey_keys",
     script:
         "../scripts/write_survey.py"

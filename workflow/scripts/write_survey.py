@@ -4,5 +4,8 @@ from stylesteer.pipeline.knn.survey import write_survey
 
 with job(snakemake.log[0]):
     write_survey(
-        SurveySpec.model_validate_json(snakemake.params.spec), snakemake.input, **snakemake.output
+        SurveySpec.model_validate_json(snakemake.params.spec),
+        snakemake.input,
+        archive=snakemake.params.archive,
+        **snakemake.output,
     )

@@ -10,10 +10,22 @@ classifier:
   labels: {informal: informal, formal: formal}
 # The paper splits the corpus again, 80/10/10.
 sources:
-  - {lines: GYAFC_Corpus/Entertainment_Music/train/informal, value: -1, domain: entertainment_music}
-  - {lines: GYAFC_Corpus/Entertainment_Music/train/formal, value: 1, domain: entertainment_music}
-  - {lines: GYAFC_Corpus/Family_Relationships/train/informal, value: -1, domain: family_relationships}
-  - {lines: GYAFC_Corpus/Family_Relationships/train/formal, value: 1, domain: family_relationships}
+  - lines: GYAFC_Corpus/Entertainment_Music/train/informal
+    value: -1
+    domain: entertainment_music
+    aligned: true
+  - lines: GYAFC_Corpus/Entertainment_Music/train/formal
+    value: 1
+    domain: entertainment_music
+    aligned: true
+  - lines: GYAFC_Corpus/Family_Relationships/train/informal
+    value: -1
+    domain: family_relationships
+    aligned: true
+  - lines: GYAFC_Corpus/Family_Relationships/train/formal
+    value: 1
+    domain: family_relationships
+    aligned: true
 subsets:
   all: {}
   informal: {values: {max: -1}}

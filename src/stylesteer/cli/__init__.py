@@ -32,3 +32,5 @@ def main() -> None:
         app()
     except UserError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'cannot go on'}: {error.strerror or error}.")

@@ -42,9 +42,11 @@ def datastore(
         store, tuned = build(
             load(snapshot, settings.dtype), snapshot.identity, lines, [], settings, folder
         )
-    print(
-        f"Wrote {store.header['count']:,} keys to {out}. With lambda {tuned.weight:g} and T "
-        f"{tuned.temperature:g}, perplexity goes from {tuned.plain_perplexity:.1f} to "
-        f"{tuned.perplexity:.1f} on lines that were kept from finding themselves.",
-        file=sys.stderr,
-    )
+    verdict = "Lambda and T could not be tuned, which takes several lines."
+    if tuned:
+        verdict = (
+            f"With lambda {tuned.weight:g} and T {tuned.temperature:g}, perplexity goes from "
+            f"{tuned.plain_perplexity:.1f} to {tuned.perplexity:.1f} on lines that were kept from "
+            "finding themselves."
+        )
+    print(f"Wrote {store.header['count']:,} keys to {out}. {verdict}", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from itertools import chain
+from itertools import chain, compress, pairwise
 
 import numpy as np
 import torch
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from stylesteer.decoding.attention import Cache, Ints, Packing, Shared, View, packed_attention
 from stylesteer.decoding.masking import MaskTable
 from stylesteer.decoding.products import fast_products, helps
+from stylesteer.decoding.pushing import PushTable
 from stylesteer.decoding.request import Prefix, Request
 from stylesteer.models.language_model import LanguageModel
 
@@ -36,6 +37,7 @@ class Batch:
         self._cache = Cache(slots, capacity)
         self._prefix_cache = Cache(prefix_slots, prefix_capacity)
         self._masks = MaskTable(model, prefix_slots)
+        self._pushes = PushTable(model)
         self._prefixes: list[Prefix | None] = [None] * prefix_slots
         self._prefix_states = [
             model.head.weight.new_zeros(0, model.head.in_features)
@@ -48,17 +50,32 @@ class Batch:
     def __len__(self) -> int:
         return len(self._lengths)
 
-    def add(self, requests: Sequence[Request], every_token: bool = False) -> Tensor:
-        """Read the prompts into new rows, and return the states of their last tokens."""
+    def add(
+        self, requests: Sequence[Request], every_token: bool = False, share: bool = False
+    ) -> Tensor:
+        """Read the prompts into new rows, and return the states of their last tokens.
+
+        With `share`, a request that reads like the one before it skips all but its last token.
+        """
         prefix_of = self._place([request.prefix for request in requests])
         lengths = np.array([len(request.own) for request in requests])
-        rows, columns = _cells(np.arange(len(requests)) + len(self), lengths)
+        rows = np.arange(len(requests)) + len(self)
         self._prefix_of = np.concatenate([self._prefix_of, prefix_of])
         self._lengths = np.concatenate([self._lengths, lengths])
         self._requests += requests
-        tokens = torch.tensor(list(chain.from_iterable(request.own for request in requests)))
-        wanted = None if every_token else lengths.cumsum() - 1
-        return self._run_rows(tokens, rows, columns, columns, wanted)
+        # Several candidates for one sentence read its prompt once, and copy the cache.
+        twins = np.array([False, *(share and a.reads_like(b) for a, b in pairwise(requests))])
+        readers, columns = _cells(rows[~twins], lengths[~twins])
+        tokens = torch.tensor([token for each in compress(requests, ~twins) for token in each.own])
+        wanted = None if every_token else lengths[~twins].cumsum() - 1
+        states = self._run_rows(tokens, readers, columns, columns, wanted)
+        if not twins.any():
+            return states
+        leaders = np.maximum.accumulate(np.where(twins, 0, rows))
+        self._cache.move(leaders[twins].tolist(), rows[twins].tolist(), int(lengths.max()))
+        tokens = torch.tensor([each.own[-1] for each in compress(requests, twins)])
+        last = self._run_rows(tokens, rows[twins], lengths[twins] - 1, lengths[twins] - 1)
+        return torch.cat([states, last])[np.argsort(np.argsort(twins, kind="stable")).tolist()]
 
     def prefix_states(self, prefix: Prefix) -> Tensor:
         """The final hidden state of each token of a prefix in flight."""
@@ -124,7 +141,11 @@ class Batch:
             View(self._prefix_cache, prefixes, starts, positions) if starts.any() else None,
         )
         inputs = self._inputs(tokens, (self._requests[row].style for row in rows))
-        return self._forward(inputs, positions, prefixes, packing, wanted)
+        numbers, last = np.array(
+            [(self._pushes.number(each.push), len(each.own) - 1) for each in self._requests]
+        )[rows].T
+        with self._pushes.applied(numbers * (offsets >= last)):
+            return self._forward(inputs, positions, prefixes, packing, wanted)
 
     def _inputs(self, tokens: Tensor, styles: Iterable[float]) -> dict[str, Tensor]:
         tokens = tokens.to(self._model.device)[None]

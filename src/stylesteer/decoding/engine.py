@@ -71,7 +71,7 @@ def _in_working_order(requests: Sequence[Request]) -> list[tuple[int, Request]]:
     """By prefix, so that each is computed once; then long rows first, so the batch ends evenly."""
     ranks: dict[Prefix, int] = {}
     keys = [
-        (ranks.setdefault(request.prefix, len(ranks)), -len(request.own)) for request in requests
+        (ranks.setdefault(each.prefix, len(ranks)), -len(each.own), each.own) for each in requests
     ]
     return sorted(enumerate(requests), key=lambda item: keys[item[0]])
 
@@ -139,7 +139,10 @@ class _Run:
                     break
                 tokens += request.shared
             prefixes.add(request.prefix)
-            tokens += len(request.own)
+            twin = (
+                newcomers and not self.needs.history and request.reads_like(self.rows[-1].request)
+            )
+            tokens += 1 if twin else len(request.own)
             newcomers.append(self.queue.popleft())
             self.rows.append(newcomers[-1])
         return newcomers
@@ -147,14 +150,15 @@ class _Run:
     def _prefill(self, rows: list[Row]) -> list[Tensor]:
         requests = [row.request for row in rows]
         batch = self.batches[0]
-        states = [batch.add(requests, every_token=self.needs.history)]
+        states = [batch.add(requests, every_token=self.needs.history, share=not self.needs.history)]
         if self.needs.history:
             prompts = states[0].split([len(request.own) for request in requests])
             for row, own in zip(rows, prompts, strict=True):
                 row.history = [batch.prefix_states(row.request.prefix), own[:, 0].clone()]
             states = [torch.stack([own[-1] for own in prompts])]
         if self.needs.unmasked:
-            states.append(self.batches[1].add([replace(each, mask=None) for each in requests]))
+            plain = [replace(each, mask=None, push=None) for each in requests]
+            states.append(self.batches[1].add(plain, share=True))
         return states
 
     def _choose(self, states: list[Tensor]) -> list[int]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from stylesteer.steering.mask import Mask
+from stylesteer.steering.push import Push
 
 if TYPE_CHECKING:
     from stylesteer.knn.interpolation import Retrieval
@@ -20,6 +21,7 @@ class Request:
     # How many leading tokens other requests have too. It must leave one token or more.
     shared: int = 0
     mask: Mask | None = None
+    push: Push | None = None
     style: float = 0  # for a model that takes a style value
     retrieval: "Retrieval | None" = None
     seed: int = 0
@@ -33,6 +35,10 @@ class Request:
     @cached_property
     def prefix(self) -> "Prefix":
         return Prefix(self.prompt[: self.shared], self.mask, self.style if self.shared else 0)
+
+    def reads_like(self, other: "Request") -> bool:
+        """Whether both have the same keys and values, but for the prompt's last token."""
+        return (self.own, self.prefix, self.style) == (other.own, other.prefix, other.style)
 
 
 @dataclass(frozen=True)

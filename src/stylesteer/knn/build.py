@@ -15,8 +15,10 @@ from stylesteer.storage import Header
 _TUNING_TEXTS = 200
 
 
-def read_texts(model: LanguageModel, texts: Sequence[str]) -> Iterator[Reading]:
-    return read(model, windows(model, ((text, 0) for text in texts)))
+def read_texts(
+    model: LanguageModel, texts: Sequence[str], frame: tuple[str, str] = ("", "")
+) -> Iterator[Reading]:
+    return read(model, windows(model, ((text, 0) for text in texts), frame=frame))
 
 
 def build(
@@ -26,15 +28,16 @@ def build(
     validation: Sequence[str],
     search: Search,
     out: Path,
-) -> tuple[Datastore, Tuned]:
+    frame: tuple[str, str] = ("", ""),
+) -> tuple[Datastore, Tuned | None]:
     """With no `validation`, lambda and T are tuned on texts that may not retrieve themselves."""
     # A repeated text would still find its twin.
     texts = list(dict.fromkeys(text.strip() for text in texts if text.strip()))
     random.Random(0).shuffle(texts)
     with writing(out, identity, search) as writer, progress(len(texts), "Reading", "lines") as bar:
-        for reading in read_texts(model, texts):
+        for reading in read_texts(model, texts, frame):
             writer.add(reading)
             bar.update(int(reading.documents[-1]) + 1 - bar.n)
     store = Datastore(out, identity)
-    held_out = read_texts(model, (validation or texts)[:_TUNING_TEXTS])
+    held_out = read_texts(model, (validation or texts)[:_TUNING_TEXTS], frame)
     return store, tune(model, store, held_out, inside=not validation)

@@ -21,6 +21,8 @@ class Origin(Settings):
     json_lines: File | None = None
     hub: HubDataset | None = None
     quoted: bool = True
+    # Its line n rewrites line n of the other aligned sources of its domain.
+    aligned: bool = False
     text: Column = "text"
     # The style is in the column `score`, or else is `value` for all.
     score: Column | None = None

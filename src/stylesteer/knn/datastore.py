@@ -1,5 +1,6 @@
 """A datastore: a folder of keys and next tokens, written as a stream and read by memory map."""
 
+import mmap
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -86,12 +87,17 @@ class Datastore:
         self.values, self.styles = self._map("values"), self._map("styles")
         self.digest = digest(header["files"])
         self._index: Any = None
+        self._resident: Tensor | None = None  # a small store's keys, copied to a GPU once
 
     @property
     def indexed(self) -> bool:
         return INDEX in self.header["files"]
 
     def search(self, queries: Tensor, k: int, exact: bool = False) -> Neighbours:
+        if not self.indexed and not queries.is_cpu:
+            if self._resident is None:
+                self._resident = torch.tensor(self.keys, device=queries.device)
+            return rescored(self.keys, queries, exact_ids(self._resident, queries, k))
         if exact or not self.indexed:
             return rescored(self.keys, queries, exact_ids(self.keys, queries, k))
         if self._index is None:
@@ -110,7 +116,12 @@ class Datastore:
         write_json(self.folder / HEADER, "datastore", self.header)
 
     def _map(self, name: str) -> NDArray[Any]:
-        return np.asarray(np.memmap(self.folder / f"{name}.bin", ARRAYS[name], mode="r"))
+        with (self.folder / f"{name}.bin").open("rb") as file:
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        # Neighbours are scattered, so reading ahead in a store larger than memory is waste.
+        if len(mapped) > _CHECKED_BYTES and hasattr(mmap, "MADV_RANDOM"):
+            mapped.madvise(mmap.MADV_RANDOM)
+        return np.frombuffer(mapped, ARRAYS[name])
 
 
 def _measure(path: Path) -> tuple[int, int]:

@@ -76,7 +76,7 @@ def read_prompts(
 
 def _read(source: Origin, find: Locator, tokenize: bool = True) -> pd.DataFrame:
     documents = []
-    for row in _rows(source, find):
+    for number, row in enumerate(_rows(source, find)):
         raw = row.cells[source.text]
         value = read_score(row, source.score) if source.score else source.value
         if not raw.strip() or math.isnan(value):
@@ -90,6 +90,7 @@ def _read(source: Origin, find: Locator, tokenize: bool = True) -> pd.DataFrame:
         # The two sides of a parallel table have one place, which keeps them in one split.
         place = row.place.removeprefix(str(find(source.file).parent)) if source.file else row.place
         group = place if source.table else fingerprint(text)
+        group = f"{source.domain}:{number}" if source.aligned else group
         documents.append((text, words, value, source.domain, source.split, group))
     return pd.DataFrame(documents, columns=["text", "words", "value", "domain", "split", "group"])
 

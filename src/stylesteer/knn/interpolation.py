@@ -88,11 +88,11 @@ def best_settings(log_lm: Tensor, shares: Tensor) -> Tuned:
 
 def tune(
     model: LanguageModel, store: Datastore, readings: Iterable[Reading], inside: bool = False
-) -> Tuned:
+) -> Tuned | None:
     """Choose the store's lambda and T by perplexity on `readings`, and save them in it.
 
     With `inside`, the readings are the store's own first documents, and each is kept from
-    retrieving itself.
+    retrieving itself. If they then find nothing, the settings stay and the result is None.
     """
     readings = list(readings)
     # The keys of each document lie together, and a long one may span several readings.
@@ -108,6 +108,8 @@ def tune(
         hits = store.tokens(found) == reading.targets[:, None]
         shares.append(target_shares(found, hits, TEMPERATURES))
         log_lm.append(target_log_probabilities(model, reading))
+    if torch.cat(shares).isnan().all():
+        return None
     tuned = best_settings(torch.cat(log_lm), torch.cat(shares))
     store.remember(tuned.weight, tuned.temperature)
     return tuned

@@ -24,6 +24,7 @@ class Window:
     tokens: NDArray[np.int32]
     style: float
     document: int
+    skipped: int = 0  # predictions at its start that are left out of a reading
 
 
 @dataclass(frozen=True)
@@ -43,21 +44,28 @@ def key_module(model: LanguageModel) -> nn.Module:
 
 
 def windows(
-    model: LanguageModel, documents: Iterable[tuple[str, float]], context: int = CONTEXT
+    model: LanguageModel,
+    documents: Iterable[tuple[str, float]],
+    context: int = CONTEXT,
+    frame: tuple[str, str] = ("", ""),
 ) -> Iterator[Window]:
-    """`documents` are texts with their styles. Each gets a start and an end token."""
+    """`documents` are texts with their styles. Each gets a start token and the frame's opening;
+    and the frame's closing, or else an end token."""
+    opening = [model.start_id, *model.tokenizer.encode(frame[0], add_special_tokens=False)]
+    end = [] if frame[1] else [model.tokenizer.eos_token_id]
     length, numbered = min(context, model.context_length), enumerate(documents)
     while part := list(islice(numbered, 1000)):
         encoded = model.tokenizer(
-            [text for _, (text, _) in part],
+            [text + frame[1] for _, (text, _) in part],
             add_special_tokens=False,
             split_special_tokens=True,
             verbose=False,
         )
         for (number, (_, style)), ids in zip(part, encoded["input_ids"], strict=True):
-            tokens = np.array([model.start_id, *ids, model.tokenizer.eos_token_id], np.int32)
+            tokens = np.array([*opening, *ids, *end], np.int32)
             for start in range(0, len(tokens) - 1, length):
-                yield Window(tokens[start : start + length + 1], style, number)
+                skipped = 0 if start else len(opening) - 1
+                yield Window(tokens[start : start + length + 1], style, number, skipped)
 
 
 def read(model: LanguageModel, pieces: Iterable[Window]) -> Iterator[Reading]:
@@ -92,14 +100,17 @@ def target_log_probabilities(model: LanguageModel, reading: Reading) -> Tensor:
 
 @torch.inference_mode()
 def _read_pass(model: LanguageModel, chunk: list[Window]) -> Reading:
-    lengths = torch.tensor([len(piece.tokens) - 1 for piece in chunk])
+    longest = max(len(piece.tokens) - 1 for piece in chunk)
     requests = [Request(tuple(piece.tokens[:-1].tolist()), style=piece.style) for piece in chunk]
-    batch = Batch(model, len(chunk), int(lengths.max()), taps=[key_module(model)])
-    states = batch.add(requests, every_token=True)
+    batch = Batch(model, len(chunk), longest, taps=[key_module(model)])
+    kept = [torch.arange(len(piece.tokens) - 1) >= piece.skipped for piece in chunk]
+    states = batch.add(requests, every_token=True)[torch.cat(kept)]
+    targets = [piece.tokens[1 + piece.skipped :] for piece in chunk]
+    counts = torch.tensor([*map(len, targets)])
     return Reading(
         keys=states[:, 1].float(),
         final=states[:, 0],
-        targets=torch.from_numpy(np.concatenate([piece.tokens[1:] for piece in chunk])).long(),
-        styles=torch.tensor([float(piece.style) for piece in chunk]).repeat_interleave(lengths),
-        documents=torch.tensor([piece.document for piece in chunk]).repeat_interleave(lengths),
+        targets=torch.from_numpy(np.concatenate(targets)).long(),
+        styles=torch.tensor([float(piece.style) for piece in chunk]).repeat_interleave(counts),
+        documents=torch.tensor([piece.document for piece in chunk]).repeat_interleave(counts),
     )

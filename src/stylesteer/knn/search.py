@@ -21,13 +21,14 @@ class Neighbours:
     distances: Tensor  # squared L2
 
 
-def exact_ids(keys: NDArray[Any], queries: Tensor, k: int) -> Tensor:
+def exact_ids(keys: NDArray[Any] | Tensor, queries: Tensor, k: int) -> Tensor:
     """A block of keys at a time, so that any store can be searched, if slowly."""
     found = []
     for part in queries.split(_QUERIES_AT_ONCE):
         best, ids = part.new_zeros(len(part), 0), part.new_zeros(len(part), 0, dtype=torch.long)
         for start in range(0, len(keys), _KEYS_AT_ONCE):
-            block = torch.tensor(keys[start : start + _KEYS_AT_ONCE]).to(part.device).float()
+            held = keys[start : start + _KEYS_AT_ONCE]
+            block = (held if isinstance(held, Tensor) else torch.tensor(held)).to(part)
             # The query's own norm does not change the order.
             scores = torch.addmm(block.square().sum(1), part, block.T, alpha=-2)
             nearest, places = scores.topk(min(k, len(block)), largest=False, sorted=False)

@@ -23,9 +23,11 @@ class Training(Settings):
     optimizer: Literal["nag", "adam"] = "adam"
     learning_rate: float = Field(default=1e-4, gt=0)
     warmup: NonNegativeInt = 0  # steps
+    decay: NonNegativeInt = 0  # steps after the warm-up in which the rate falls to 0; 0 for never
     epochs: PositiveInt = 100
     patience: PositiveInt = 10
-    batch_tokens: PositiveInt = 3072  # on each device
+    batch_tokens: PositiveInt = 3072
+    batches: PositiveInt = 1  # in a step, shared out between the devices
 
 
 class Backbone(Settings):
@@ -42,7 +44,9 @@ class Backbone(Settings):
     ffn_width: PositiveInt = 4096
     cutoffs: tuple[PositiveInt, PositiveInt] = (20000, 60000)
     context: int = Field(default=512, ge=64)
-    pretraining: Training = Training(optimizer="nag", learning_rate=1, warmup=16000, patience=5)
+    pretraining: Training = Training(
+        optimizer="nag", learning_rate=1, warmup=16_000, decay=270_000, patience=5, batches=24
+    )
     finetuning: Training = Training()
 
     @model_validator(mode="after")

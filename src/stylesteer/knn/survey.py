@@ -12,7 +12,7 @@ from stylesteer.data.tables import delimited_rows
 from stylesteer.data.text import decode
 from stylesteer.errors import UserError
 from stylesteer.knn.pairs import pairs
-from stylesteer.storage import StrPath, digest
+from stylesteer.storage import StrPath, digest, seed_for
 
 ASPECTS = ("fluency", "style")
 
@@ -25,7 +25,9 @@ def items(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     content = ["question", "corpus", "source", "target", "store", "input", "output", "output_other"]
     # The letter keeps a spreadsheet from taking an id for a number.
     ids = pd.Series([f"q{digest([seed, *row])[:12]}" for row in frame[content].to_numpy().tolist()])
-    first = np.array([int(each[-1], 16) % 2 == 0 for each in ids], bool)
+    # From what no page shows, so that an id does not give the side away.
+    hidden = frame[["question", "store", "id", "output"]].to_numpy().tolist()
+    first = np.array([seed_for(seed, *row) % 2 == 0 for row in hidden], bool)
     key = frame[content[:-2]].assign(
         item=ids,
         ours=np.where(first, "A", "B"),
@@ -53,7 +55,7 @@ def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
             if item not in known:
                 raise UserError(
                     f"{row.place}: '{item}' is no item of this survey. The file belongs to "
-                    "another run or to earlier outputs; move it away."
+                    "another run; move it away."
                 )
             for aspect in ASPECTS:
                 choice = row.cells[aspect].strip().upper()

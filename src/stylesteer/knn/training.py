@@ -88,18 +88,21 @@ class Trainer:
     def _run_epoch(self, train: Sequence[Window]) -> None:
         state, devices, settings = self._state, self._devices, self._settings
         batches = _batches(train, settings.batch_tokens, seed_for(self._seed, state.epoch))
-        steps = math.ceil(len(batches) / devices.num_processes)
+        each = math.ceil(settings.batches / devices.num_processes)
+        steps = math.ceil(len(batches) / (each * devices.num_processes))
         self._parallel.train()
         with progress(steps - state.step, f"Epoch {state.epoch + 1}", "steps") as bar:
             while state.step < steps:
-                place = state.step * devices.num_processes + devices.process_index
-                # Dropout follows from the step, so that resuming needs no generator's state.
-                torch.manual_seed(seed_for(self._seed, state.epoch, place))
-                tokens, styles = self._tensors(batches[place % len(batches)])
-                warmth = min(1, (state.epoch * steps + state.step + 1) / (settings.warmup + 1))
+                for turn in range(state.step * each, (state.step + 1) * each):
+                    place = turn * devices.num_processes + devices.process_index
+                    # Dropout follows from the place, so that resuming needs no generator's state.
+                    torch.manual_seed(seed_for(self._seed, state.epoch, place))
+                    tokens, styles = self._tensors(batches[place % len(batches)])
+                    loss = self._parallel(tokens, styles) / (tokens[:, 1:] >= 0).sum()
+                    devices.backward(loss / each)
+                share = rate_share(settings, state.epoch * steps + state.step)
                 for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
-                    group["lr"] = rate * warmth
-                devices.backward(self._parallel(tokens, styles) / (tokens[:, 1:] >= 0).sum())
+                    group["lr"] = rate * share
                 devices.clip_grad_norm_(
                     self._weights.values(), 0.1 if settings.optimizer == "nag" else 1
                 )
@@ -166,6 +169,14 @@ class Trainer:
         slots = {int(part.removeprefix("optimizer/")): each for part, each in parts.items()}
         self._optimizer.load_state_dict({**self._optimizer.state_dict(), "state": slots})
         log.info("Going on from epoch %d, step %d.", self._state.epoch + 1, self._state.step)
+
+
+def rate_share(settings: Training, step: int) -> float:
+    """A linear warm-up, then half a cosine."""
+    if step < settings.warmup:
+        return (step + 1) / (settings.warmup + 1)
+    fallen = min(1, (step - settings.warmup) / settings.decay) if settings.decay else 0
+    return (1 + math.cos(math.pi * fallen)) / 2
 
 
 def _batches(pieces: Sequence[Window], tokens: int, seed: int) -> list[list[Window]]:

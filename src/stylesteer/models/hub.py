@@ -105,7 +105,10 @@ def folder_stamp(name: str) -> list[tuple[str, int, int]]:
 
 
 def _files(folder: Path) -> list[Path]:
-    names = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+    # A user's own texts and datastores may lie beside the model.
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != "datastore.json")
+    paths = (path for path in paths if path.suffix != ".txt" or path.stem in ("merges", "vocab"))
+    names = [path.relative_to(folder).as_posix() for path in paths]
     return [folder / name for name in needed_files(sorted(names))]
 
 

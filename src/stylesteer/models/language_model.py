@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
@@ -84,6 +84,11 @@ class LanguageModel:
         return self.tokenizer.decode(
             kept, skip_special_tokens=True, clean_up_tokenization_spaces=False
         )
+
+    def new_text(self, prompt: Sequence[int], tokens: list[int]) -> str:
+        """SentencePiece drops the space that starts a text, so decode after the prompt."""
+        before, whole = self.decode([*prompt]), self.decode([*prompt, *tokens])
+        return whole[len(before) :] if whole.startswith(before) else self.decode(tokens)
 
 
 def default_device() -> str:

@@ -25,7 +25,7 @@ def prepare(plan: Plan, benchmark: str) -> str:
             **{key: getattr(entry, key) for key in used}, classifier=entry.classifier and some
         ),
         seed=plan.config.seed,
-        code=code_digest("data/*.py", "pipeline/prepare.py"),
+        code=code_digest("data/*.py", "pipeline/prepare.py", "pipeline/splits.py"),
     ).model_dump_json()
 
 
@@ -44,7 +44,8 @@ def style_stores(plan: Plan, shard: str) -> str:
         sentences=plan.config.sentences.datastore,
         dtype=plan.config.generation.dtype,
         search=plan.config.knn.search if plan.config.knn else Search(),
-        code=datastore_digest() + code_digest("knn/build.py", "pipeline/style_stores.py"),
+        code=datastore_digest()
+        + code_digest("knn/build.py", "rewriting/prompt.py", "pipeline/style_stores.py"),
     ).model_dump_json()
 
 
@@ -177,6 +178,7 @@ def resolved_config(plan: Plan) -> str:
 def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
     settings = plan.config.model_dump(mode="json", exclude={"jobs", "tables", "data_dir", "knn"})
+    settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()
     return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
 
 

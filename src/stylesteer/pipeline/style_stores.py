@@ -5,6 +5,7 @@ from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.specs import StyleStoresSpec
 from stylesteer.pipeline.splits import Splits
+from stylesteer.rewriting.prompt import ANSWER_FRAME
 from stylesteer.storage import StrPath, replacing
 
 
@@ -17,11 +18,5 @@ def write_style_stores(
             for style in styles:
                 train = splits.texts(benchmark, "train", style, spec.sentences)
                 validation = splits.texts(benchmark, "validation", style)
-                build(
-                    model,
-                    snapshot.identity,
-                    train,
-                    validation,
-                    spec.search,
-                    folder / benchmark / style,
-                )
+                place = folder / benchmark / style
+                build(model, snapshot.identity, train, validation, spec.search, place, ANSWER_FRAME)

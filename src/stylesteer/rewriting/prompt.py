@@ -9,20 +9,24 @@ from typing import Any
 _HOLE = "\ue000"  # private use, so in no template
 # Small models chat ("Sure! Here is..."), so the answer is started for them.
 _ANSWER = 'Output: "'
+# Around a datastore's sentences, so that its keys are of answers and not of whole documents.
+ANSWER_FRAME = (_ANSWER, '"')
 
 
 class Prompt:
     """One instruction for one tokenizer."""
 
     def __init__(self, tokenizer: Any, instruction: str, source: str, target: str) -> None:
-        self._tokenizer = tokenizer
+        self._tokenizer, self._target = tokenizer, target
         styles = {"source": source, "target": target}
         self._instruction = re.sub(r"\{(source|target)\}", lambda m: styles[m[1]], instruction)
         self._chat = bool(getattr(tokenizer, "chat_template", None))
 
-    def encode(self, text: str) -> tuple[tuple[int, ...], int]:
+    def encode(self, text: str, examples: Sequence[str] = ()) -> tuple[tuple[int, ...], int]:
         """The prompt's tokens, and how many at their start do not depend on `text`."""
-        ids = self._encode([self._instruction, text])
+        shown = "".join(f"\n- {example}" for example in examples)
+        shown = shown and f"\nThese other sentences are in the {self._target} style:{shown}"
+        ids = self._encode([self._instruction + shown, text])
         same = takewhile(lambda pair: pair[0] == pair[1], zip(ids, self._start, strict=False))
         return ids, min(len(list(same)), len(ids) - 1)
 

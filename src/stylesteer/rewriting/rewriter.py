@@ -16,6 +16,7 @@ from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.steering.mask import Mask
+from stylesteer.steering.push import Push
 from stylesteer.storage import seed_for
 
 
@@ -28,6 +29,8 @@ class Task:
     mask: Mask | None = None
     seed: int = 0
     retrieval: Retrieval | None = None
+    push: Push | None = None
+    examples: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Rewriter:
         tokenizer, styles = self._model.tokenizer, (task.source, task.target)
         if styles not in self._prompts:
             self._prompts[styles] = Prompt(tokenizer, self._settings.instruction, *styles)
-        prompt, shared = self._prompts[styles].encode(task.text)
+        prompt, shared = self._prompts[styles].encode(task.text, task.examples)
         length = len(tokenizer.encode(task.text, add_special_tokens=False))
         return Request(
             prompt,
@@ -74,6 +77,7 @@ class Rewriter:
             max_new_tokens=2 * length + 16,
             shared=shared,
             mask=task.mask if task.mask and task.mask.size else None,
+            push=task.push,
             retrieval=task.retrieval,
             seed=seed_for(task.seed, task.text),
             answered=partial(self._answered, task.text),

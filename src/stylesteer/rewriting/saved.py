@@ -39,7 +39,8 @@ class SavedCompletions:
                 folders[prefix] = self._folder / name
                 known[folders[prefix]] = _read(folders[prefix])
             seed = request.seed if decoding.samples else None
-            key = digest([request.own, request.max_new_tokens, seed, _retrieval(request)])
+            push = request.push and [request.push.site, request.push.digest]
+            key = digest([request.own, request.max_new_tokens, seed, push, _retrieval(request)])
             if saved := known[folders[prefix]].get(key):
                 yield index, Completion(**saved)
             else:

@@ -14,7 +14,7 @@ from stylesteer.decoding.sizing import pass_tokens
 from stylesteer.errors import UserError
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.progress import progress
-from stylesteer.steering.statistics import Statistics
+from stylesteer.steering.statistics import Floats, Statistics
 
 # PNMA compares this many sentences of each style. Only their means are held in memory.
 PNMA_SENTENCES = 500
@@ -85,6 +85,15 @@ class _Totals:
         devices = [next(block.parameters()).device for block in model.blocks]
         self.sums = [torch.zeros(2, width, dtype=torch.float64, device=each) for each in devices]
         self.sentence_means = [torch.zeros(kept, width, device=each) for each in devices]
+        self.moments = {
+            module: torch.zeros(2, size, dtype=torch.float64, device=device)
+            for modules, size in [
+                (model.blocks, model.head.in_features),
+                (model.ffn_outputs, width),
+            ]
+            for module, device in zip(modules, devices, strict=True)
+        }
+        self.later_tokens = 0
 
     @torch.inference_mode()
     def read(self, chunk: Iterable[tuple[int, Request]]) -> None:
@@ -110,7 +119,18 @@ class _Totals:
             self.sums[layer][1] += on_device[0] @ values.sign().clamp_min_(0)
             self.sentence_means[layer][rows] = sums[1:]
 
+        # A text's first position has huge activations whatever its token, which would swamp a mean.
+        later = torch.ones_like(counted).index_fill_(0, lengths.cumsum(0) - lengths, 0)
+        self.later_tokens += int(later.sum())
+        later = later.to(self.model.device)
+
+        def add_moments(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            values, on_device = inputs[0][0].float(), later.to(inputs[0].device)
+            self.moments[module] += torch.stack([on_device @ values, on_device @ values.square()])
+
         with ExitStack() as hooks:
+            for module in self.moments:
+                hooks.enter_context(module.register_forward_pre_hook(add_moments))
             for layer, activation in enumerate(self.model.activations):
                 hooks.enter_context(activation.register_forward_hook(partial(add, layer)))
             Batch(self.model, len(requests), int(lengths.max())).add(requests)
@@ -119,4 +139,12 @@ class _Totals:
         mean, frequency = torch.stack([each.cpu() for each in self.sums], 1) / self.tokens
         if not mean.isfinite().all():
             raise UserError(f"{self.model.name} gave NaN or infinite activations.")
-        return Statistics(mean.float().numpy(), frequency.float().numpy(), precision.numpy())
+        moments = map(self._moments, (self.model.blocks, self.model.ffn_outputs))
+        return Statistics(
+            mean.float().numpy(), frequency.float().numpy(), precision.numpy(), *moments
+        )
+
+    def _moments(self, modules: Sequence[nn.Module]) -> Floats:
+        sums = torch.stack([self.moments[module].cpu() for module in modules], 1)
+        mean, square = sums / max(1, self.later_tokens)
+        return torch.stack([mean, (square - mean.square()).clamp_min(0)]).float().numpy()

@@ -1,13 +1,14 @@
-"""A mask as config describes it, and the neurons that it comes to."""
+"""Masks and pushes as config describes them, and what they come to."""
 
 from typing import TYPE_CHECKING, Literal, Self
 
-from pydantic import PositiveInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from stylesteer.schema import Settings
 
 if TYPE_CHECKING:
     from stylesteer.steering.mask import Mask
+    from stylesteer.steering.push import Push
     from stylesteer.steering.selectors import Neurons
     from stylesteer.steering.statistics import Statistics
 
@@ -62,3 +63,23 @@ class MaskSettings(Settings):
                 return selectors.frequency_difference(style, other, k)
         neurons = selectors.most_active(style, k)
         return neurons & ~selectors.most_active(other, k) if self.remove_overlap else neurons
+
+
+class VectorSettings(Settings):
+    strength: float = Field(default=0.5, ge=-10, le=10)
+    depth: float = Field(default=0.6, ge=0, le=1)  # of its layer, as a share of all
+
+    def build(self, source: "Statistics", target: "Statistics") -> "Push":
+        from stylesteer.steering.push import vector
+
+        return vector(source, target, self.depth, self.strength)
+
+
+class ShiftSettings(Settings):
+    strength: float = Field(default=3, ge=-100, le=100)
+    share: float = Field(default=0.025, gt=0, le=1)  # of all neurons
+
+    def build(self, source: "Statistics", target: "Statistics") -> "Push":
+        from stylesteer.steering.push import shift
+
+        return shift(source, target, round(self.share * source.mean.size), self.strength)

@@ -12,11 +12,15 @@ Floats = NDArray[np.floating[Any]]
 
 @dataclass(frozen=True)
 class Statistics:
-    """Each is [layers, FFN width]."""
+    """The first three are [layers, FFN width]."""
 
     mean: Floats  # activation, over tokens
     frequency: Floats  # the share of tokens on which it is above 0
     precision: Floats  # average precision at telling this style's sentences from the other's
+    # [2, layers, width]: the mean and variance over tokens, of each block's input and of the input
+    # of its FFN's output matrix.
+    stream: Floats
+    ffn: Floats
 
     def arrays(self, prefix: str) -> dict[str, Floats]:
         return {f"{prefix}/{each.name}": getattr(self, each.name) for each in fields(self)}

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from stylesteer.continuation import new_text
 from stylesteer.decoding.engine import Engine
 from stylesteer.decoding.neighbours import with_neighbours
 from stylesteer.decoding.nucleus import Nucleus
@@ -51,11 +50,11 @@ def _continue(
     spec: UnitsSpec, unit: Unit, trained: StyleModel, splits: Splits, folder: StrPath
 ) -> Iterator[dict[str, Any]]:
     model, settings, subsets = trained.model, spec.continuations, spec.subsets[unit.corpus]
-    mixing = RetrievalSettings.model_validate({"lambda": settings.weight})
-    retrievals = {
-        name: Retrieval.of(store, mixing)
-        for name, store in open_stores(spec, unit, trained, folder).items()
-    }
+    stores = open_stores(spec, unit, trained, folder)
+    # One T for all of a model's stores, so that they differ only in what they hold.
+    temperature = stores[subsets.mixed].header["retrieval"]["T"]
+    mixing = RetrievalSettings.model_validate({"lambda": settings.weight, "T": temperature})
+    retrievals = {name: Retrieval.of(store, mixing) for name, store in stores.items()}
     retrievals["mixed"] = retrievals[subsets.mixed]
     # A style is asked for by the mean value of its training documents.
     values = {
@@ -91,9 +90,13 @@ def _continue(
             )
     completions = Engine(model).complete(requests, with_neighbours(Nucleus(settings.p), requests))
     for record, request, done in zip(records, requests, completions, strict=True):
-        output = new_text(model, request.prompt, done.tokens)
+        output = model.new_text(request.prompt, done.tokens)
         yield (
             unit.model_dump()
             | record
-            | {"output": output if trained.base else to_text(output), "stop": done.stop}
+            | {
+                "output": output if trained.base else to_text(output),
+                "stop": done.stop,
+                "T": temperature,
+            }
         )

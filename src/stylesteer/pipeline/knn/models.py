@@ -16,6 +16,7 @@ from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import LanguageModel, default_device, load_pretrained
 from stylesteer.pipeline.knn.specs import Unit
 from stylesteer.pipeline.snapshots import check_made_by
+from stylesteer.progress import progress
 from stylesteer.storage import Header, StrPath, read_arrays, write_arrays
 
 
@@ -82,4 +83,7 @@ class StyleModel:
         )
 
     def read(self, documents: pd.DataFrame) -> Iterator[Reading]:
-        return read(self.model, self.windows(documents))
+        with progress(len(documents), f"Reading with {self.backbone.name}", "documents") as bar:
+            for reading in read(self.model, self.windows(documents)):
+                yield reading
+                bar.update(int(reading.documents[-1]) + 1 - bar.n)

@@ -23,7 +23,11 @@ def corpus(plan: Plan, name: str) -> str:
         random_styles=name == knn.pretraining.name,
         seed=plan.config.seed,
         code=code_digest(
-            "data/*.py", "knn/documents.py", "knn/words.py", "pipeline/knn/prepare.py"
+            "data/*.py",
+            "knn/documents.py",
+            "knn/words.py",
+            "pipeline/knn/prepare.py",
+            "pipeline/splits.py",
         ),
     ).model_dump_json()
 

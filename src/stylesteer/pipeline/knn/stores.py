@@ -11,7 +11,6 @@ from stylesteer.models.hub import Snapshot
 from stylesteer.pipeline.knn.models import StyleModel, weights_file
 from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
 from stylesteer.pipeline.splits import Splits, within
-from stylesteer.progress import progress
 from stylesteer.storage import StrPath, replacing
 
 
@@ -48,8 +47,6 @@ def _build(spec: UnitsSpec, unit: Unit, model: StyleModel, splits: Splits, folde
             name: stack.enter_context(writing(folder / name, model.identity, spec.search))
             for name in names
         }
-        bar = stack.enter_context(progress(len(documents), f"Stores of {unit.name}", "documents"))
         for reading in model.read(documents):
             for name, writer in writers.items():
                 writer.add(reading, members[name][reading.documents])
-            bar.update(int(reading.documents[-1]) + 1 - bar.n)

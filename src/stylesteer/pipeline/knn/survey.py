@@ -1,9 +1,11 @@
 """Write a page for each rater, and apart from them the key."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
+from stylesteer.knn.pairs import pairs
 from stylesteer.knn.survey import deal, items
 from stylesteer.pipeline.knn.specs import SurveySpec
 from stylesteer.report.page import template
@@ -11,10 +13,16 @@ from stylesteer.storage import StrPath, digest, read_frame, replacing, write_fra
 
 
 def write_survey(
-    spec: SurveySpec, continuations: Iterable[StrPath], pages: StrPath, key: StrPath
+    spec: SurveySpec,
+    continuations: Iterable[StrPath],
+    pages: StrPath,
+    key: StrPath,
+    archive: StrPath,
 ) -> None:
-    frame = items(
-        pd.concat(read_frame(path, "continuations")[0] for path in continuations), spec.seed
+    records = pd.concat(read_frame(path, "continuations")[0] for path in continuations)
+    frame, ties = (
+        items(records, spec.seed),
+        int(pairs(records).eval("output == output_other").sum()),
     )
     # All that a page holds, so that its source gives nothing away either.
     shown = [
@@ -32,4 +40,6 @@ def write_survey(
                 template("survey.html").render(data=data, offensive=spec.offensive),
             )
     frame["raters"] = pd.Series([place for hand in hands for place in hand]).value_counts()
-    write_frame(key, "survey key", frame.fillna({"raters": 0}), {"raters": spec.raters})
+    # People's answers cannot be made again, so their key must outlive any later run.
+    for path in (Path(archive, f"{digest(shown)}.parquet"), key):
+        write_frame(path, "survey key", frame.fillna({"raters": 0}), {"ties": ties})

@@ -33,7 +33,8 @@ def generations(evidence: KnnEvidence) -> Table:
     note = (
         f"The first prompt of each style, in the seeded order; the CSV has all. Nucleus sampling "
         f"with p = {settings.p:g} and lambda = {settings.weight:g}, for {settings.new_tokens} "
-        "tokens at most. The continuations of one prompt share their random numbers."
+        "tokens at most. The continuations of one prompt share their random numbers, and a "
+        "model's stores all use the T of its mixed one."
     )
     return Table(blocks, records, [note])
 

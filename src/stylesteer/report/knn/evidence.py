@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 
 import pandas as pd
 
@@ -10,9 +11,10 @@ from stylesteer.pipeline.snapshots import read_snapshots
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.report.signature import SAMPLE_WARNING
-from stylesteer.storage import Header, StrPath, digest, read_frame, read_json
+from stylesteer.storage import Header, StrPath, digest, read_frame, read_header, read_json
 
 _FORMATS = {
+    "corpora": "splits",
     "losses": "document losses",
     "retrieval": "retrieval scores",
     "continuations": "continuations",
@@ -33,7 +35,7 @@ class KnnEvidence:
         return pd.concat(frames, ignore_index=True)
 
     def headers(self, kind: str) -> list[Header]:
-        return [read_frame(path, _FORMATS[kind])[1] for path in self._files[kind]]
+        return [read_header(path, _FORMATS[kind]) for path in self._files[kind]]
 
     @cached_property
     def splits(self) -> Splits:
@@ -41,7 +43,13 @@ class KnnEvidence:
 
     @cached_property
     def ratings(self) -> pd.DataFrame:
-        return read_answers(self._files["answers"], self.frame("key"))
+        """`earlier` marks those of continuations that the run has since replaced."""
+        archive = Path(self._files["key"][0]).with_name("survey_keys")
+        keys = [self.frame("key").assign(earlier=False)]
+        keys += [
+            read_frame(p, "survey key")[0].assign(earlier=True) for p in archive.glob("*.parquet")
+        ]
+        return read_answers(self._files["answers"], pd.concat(keys).drop_duplicates("item"))
 
     def signature(self) -> list[str]:
         snapshots = read_snapshots(self._files.get("bases", ()))
@@ -53,8 +61,9 @@ class KnnEvidence:
             if self.spec.target.needs
         ]
         counts = ", ".join(f"{split} {n}" for split, n in self.settings.documents)
+        data = {each["benchmark"]: each["data"] for each in self.headers("corpora")}
         fields += [
-            f"data {digest(self.splits.digests)[:12]}",
+            f"data {digest(data)[:12]}",
             f"n {counts}",
             f"seed {self.spec.seed}",
         ]

@@ -1,5 +1,6 @@
 """The survey's size, and what its raters preferred."""
 
+import math
 from dataclasses import replace
 
 import pandas as pd
@@ -11,6 +12,7 @@ from stylesteer.report.knn.evidence import KnnEvidence
 from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, notice, number
 from stylesteer.scoring.significance import estimate
 
+_FEWEST_PROMPTS = 5
 _BLANK = "The returned files have no answer to this yet."
 
 
@@ -22,11 +24,14 @@ def survey(evidence: KnnEvidence) -> Table:
     settings = evidence.settings
     note = (
         f"The folder survey/ has a page for each of {settings.survey.raters} raters, with "
-        f"continuations by the backbone {settings.backbones[0].name}. Pairs of equal texts are "
-        "left out. Put the returned files in a folder of this run's name under "
-        f"{settings.survey.answers}/."
+        f"continuations by the backbone {settings.backbones[0].name}. Put the returned files in "
+        f"a folder of this run's name under {settings.survey.answers}/."
     )
-    return Table([block_of(data, labels=2)], data, [note])
+    return Table([block_of(data, labels=2)], data, [note, _ties(evidence)])
+
+
+def _ties(evidence: KnnEvidence) -> str:
+    return f"{evidence.headers('key')[0]['ties']} pairs of equal texts were shown to nobody."
 
 
 def table2(evidence: KnnEvidence) -> Table:
@@ -34,8 +39,12 @@ def table2(evidence: KnnEvidence) -> Table:
     if ratings.empty:
         return notice(_BLANK)
     for (question, aspect), rows in ratings.groupby(["question", "aspect"]):
-        shares = 100 * rows.groupby("item")["won"].mean()
-        won = estimate({question: shares.to_numpy()}, evidence.spec.seed)
+        shares = 100 * rows.groupby(["input", "item"])["won"].mean()
+        # Pairs of one prompt share their texts, so they are not independent.
+        by_prompt = shares.groupby("input").mean().to_numpy()
+        won = estimate({question: by_prompt}, evidence.spec.seed)
+        if len(by_prompt) < _FEWEST_PROMPTS:
+            won = replace(won, low=math.nan, high=math.nan)
         agreed, alpha = agreement(rows)
         counts = [len(shares), len(rows), rows["rater"].nunique()]
         figures.append(
@@ -56,11 +65,14 @@ def table2(evidence: KnnEvidence) -> Table:
     ]
     columns = ["Comparison", "For", "Pairs", "Ratings", "Preferred, %", "Agreement, %", "Alpha"]
     note = (
-        f"From {ratings['rater'].nunique()} raters. Each pair counts equally, and brackets hold "
-        "95% bootstrap intervals over pairs; 50 is no preference. Agreement and Krippendorff's "
+        f"From {ratings['rater'].nunique()} raters. Each prompt counts equally, and brackets hold "
+        "95% bootstrap intervals over prompts; 50 is no preference. Agreement and Krippendorff's "
         "alpha are over the pairs that were rated twice or more."
     )
-    return Table([Block("", columns, cells, 2)], data, [note])
+    notes = [note, _ties(evidence)]
+    if earlier := int(ratings["earlier"].sum()):
+        notes.append(f"{earlier} ratings are of continuations that this run has since replaced.")
+    return Table([Block("", columns, cells, 2)], data, notes)
 
 
 def tendencies(question: str, evidence: KnnEvidence) -> Table:
