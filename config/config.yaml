@@ -9,7 +9,7 @@ benchmarks:
   - sample/politeness
   - sample/authorship
   - sample/sentiment
-sentences: {statistics: 40, datastore: 40, validation: 3, test: 4}
+sentences: {statistics: 40, datastore: 40, selector: 40, validation: 3, test: 4}
 tuning:
   k: [500, 2000]
 scorers:

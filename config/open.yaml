@@ -8,7 +8,7 @@ benchmarks:
   - open/politeness
   - open/authorship
   - open/sentiment
-sentences: {statistics: 600, datastore: 600, validation: 16, test: 64}
+sentences: {statistics: 600, datastore: 600, selector: 1500, validation: 16, test: 64}
 tuning:
   k: [500, 2000, 5000, 10000]
 scorers:

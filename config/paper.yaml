@@ -8,7 +8,7 @@ benchmarks:
   - paper/politeness
   - paper/authorship
   - paper/sentiment
-sentences: {statistics: all, datastore: all, validation: all, test: all}
+sentences: {statistics: all, datastore: all, selector: 5000, validation: all, test: all}
 tuning:
   k: [500, 1000, 1500, 2000, 2500, 3000, 3500, 4000, 4500, 5000,
       5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 9500, 10000]

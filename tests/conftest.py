@@ -15,6 +15,11 @@ def encoder_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def selector_folder(tmp_path_factory):
+    return tiny.save_encoder(tmp_path_factory.mktemp("selector"), seed=1)
+
+
+@pytest.fixture(scope="session")
 def length_metric():
     return {
         "name": "length",
@@ -24,7 +29,7 @@ def length_metric():
 
 
 @pytest.fixture(scope="session")
-def tiny_config(model_folder, encoder_folder):
+def tiny_config(model_folder, encoder_folder, selector_folder):
     """A whole run that takes little more than its processes' start-up."""
     training = {"optimizer": "adam", "learning_rate": 0.003, "epochs": 1}
     schedule = {"pretraining": training, "finetuning": training}
@@ -44,5 +49,6 @@ def tiny_config(model_folder, encoder_folder):
         "tuning": {"k": [20, 60]},
         "generation": {"instruction": "Be {target}."},
         "scorers": {"similarity": encoder_folder, "perplexity": model_folder, "content": ["chrf"]},
+        "selector": selector_folder,
         "jobs": {"split_by": "run"},
     }

@@ -1,8 +1,23 @@
 """Steer the style of a language model's text, and measure whether it worked."""
 
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["STYLE_SCORES"]
+from stylesteer.errors import UserError
+from stylesteer.packs.results import Result
+
+if TYPE_CHECKING:
+    from stylesteer.packs.pack import StylePack, learn, load_pack
+
+__all__ = ["STYLE_SCORES", "Result", "StylePack", "UserError", "learn", "load_pack"]
 
 # What to give `evaluate.load` for the style scores.
 STYLE_SCORES = str(Path(__file__).parent / "scoring" / "style_scores.py")
+
+
+def __getattr__(name: str) -> Any:
+    # Every job imports this package, and few need packs.
+    if name in __all__:
+        return getattr(import_module("stylesteer.packs.pack"), name)
+    raise AttributeError(f"module 'stylesteer' has no attribute {name!r}")

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
+from stylesteer.data.text import too_long
 from stylesteer.decoding.settings import Decoding, Dtype, decoding_named
 from stylesteer.errors import UserError
 from stylesteer.knn.settings import RetrievalSettings
@@ -57,9 +58,7 @@ def read_settings(
 def check_lengths(lines: Sequence[str], name: str) -> None:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_CHARACTERS:
-            raise UserError(
-                f"{name}, line {number}: over the limit of {MAX_CHARACTERS} characters."
-            )
+            raise too_long(f"{name}, line {number}", MAX_CHARACTERS)
 
 
 def continue_prompts(

@@ -1,33 +1,28 @@
 # Outputs of a group of methods, on the test sentences or, for a sweep, on validation.
 
 
-def statistics_for_group(w):
-    if not any(method.mask for method in plan.methods_of(w.group).values()):
-        return []
-    return [f"{RUN}/statistics/{w.model}/{shard}.safetensors" for shard in plan.shards(w.shard)]
-
-
-def choices_for_group(w):
-    return [
-        f"{RUN}/tuning/{w.model}/{selector}/{shard}.json"
-        for selector in plan.selectors_of(w.group)
-        for shard in plan.shards(w.shard)
-    ]
-
-
-def stores_for_group(w):
-    if not any(method.retrieval for method in plan.methods_of(w.group).values()):
-        return []
-    return [f"{RUN}/datastores/{w.model}/{shard}" for shard in plan.shards(w.shard)]
+def steering(w):
+    needs, shards = plan.needs_of(w.group), plan.shards(w.shard)
+    statistics = [f"{RUN}/statistics/{w.model}/{shard}.safetensors" for shard in shards]
+    stores = [f"{RUN}/datastores/{w.model}/{shard}" for shard in shards]
+    encoder = snapshots(plan.config.selector)
+    return {
+        "statistics": statistics if "statistics" in needs else [],
+        "choices": [
+            f"{RUN}/tuning/{w.model}/{selector}/{shard}.json"
+            for selector in plan.selectors_of(w.group)
+            for shard in shards
+        ],
+        "stores": stores if "store" in needs else [],
+        "encoder": encoder if needs & {"examples", "selector"} else [],
+    }
 
 
 rule generate:
     input:
-        model=f"{RUN}/models/{{model}}.json",
+        unpack(steering),
+        model=[f"{RUN}/models/{{model}}.json"],
         splits=splits,
-        statistics=statistics_for_group,
-        choices=choices_for_group,
-        stores=stores_for_group,
     output:
         f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",
     log:

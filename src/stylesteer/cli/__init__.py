@@ -7,6 +7,9 @@ import typer
 
 from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
+from stylesteer.cli.learn import learn
+from stylesteer.cli.rewrite import rewrite
+from stylesteer.cli.score import score
 from stylesteer.errors import UserError
 
 app = typer.Typer(
@@ -15,6 +18,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(learn)
+app.command()(rewrite)
+app.command()(score)
 app.command("continue")(continue_)
 app.command()(datastore)
 

@@ -18,19 +18,29 @@ Assignments = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="A setting. The value is read as YAML."),
 ]
 Model = Annotated[str, typer.Option(help="A Hugging Face id or a folder.")]
+Pack = Annotated[Path, typer.Argument(help="A file from `stylesteer learn`.")]
+To = Annotated[str, typer.Option(metavar="NAME", help="The target style.")]
+Column = Annotated[str | None, typer.Option(help="In a table, the column that has the text.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
+
+
+def read_pairs(given: list[str] | None, option: str) -> dict[str, str]:
+    pairs = [each.partition("=") for each in given or []]
+    for key, equals, _ in pairs:
+        if not equals:
+            raise UserError(
+                f"{option} {key}: write {'KEY' if option == '--set' else 'NAME'}=VALUE."
+            )
+    return {key.strip(): value for key, _, value in pairs}
 
 
 def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
     values = {}
-    for assignment in assignments or []:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise UserError(f"--set {assignment}: write KEY=VALUE.")
+    for key, value in read_pairs(assignments, "--set").items():
         try:
-            values[key.strip()] = yaml.safe_load(value)
+            values[key] = yaml.safe_load(value)
         except (yaml.YAMLError, ValueError):
-            raise UserError(f"--set {assignment}: the value is not valid YAML.") from None
+            raise UserError(f"--set {key}={value}: the value is not valid YAML.") from None
     return values
 
 

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from stylesteer.data.sources import Column, HubDataset
@@ -12,7 +13,17 @@ from stylesteer.schema import unknown
 
 # Sentences are full of commas, so the comma is the last guess.
 _DELIMITERS = "\t;|,"
-_LINES_SEARCHED = 30
+LINES_SEARCHED = 30
+
+
+class BrokenQuoting(UserError):
+    pass
+
+
+class UnknownColumn(UserError):
+    def __init__(self, name: str, column: str, known: Iterable[str]) -> None:
+        self.known = [each for each in known if each]
+        super().__init__(f"{name}: {unknown('column', column, self.known)}")
 
 
 class Row(NamedTuple):
@@ -20,7 +31,7 @@ class Row(NamedTuple):
     cells: dict[Column, str]
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
     delimiter: str
     header: list[str]
     lines_before_data: int
@@ -37,10 +48,20 @@ def delimited_rows(text: str, name: str, columns: Sequence[Column], quoted: bool
     if not any(line.strip() for line in lines):
         raise UserError(f"{name} is empty. Check that it was saved or downloaded in full.")
     numbers = [column for column in columns if isinstance(column, int)]
-    head = lines[:_LINES_SEARCHED]
-    layout = _number(head, name, numbers, quoted) if numbers else _name(head, name, columns)
+    head = lines[:LINES_SEARCHED]
+    layout = _number(head, name, numbers, quoted) if numbers else find_header(head, name, columns)
+    for place, raw in records(lines, name, layout, quoted):
+        cells = [cell.strip() for cell in raw]
+        if any(cells) and cells != layout.header[: layout.width]:
+            yield Row(place, {column: cells[i] for column, i in layout.positions.items()})
+
+
+def records(
+    lines: Iterable[str], name: str, layout: Layout, quoted: bool
+) -> Iterator[tuple[str, list[str]]]:
+    """The place and the cells of every row below the header."""
     reader = csv.reader(
-        (line + "\n" for line in lines[layout.lines_before_data :]),
+        (line + "\n" for line in islice(lines, layout.lines_before_data, None)),
         delimiter=layout.delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -49,23 +70,20 @@ def delimited_rows(text: str, name: str, columns: Sequence[Column], quoted: bool
     while True:
         place = f"{name}, line {layout.lines_before_data + reader.line_num + 1}"
         try:
-            cells = [cell.strip() for cell in next(reader)]
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            raise UserError(
-                f"{place}: broken CSV quoting ({error}). Mend the quotes, or set `quoted: false` "
-                "if they are part of the text."
+            raise BrokenQuoting(
+                f"{place}: broken CSV quoting ({error}). Mend the quotes. In a benchmark, set "
+                "`quoted: false` if they are part of the text."
             ) from None
-        if not any(cells) or cells == layout.header:
-            continue
-        if any(cells[layout.width :]):
+        if any(cell.strip() for cell in cells[layout.width :]):
             raise UserError(
                 f"{place}: {len(cells)} cells in a table of {layout.width} columns. "
                 f"Put double quotes around text that contains {layout.delimiter!r}."
             )
-        cells += [""] * (layout.width - len(cells))
-        yield Row(place, {column: cells[i] for column, i in layout.positions.items()})
+        yield place, (cells + [""] * layout.width)[: layout.width]
 
 
 def hub_rows(hub: HubDataset, columns: Sequence[Column]) -> Iterator[Row]:
@@ -82,49 +100,51 @@ def hub_rows(hub: HubDataset, columns: Sequence[Column]) -> Iterator[Row]:
     dataset = dataset.flatten()
     for column in columns:
         if column not in dataset.column_names:
-            raise UserError(f"{hub.path}: {unknown('column', str(column), dataset.column_names)}")
+            raise UnknownColumn(hub.path, str(column), dataset.column_names)
     for number, row in enumerate(dataset.select_columns(list(columns)), start=1):
         cells = {key: "" if cell is None else str(cell).strip() for key, cell in row.items()}
         yield Row(f"{hub.path}, row {number}", cells)
 
 
-def _name(head: list[str], name: str, columns: Sequence[Column]) -> _Layout:
+def find_header(
+    head: list[str], name: str, columns: Sequence[Column], delimiters: str = _DELIMITERS
+) -> Layout:
     """Find the header: the line and delimiter that give the most of `columns`."""
-    wanted = {_simplify(str(column)) for column in columns}
+    wanted = {simplify(str(column)) for column in columns}
     candidates = [
         (number, delimiter, cells)
         for number, line in enumerate(head, start=1)
-        for delimiter in _DELIMITERS
+        for delimiter in delimiters
         for cells in _cells([line], delimiter, quoted=True)
     ]
     number, delimiter, header = max(
         candidates,
-        key=lambda c: (len(wanted & set(map(_simplify, c[2]))), -c[0], len(c[2])),
+        key=lambda c: (len(wanted & set(map(simplify, c[2]))), -c[0], len(c[2])),
         default=(0, "\t", []),
     )
-    keys = [_simplify(cell) for cell in header]
+    keys = [simplify(cell) for cell in header]
     positions = {}
     for column in columns:
-        key = _simplify(str(column))
+        key = simplify(str(column))
         if key not in keys:
-            raise UserError(
-                f"{name}: {unknown('column', str(column), filter(None, header))}\n"
-                "If the table has no header, give its columns as numbers from 1."
-            )
+            # With nothing to go by, a line of one cell is more likely a title.
+            wide = (cells for _, _, cells in candidates if sum(map(bool, cells)) > 1)
+            known = header if wanted & set(keys) else next(wide, header)
+            raise UnknownColumn(name, str(column), known)
         if keys.count(key) > 1:
             raise UserError(f"{name} has several columns called '{column}'. Rename all but one.")
         positions[column] = keys.index(key)
     # A delimiter at the end of the header does not make a column.
     width = max(i for i, key in enumerate(keys, start=1) if key)
-    return _Layout(delimiter, header, number, width, positions)
+    return Layout(delimiter, header, number, width, positions)
 
 
-def _number(head: list[str], name: str, columns: list[int], quoted: bool) -> _Layout:
+def _number(head: list[str], name: str, columns: list[int], quoted: bool) -> Layout:
     """Find the delimiter that gives most of the first rows enough columns."""
     for delimiter in _DELIMITERS:
         widths = sorted(map(len, _cells(head, delimiter, quoted)))
         if widths and (width := widths[len(widths) // 2]) >= max(columns):
-            return _Layout(delimiter, [], 0, width, {column: column - 1 for column in columns})
+            return Layout(delimiter, [], 0, width, {column: column - 1 for column in columns})
     raise UserError(
         f"{name} has no column {max(columns)}. Columns count from 1, and are separated by tabs, "
         "commas, semicolons or '|'."
@@ -132,7 +152,7 @@ def _number(head: list[str], name: str, columns: list[int], quoted: bool) -> _La
 
 
 def _cells(lines: Iterable[str], delimiter: str, quoted: bool) -> list[list[str]]:
-    shortened = (line[: csv.field_size_limit() // _LINES_SEARCHED] for line in lines)
+    shortened = (line[: csv.field_size_limit() // LINES_SEARCHED] for line in lines)
     rows = csv.reader(
         shortened,
         delimiter=delimiter,
@@ -142,5 +162,5 @@ def _cells(lines: Iterable[str], delimiter: str, quoted: bool) -> list[list[str]
     return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
 
 
-def _simplify(column: str) -> str:
+def simplify(column: str) -> str:
     return re.sub(r"[\s_-]+", " ", column).strip().casefold()

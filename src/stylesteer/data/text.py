@@ -3,6 +3,9 @@
 import codecs
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
 
 from stylesteer.errors import UserError
 
@@ -14,7 +17,9 @@ _MARKS = (
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _ARCHIVES = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF-", b"PAR1", b"\xd0\xcf\x11\xe0")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _SNIFFED = 4096
+_BLOCK = 1 << 20
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -30,13 +35,49 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         if _CONTROL.search(data[:_SNIFFED].decode("latin-1")) and "16" not in error.encoding:
             raise _not_text(name) from None
-        raise UserError(
-            f"{name}, line {line}: a byte is not valid in the encoding of the rest of the file. "
-            "Save the file as UTF-8."
-        ) from None
+        raise _bad_byte(name, line) from None
+    _check_is_text(text, name)
+    return _tidied(text)
+
+
+def stream_lines(path: Path, name: str, longest: int) -> Iterator[str]:
+    """The lines that `decode` would give, from a file of any size. None may pass `longest`."""
+    with path.open("rb") as file:
+        head = sample = file.read(_BLOCK)
+        if head.startswith(_ARCHIVES):
+            raise _not_text(name)
+        # Only a block with more than ASCII tells the encodings apart.
+        while sample.isascii() and b"\0" not in sample and (block := file.read(_BLOCK)):
+            sample = block
+        sample += file.readline(_BLOCK)
+    encoding = _guess_encoding(sample)
+    _check_is_text(head[: 4 * _SNIFFED].decode(encoding, "replace"), name)
+    with path.open(encoding=encoding, errors="surrogateescape") as text:
+        for number in count(1):
+            try:
+                raw = text.readline(longest + 2)
+            except UnicodeError:
+                raise _bad_byte(name, number) from None
+            if not (line := _tidied(raw)):
+                return
+            if _UNDECODED.search(line):
+                raise _bad_byte(name, number)
+            if len(line := line.removesuffix("\n")) > longest or len(raw) == longest + 2:
+                raise too_long(f"{name}, line {number}", longest)
+            yield line
+
+
+def too_long(place: str, limit: int) -> UserError:
+    return UserError(f"{place}: over the limit of {limit} characters. Break it up.")
+
+
+def _check_is_text(text: str, name: str) -> None:
     head = text[:_SNIFFED]
     if len(_CONTROL.findall(head)) > max(1, len(head) // 100):
         raise _not_text(name)
+
+
+def _tidied(text: str) -> str:
     # Joined files carry marks in the middle, scraped ones a stray NUL, DOS ones a final Ctrl-Z.
     text = text.replace("\ufeff", "").replace("\0", "").removesuffix("\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -76,11 +117,18 @@ def _guess_encoding(data: bytes) -> str:
     # Accented Windows-1252 is almost never valid UTF-8 by chance. A file that is mostly valid is
     # damaged UTF-8, and falling back would garble all of it.
     text = data.decode("utf-8", "surrogateescape")
-    invalid = len(re.findall("[\udc80-\udcff]", text))
+    invalid = len(_UNDECODED.findall(text))
     if not invalid:
         return "utf-8"
     valid = len(re.findall(r"[^\x00-\x7f]", text)) - invalid
     return "utf-8" if valid >= invalid else "cp1252"
+
+
+def _bad_byte(name: str, line: int) -> UserError:
+    return UserError(
+        f"{name}, line {line}: a byte is not valid in the encoding of the rest of the file. "
+        "Save the file as UTF-8."
+    )
 
 
 def _not_text(name: str) -> UserError:

@@ -13,21 +13,24 @@ from stylesteer.rewriting.method import Method
 _COLUMNS = {*SCORES, "model", "benchmark", "source", "target", "method", "split", "id", "input"}
 _COLUMNS |= {"references", "output", "raw", "stop", "tokens", "k", "mask_size", "n", "hit", "flaw"}
 _COLUMNS |= {"copied", "style_probability", "bleu", "chrf", "well_formed", "no_perplexity"}
+_COLUMNS |= {"candidates", "flagged", "flag_rate"}
 
 
-def check_against_model(name: str, shape: Shape, methods: Mapping[str, Method]) -> None:
+def check_against_model(
+    name: str, shape: Shape, methods: Mapping[str, Method], where: str = "config"
+) -> None:
     """`methods` maps the config key to blame to a method that will run."""
-    for key, method in methods.items():
-        if method.mask and method.mask.k and method.mask.k > shape.neurons:
+    for key, attempt in ((key, each) for key in methods for each in methods[key].attempts):
+        if attempt.mask and attempt.mask.k and attempt.mask.k > shape.neurons:
             raise UserError(
-                f"config: {key}: k = {method.mask.k} is more than the {shape.neurons} neurons of "
+                f"{where}: {key}: k = {attempt.mask.k} is more than the {shape.neurons} neurons of "
                 f"{name} ({shape.layers} layers x {shape.ffn_width}). Use {shape.neurons} at most."
             )
-        if isinstance(method.decoding, DolaSettings):
+        if isinstance(attempt.decoding, DolaSettings):
             try:
-                candidate_layers(method.decoding.layers, shape.layers, tied=False)
+                candidate_layers(attempt.decoding.layers, shape.layers, tied=False)
             except UserError as error:
-                raise UserError(f"config: {key}, with {name}: {error}") from None
+                raise UserError(f"{where}: {key}, with {name}: {error}") from None
 
 
 def check_metric_names(metrics: Sequence[EvaluateMetric]) -> None:

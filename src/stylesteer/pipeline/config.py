@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.knn.settings import Knn
+from stylesteer.rewriting.independence import SELECTOR
 from stylesteer.rewriting.method import Generation, Method
 from stylesteer.schema import CountOrAll, CountOrAuto, Name, Settings
 
@@ -17,6 +18,7 @@ class Sentences(Settings):
 
     statistics: CountOrAll = "all"
     datastore: CountOrAll = "all"
+    selector: CountOrAll = 2000
     validation: CountOrAll = "all"
     test: CountOrAll = "all"
 
@@ -59,6 +61,7 @@ class Config(Settings):
     tuning: Tuning = Tuning()
     generation: Generation = Generation()
     scorers: Scorers
+    selector: str = SELECTOR
     methods: dict[Name, Method] = {}
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
     knn: Knn | None = None

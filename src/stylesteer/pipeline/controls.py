@@ -9,10 +9,12 @@ from stylesteer.pipeline.specs import Direction, GenerateSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.storage import StrPath, seed_for
 
+_FREE = {"tokens": 0, "candidates": 0, "flagged": False}
+
 
 def write_controls(spec: GenerateSpec, splits: Splits, out: StrPath) -> None:
     records = [
-        {**record, "raw": record["output"], "stop": "answer", "tokens": 0}
+        record | {"raw": record["output"], "stop": "answer"} | _FREE
         for direction in spec.directions
         for name in spec.methods
         for record in _records(spec, splits, direction, name)

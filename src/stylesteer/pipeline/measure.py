@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
 from stylesteer.models.hub import Snapshot
@@ -32,4 +33,6 @@ def write_measure(
 
         name = f"content:{spec.scorer}"
         scores = 100 * content_scores(snapshots[spec.scorer], sources, texts)
+    # A flagged row is its source, whose content would score full marks.
+    scores = np.where(records["flagged"], np.nan, scores)
     write_frame(out, "measure", records[SENTENCE].assign(name=name, value=scores), {})

@@ -70,11 +70,16 @@ def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> str:
 
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
     config, methods, sweep = plan.config, plan.methods_of(group), group in plan.sweeps
-    code = [code_digest("rewriting/prompt.py", "pipeline/generate.py", "pipeline/records.py")]
-    code += sorted({decoder_digest(method.decoding) for method in methods.values()})
-    if any(method.mask for method in methods.values()):
-        code.append(code_digest("steering/selectors.py", "steering/settings.py"))
-    if any(method.retrieval for method in methods.values()):
+    needs, attempts = plan.needs_of(group), [a for m in methods.values() for a in m.attempts]
+    embeds = bool(needs & {"examples", "selector"})
+    files = ["rewriting/candidates.py", "rewriting/guide.py", "rewriting/prompt.py"]
+    files += ["pipeline/generate.py", "pipeline/records.py"]
+    if "statistics" in needs:
+        files += ["steering/push.py", "steering/selectors.py", "steering/settings.py"]
+    if embeds:
+        files += ["rewriting/facts.py", "rewriting/selector.py", "scoring/form.py"]
+    code = [code_digest(*files), *sorted({decoder_digest(each.decoding) for each in attempts})]
+    if "store" in needs:
         code.append(datastore_digest())
     return specs.GenerateSpec(
         model=plan.models[model],
@@ -82,6 +87,7 @@ def generate(plan: Plan, model: str, group: str, shard: str) -> str:
         methods=methods,
         split="validation" if sweep else "test",
         sentences=config.sentences.validation if sweep else config.sentences.test,
+        selector_sentences=config.sentences.selector if embeds else None,
         generation=config.generation,
         seed=config.seed,
         code=code,

@@ -24,7 +24,8 @@ from stylesteer.pipeline.config import CHRF, Config, EvaluateMetric
 from stylesteer.pipeline.knn.plan import KnnPlan
 from stylesteer.pipeline.specs import Direction
 from stylesteer.pipeline.targets import RULE_NAMES, TARGETS, Target
-from stylesteer.rewriting.method import Method, built_in_methods
+from stylesteer.rewriting.independence import check_selector
+from stylesteer.rewriting.method import Method, Need, built_in_methods
 from stylesteer.schema import parse, unknown
 from stylesteer.steering.settings import MaskSettings
 from stylesteer.storage import digest
@@ -49,6 +50,8 @@ class Plan:
         self.directions = [d for each in self.benchmarks.values() for d in _directions(each)]
         self.methods = built_in_methods() | config.methods
         check_metric_names(config.scorers.evaluate)
+        judges = [each.classifier.model for each in benchmarks if each.classifier]
+        check_selector(config.selector, [config.scorers.similarity, *judges], "config")
         self.targets = self._targets()
         self.groups = self._groups()
         self.sweeps = self._sweeps()
@@ -76,6 +79,7 @@ class Plan:
         config = self.config
         judges = [each.classifier.model for each in self.benchmarks.values() if each.classifier]
         names = [*config.models, config.scorers.similarity, config.scorers.perplexity, *judges]
+        names += [config.selector]
         names += [name for name in config.scorers.content if name != CHRF]
         names += self.knn.models if self.knn else []
         return {slug(name): name for name in names}
@@ -146,9 +150,13 @@ class Plan:
         wanted = set(self.targets[target].methods)
         return [name for name, methods in self.groups.items() if wanted & set(methods)]
 
+    def needs_of(self, group: str) -> set[Need]:
+        return {need for method in self.methods_of(group).values() for need in method.needs}
+
     def selectors_of(self, group: str) -> list[str]:
         """The selectors whose tuned k the group needs."""
-        masks = [method.mask for method in self.methods_of(group).values() if method.mask]
+        methods = self.methods_of(group).values()
+        masks = [each.mask for method in methods for each in method.attempts if each.mask]
         return _unique(mask.tuned_as for mask in masks if mask.tuned_as)
 
     def _available(self, entries: list[E], key: str) -> dict[str, E]:

@@ -9,7 +9,8 @@ from stylesteer.pipeline.splits import Splits
 from stylesteer.storage import Header, StrPath, write_frame
 
 COLUMNS = ["model", "benchmark", "source", "target", "method", "split", "id", "input"]
-COLUMNS += ["references", "output", "raw", "stop", "tokens", "k", "mask_size"]
+COLUMNS += ["references", "output", "raw", "stop", "tokens", "candidates", "flagged"]
+COLUMNS += ["k", "mask_size"]
 
 
 def sentence_records(

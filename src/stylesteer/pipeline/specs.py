@@ -59,6 +59,7 @@ class GenerateSpec(Settings):
     methods: dict[str, Method]
     split: Literal["validation", "test"]
     sentences: CountOrAll
+    selector_sentences: CountOrAll | None = None
     generation: Generation
     seed: int
     code: list[str]

@@ -13,6 +13,7 @@ class Target:
     layout: str = "comparison"  # a key of report.layouts.LAYOUTS, or knn
     # The kinds of file that it reads besides its methods' scores, as the rules of tables name them.
     needs: tuple[str, ...] = ()
+    rival: str = ""  # a second method that the joint score is tested against
     figure: bool = False
     model: int = 0  # its place in `models`
     # Why this run cannot make it. It then only says so, and is left out of the default target.
@@ -31,6 +32,20 @@ _CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", 
 TARGETS = {
     "claims": Target("The claims of Lai et al., tested", _CLAIMS, layout="claims"),
     "table2": Target("Table 2: main results", _MAIN),
+    "beyond": Target(
+        "Beyond the papers",
+        ("prompt", "few-shot", "vector", "shift", "best-of-n", "adaptive"),
+        (
+            "joint",
+            "accuracy",
+            "similarity",
+            "median_perplexity",
+            "copy_rate",
+            "flag_rate",
+            "tokens",
+        ),
+        rival="best-of-n",
+    ),
     "controls": Target(
         "Controls",
         (*_MAIN, "zero-source", "random", "copy", "unrelated", "reference"),

@@ -33,6 +33,7 @@ def cases(evidence: Evidence) -> Table:
             by_method = {row.method: row for row in outputs.itertuples()}
             for row in (by_method[name] for name in evidence.target.methods if name in by_method):
                 judged = [direction[2] if row.hit else f"not {direction[2]}", row.flaw]
+                judged = ["flagged"] if row.flagged else judged
                 rows.append(
                     [row.method, changes(row.input, row.output), ", ".join(filter(None, judged))]
                 )

@@ -21,6 +21,8 @@ TITLES = {
     "bleu": "Sentence BLEU against human references",
     "chrf": "Sentence chrF against human references",
     "mask_size": "Neurons zeroed",
+    "flag_rate": "Flagged, and returned as they were",
+    "tokens": "Tokens generated for a sentence",
 }
 
 
@@ -29,7 +31,15 @@ def title(score: str) -> str:
 
 
 def comparison(evidence: Evidence) -> Table:
-    return _table(evidence, _analyses(evidence))
+    table, target = _table(evidence, _analyses(evidence)), evidence.target
+    if target.rival not in target.methods:
+        return table
+    analysis = analyse(evidence.records, "joint", target.rival, evidence.spec.seed)
+    joint = table.blocks[target.scores.index("joint")]
+    gaps = [_gap(analysis, method) for method in target.methods]
+    joint.rows.append([f"pooled, less {target.rival}", *gaps])
+    against = analysis.drop(columns=["value", "low", "high"]).add_prefix("joint_rival_")
+    return replace(table, data=table.data.merge(against.reset_index(), on=PLACE))
 
 
 def bars(evidence: Evidence) -> Table:
@@ -74,6 +84,8 @@ def _table(evidence: Evidence, analyses: dict[str, pd.DataFrame]) -> Table:
         notes.append(
             f"{missing} outputs are empty and have no perplexity; other scores count them."
         )
+    if evidence.records["flagged"].any():
+        notes.append("A flagged sentence counts as a miss and a copy, and has no similarity.")
     sizes = evidence.records.groupby(PLACE).size().rename("n").reset_index()
     pooled = sizes.groupby("method", as_index=False)["n"].sum()
     sizes = pd.concat([sizes, pooled.assign(**dict(zip(PLACE, POOLED, strict=False)))])

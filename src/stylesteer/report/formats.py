@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from stylesteer.report.spreadsheets import as_text
 from stylesteer.report.table import Block, Cell, Table, spans
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$#]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _LATEX = {
@@ -28,12 +28,7 @@ _LATEX = {
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def guard(value: object) -> object:
-        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
-
-    guarded = frame.map(guard).rename(columns=guard)
+    guarded = frame.map(as_text).rename(columns=as_text)
     return guarded.to_csv(index=False, float_format="%.6g", lineterminator="\n")
 
 

@@ -52,7 +52,9 @@ def render(
 def _directions(records: pd.DataFrame, offensive: Sequence[str]) -> list[dict[str, Any]]:
     def outputs(rows: pd.DataFrame) -> list[list[Any]]:
         return [
-            [row.method, row.output, bool(row.hit), round(100 * row.similarity), row.flaw]
+            [row.method, row.output, False, "", "flagged"]
+            if row.flagged
+            else [row.method, row.output, bool(row.hit), round(100 * row.similarity), row.flaw]
             for row in rows.itertuples()
         ]
 

@@ -2,15 +2,18 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Literal, Self
+from itertools import count
+from typing import Annotated, Literal, Self
 
 import yaml
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from stylesteer.decoding.settings import Decoding, Dtype, GreedySettings
 from stylesteer.knn.settings import RetrievalSettings
 from stylesteer.schema import Name, Settings, parse
-from stylesteer.steering.settings import MaskSettings
+from stylesteer.steering.settings import MaskSettings, ShiftSettings, VectorSettings
+
+Need = Literal["statistics", "store", "examples", "selector"]
 
 # From Table 9 of Lai et al.
 INSTRUCTION = (
@@ -19,21 +22,79 @@ INSTRUCTION = (
 )
 
 
-class Method(Settings):
+class Attempt(Settings):
+    """One way to generate one output."""
+
     mask: MaskSettings | None = None
+    vector: VectorSettings | None = None
+    shift: ShiftSettings | None = None
+    # How many of the most similar target-style sentences go in the prompt.
+    examples: int = Field(default=0, ge=0, le=32)
     decoding: Decoding = GreedySettings()
     # Mix in a datastore of the target style.
     retrieval: RetrievalSettings | None = None
-    # An output that needs no model, instead of all the above.
-    control: Literal["copy", "unrelated", "reference"] | None = None
 
     @model_validator(mode="after")
     def _check_parts(self) -> Self:
-        if self.control and set(self.model_dump(exclude_defaults=True)) != {"control"}:
-            raise ValueError("a control uses no model; remove its other keys")
         if self.retrieval and not self.decoding.takes_datastore:
             raise ValueError(f"retrieval does not go with {self.decoding.name}; remove either")
+        if self.vector and self.shift:
+            raise ValueError("vector does not go with shift; remove either")
         return self
+
+
+class Choice(Settings):
+    """Make candidates a round at a time, and keep the one that the selector rates highest."""
+
+    rounds: tuple[Annotated[tuple[Attempt, ...], Field(min_length=1)], ...] = Field(min_length=1)
+    n: PositiveInt | None = None  # the most candidates
+    # The merit at which no further round is made.
+    enough: float | None = Field(default=None, ge=0, le=1)
+    least_style: float = Field(default=0.3, ge=0, le=1)
+    least_meaning: float = Field(default=0.4, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _check_n(self) -> Self:
+        if self.n and self.n > (most := sum(map(len, self.rounds))):
+            raise ValueError(f"n is {self.n}, but the method has only {most} candidates")
+        return self
+
+
+class Method(Attempt):
+    # Either of these stands instead of all other keys.
+    choose: Choice | None = None
+    control: Literal["copy", "unrelated", "reference"] | None = None  # needs no model
+
+    @model_validator(mode="after")
+    def _check_alone(self) -> Self:
+        if len(self.model_dump(exclude_defaults=True)) > 1:
+            if self.control:
+                raise ValueError("a control uses no model; remove its other keys")
+            if self.choose:
+                raise ValueError("with choose, the other keys belong in its rounds")
+        return self
+
+    @property
+    def rounds(self) -> list[list[Attempt]]:
+        if not self.choose:
+            return [[self]]
+        allowed = iter(range(self.choose.n) if self.choose.n else count())
+        rounds = [[a for a, _ in zip(each, allowed, strict=False)] for each in self.choose.rounds]
+        return [each for each in rounds if each]
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [attempt for each in self.rounds for attempt in each]
+
+    @property
+    def needs(self) -> set[Need]:
+        found: dict[Need, object] = {
+            "statistics": any(each.mask or each.vector or each.shift for each in self.attempts),
+            "store": any(each.retrieval for each in self.attempts),
+            "examples": any(each.examples for each in self.attempts),
+            "selector": self.choose,
+        }
+        return {need for need, wanted in found.items() if wanted}
 
 
 class Generation(Settings):

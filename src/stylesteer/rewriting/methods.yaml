@@ -39,3 +39,18 @@ random: {mask: {selector: random}}
 copy: {control: copy}
 unrelated: {control: unrelated}
 reference: {control: reference}
+
+# Beyond the papers. Their settings were chosen on the validation sentences of `open`.
+few-shot: {examples: 4}
+vector: {vector: {}}
+shift: {shift: {}}
+best-of-n:
+  choose:
+    rounds:
+      - [{}, &sample {decoding: nucleus}, *sample, *sample, *sample, *sample, *sample, *sample]
+adaptive:
+  choose:
+    enough: 0.7
+    rounds:
+      - [{}, {shift: {}}]
+      - [*sample, *sample, {vector: {}}]

@@ -88,6 +88,11 @@ class Rewriter:
         output = clean(raw, task.text, finished=completion.stop != "length")
         return Rewrite(output, raw, completion.stop, len(completion.tokens))
 
+    def is_name(self, word: str) -> bool:
+        """A word that takes fewer tokens with its capital usually has one."""
+        capital, small = self._model.tokenizer([f" {word}", f" {word.lower()}"])["input_ids"]
+        return len(capital) < len(small)
+
     @cached_property
     def penalty(self) -> Penalty:
         # The prompt holds quotes and line breaks; penalising them would keep answers from ending.

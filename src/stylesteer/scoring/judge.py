@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -56,17 +56,20 @@ class TrainedJudge:
     idf: list[float]
     weights: list[float]  # toward the second style
     bias: float
+    hashed: bool = False  # The vocabulary is then no readable trace of the examples.
 
     def probability(self, texts: Sequence[str], style: str) -> Floats:
-        vectorizer = _vectorizer(self.cased, self.vocabulary)
+        vectorizer = _vectorizer(self.cased, self.hashed, self.vocabulary)
         vectorizer.idf_ = np.array(self.idf)
         logits = vectorizer.transform(texts) @ np.array(self.weights) + self.bias
         return expit(logits if style == self.styles[1] else -logits)
 
 
-def train_judge(examples: Mapping[str, Sequence[str]], cased: bool) -> TrainedJudge:
+def train_judge(
+    examples: Mapping[str, Sequence[str]], cased: bool, hashed: bool = False
+) -> TrainedJudge:
     first, second = examples.values()
-    vectorizer = _vectorizer(cased)
+    vectorizer = _vectorizer(cased, hashed)
     model = LogisticRegression(C=5, class_weight="balanced", solver="liblinear", random_state=0)
     model.fit(vectorizer.fit_transform([*first, *second]), [0] * len(first) + [1] * len(second))
     return TrainedJudge(
@@ -76,9 +79,13 @@ def train_judge(examples: Mapping[str, Sequence[str]], cased: bool) -> TrainedJu
         vectorizer.idf_.tolist(),
         model.coef_[0].tolist(),
         float(model.intercept_[0]),
+        hashed,
     )
 
 
-def _vectorizer(cased: bool, vocabulary: list[str] | None = None) -> TfidfVectorizer:
-    analyzer = partial(features, cased=cased)
+def _vectorizer(cased: bool, hashed: bool, vocabulary: list[str] | None = None) -> TfidfVectorizer:
+    def analyzer(text: str) -> list[str]:
+        found = features(text, cased)
+        return [f"{zlib.crc32(each.encode()):x}" for each in found] if hashed else found
+
     return TfidfVectorizer(analyzer=analyzer, sublinear_tf=True, vocabulary=vocabulary)

@@ -8,7 +8,9 @@ SENTENCE = [*KEYS, "id"]
 MAIN_SCORES = ("accuracy", "similarity", "perplexity", "copy_rate", "joint")
 # The per-sentence column behind each score that has another name.
 _COLUMNS = {"accuracy": "hit", "copy_rate": "copied", "median_perplexity": "perplexity"}
+_COLUMNS |= {"flag_rate": "flagged"}
 _OUT_OF_100 = {"accuracy", "similarity", "copy_rate", "joint", "well_formed", "bleu", "chrf"}
+_OUT_OF_100 |= {"flag_rate"}
 
 
 def values(records: pd.DataFrame, score: str) -> pd.Series:
@@ -28,6 +30,7 @@ def means(records: pd.DataFrame) -> dict[str, float]:
         "median_perplexity": float(perplexity.median()),
         "no_perplexity": int(perplexity.isna().sum()),
         "well_formed": float(values(records, "well_formed").mean()),
+        "flag_rate": float(values(records, "flag_rate").mean()),
     }
 
 

@@ -28,7 +28,7 @@ def complete_scores(records: pd.DataFrame) -> pd.DataFrame:
     """Add `hit`, `copied`, `flaw` and `joint`.
 
     Needs `input`, `output`, `stop`, `style_probability`, `similarity`, `perplexity` and the
-    target style's perplexity `ceiling`.
+    target style's perplexity `ceiling`. A `flagged` row is a miss, and has no similarity.
     """
     flaws = np.array(
         [
@@ -37,10 +37,13 @@ def complete_scores(records: pd.DataFrame) -> pd.DataFrame:
         ]
     )
     # An empty output stays in the denominator, and no judge's bias may turn it into a hit.
-    hit = (records["style_probability"] > 0.5) & (flaws != "empty")
+    flagged = records.get("flagged", pd.Series(False, records.index))
+    hit = (records["style_probability"] > 0.5) & (flaws != "empty") & ~flagged
     return records.drop(columns="ceiling").assign(
         hit=hit,
+        flagged=flagged,
         copied=records["input"].map(fingerprint) == records["output"].map(fingerprint),
         flaw=flaws,
         joint=hit * records["similarity"].clip(0, 1) * (flaws == ""),
+        similarity=records["similarity"].mask(flagged),
     )

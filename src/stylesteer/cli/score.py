@@ -1,0 +1,41 @@
+"""`stylesteer score`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stylesteer.cli.options import AsJson, Column, Pack, To
+from stylesteer.files.reading import opened
+from stylesteer.packs.pack import load_pack
+from stylesteer.packs.results import Result
+
+
+def score(
+    pack: Pack,
+    sources: Annotated[Path, typer.Argument(help="The texts as they were.")],
+    outputs: Annotated[Path, typer.Argument(help="Their rewrites, row for row.")],
+    *,
+    to: To,
+    column: Column = None,
+    output_column: Annotated[str | None, typer.Option(help="The column of OUTPUTS.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rate rewrites for style, meaning and form."""
+    styles = load_pack(pack)
+    with opened(sources, column) as (document, _):
+        before = [row.text for row in document.rows()]
+    with opened(outputs, output_column, ["output", *filter(None, [column])]) as (document, _):
+        after = [Result("", row.text, str(row.cells.get("flag") or "")) for row in document.rows()]
+    # Editors add and remove blank lines at the end.
+    while len(before) > len(after) and not before[-1].strip():
+        before.pop()
+    while len(after) > len(before) and not after[-1].output.strip():
+        after.pop()
+    if as_json:
+        for row in json.loads(styles._score_rows(before, after, to).to_json(orient="records")):
+            print(json.dumps(row, ensure_ascii=False))
+        return
+    for name, value in styles.score(before, after, to).items():
+        print(f"{name:<18} {'n/a' if value is None else round(value, 1)}")

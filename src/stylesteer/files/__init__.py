@@ -1,0 +1,1 @@
+"""The files that users give to the commands, and get back from them."""

@@ -1,0 +1,107 @@
+"""Write each row with its result. A table keeps its columns, and gains `output` and `flag`."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from stylesteer.errors import UserError
+from stylesteer.files.formats import Document, Row, free_name
+from stylesteer.packs.results import Result
+from stylesteer.report.spreadsheets import as_text
+from stylesteer.storage import replacing
+
+Results = Iterable[tuple[Row, Result]]
+_KINDS = (".txt", ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+
+
+def write(document: Document, results: Results, out: Path | None, as_json: bool) -> None:
+    """To standard output in the input's format, or as CSV if that is binary; or to `out`."""
+    if not out:
+        kind = {"parquet": "csv", "xlsx": "csv"}.get(document.kind, document.kind)
+        _write_text(document, results, "json" if as_json else kind, document.delimiter, sys.stdout)
+        return
+    if out.is_dir() or (not as_json and out.suffix.lower() not in _KINDS):
+        raise UserError(f"--out {out}: name a file that ends in one of {', '.join(_KINDS)}.")
+    kind = "json" if as_json else out.suffix.lower()[1:]
+    with replacing(out) as path:
+        path.touch()  # so that a folder that cannot be written to fails before the work
+        if kind in ("parquet", "xlsx"):
+            (_write_parquet if kind == "parquet" else _write_xlsx)(document, results, path)
+            return
+        delimiter = "\t" if kind == "tsv" else document.delimiter.replace("\t", ",")
+        # Excel reads CSV as UTF-8 only after a byte-order mark.
+        with path.open("w", encoding="utf-8-sig" if kind == "csv" else "utf-8", newline="") as file:
+            _write_text(document, results, kind, delimiter, file)
+
+
+def _table(
+    document: Document, results: Results, with_input: bool = False
+) -> tuple[list[str], Iterator[dict[str, Any]]]:
+    """The names of the columns, and the rows. The user's own `output` becomes `output_2`."""
+    ours = [*(["input"] if with_input or not document.columns else []), "output", "flag"]
+    taken = [*document.columns, *ours]
+    names = {name: free_name(name, taken) if name in ours else name for name in document.columns}
+    rows = (
+        {names[name]: value for name, value in row.cells.items()}
+        | {name: getattr(result, name) for name in ours}
+        for row, result in results
+    )
+    return [*names.values(), *ours], rows
+
+
+def _write_text(
+    document: Document, results: Results, kind: str, delimiter: str, file: TextIO
+) -> None:
+    if kind == "txt":
+        for _, result in results:
+            print(result.output.replace("\n", " "), file=file, flush=True)
+        return
+    names, rows = _table(document, results, with_input=kind == "json")
+    writer = csv.DictWriter(file, names, delimiter=delimiter, lineterminator="\n")
+    for number, row in enumerate(rows):
+        if kind.startswith("json"):
+            print(json.dumps(row, ensure_ascii=False, default=str), file=file)
+        else:
+            if not number:
+                writer.writeheader()
+            # A CSV's own cells go back as they came. All other text is new to a spreadsheet.
+            new = ["output"] if document.kind == "csv" else row
+            writer.writerow(row | {name: as_text(row[name]) for name in new})
+        file.flush()
+
+
+def _write_parquet(document: Document, results: Results, path: Path) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    names, rows = _table(document, results)
+    types = [*(document.schema.types if document.schema else []), *[pa.string()] * len(names)]
+    if not document.schema:
+        rows = ({k: None if v is None else str(v) for k, v in row.items()} for row in rows)
+    with pq.ParquetWriter(path, schema := pa.schema(zip(names, types, strict=False))) as writer:
+        while batch := list(islice(rows, 1000)):
+            writer.write_table(pa.Table.from_pylist(batch, schema))
+
+
+def _write_xlsx(document: Document, results: Results, path: Path) -> None:
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, KNOWN_TYPES, WriteOnlyCell
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, KNOWN_TYPES) and not isinstance(value, str | bytes):
+            return str(value) if getattr(value, "tzinfo", None) else value
+        made = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", str(value)))
+        made.data_type = "s"  # never a formula
+        return made
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    names, rows = _table(document, results)
+    sheet.append([*map(cell, names)])
+    for row in rows:
+        sheet.append([cell(row.get(name)) for name in names])
+    book.save(path)

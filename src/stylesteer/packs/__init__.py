@@ -1,0 +1,1 @@
+"""Style packs: learn two styles from examples, then rewrite and score text with them."""

@@ -1,0 +1,14 @@
+"""What a rewrite gives back."""
+
+from dataclasses import dataclass
+
+GAVE_UP = "no acceptable rewrite"
+
+
+@dataclass(frozen=True)
+class Result:
+    """`flag` is empty, or says why the output should be looked at."""
+
+    input: str
+    output: str
+    flag: str = ""
