@@ -13,17 +13,19 @@ from stylesteer.steering.push import Push, shift, vector
 from stylesteer.steering.statistics import Statistics
 
 
-def random_push(site, layers):
+def random_push(site, layers, budget=None):
     values = np.zeros((tiny.LAYERS, 32 if site == "stream" else tiny.FFN_WIDTH), np.float32)
     values[layers] = 3 * np.random.default_rng(0).normal(size=values[layers].shape)
-    return Push(site, values)
+    return Push(site, values, budget)
 
 
 def pushed(request):
     def score(model, ids):
         def add(values):
             def hook(module, inputs):
-                inputs[0][0, len(request.prompt) - 1 :] += torch.from_numpy(values)
+                novel = np.cumsum([0] + [t not in request.own for t in ids[len(request.prompt) :]])
+                start, count = len(request.prompt) - 1, np.sum(novel < (request.push.budget or 99))
+                inputs[0][0, start : start + count] += torch.from_numpy(values)
 
             return hook
 
@@ -41,10 +43,12 @@ def pushed(request):
 def test_candidates_that_share_a_prompt_each_get_their_own_push(family):
     model = tiny.model(family)
     pushes = [random_push("ffn", [0, 3]), None, random_push("stream", [2]), random_push("ffn", [1])]
+    pushes.append(random_push("ffn", [0, 3], budget=2))
     plain = naive.requests(4, masks=(None, tiny.mask(0)))
     requests = [replace(each, push=push) for push in pushes for each in plain]
     expected = [naive.decode(model, each, pushed(each)) for each in requests]
     assert expected[:4] != expected[4:8] != expected[8:12]
+    assert expected[:4] != expected[16:]
     for batch_size in (None, 3):
         assert naive.tokens(Engine(model, batch_size).complete(requests, Greedy())) == expected
 

@@ -46,6 +46,7 @@ class Batch:
         self._prefix_of = np.zeros(0, np.int64)  # by row
         self._lengths = np.zeros(0, np.int64)  # by row: tokens after the prefix
         self._requests: list[Request] = []
+        self._novel: list[int] = []  # by row: new tokens that are not among its own
 
     def __len__(self) -> int:
         return len(self._lengths)
@@ -63,6 +64,7 @@ class Batch:
         self._prefix_of = np.concatenate([self._prefix_of, prefix_of])
         self._lengths = np.concatenate([self._lengths, lengths])
         self._requests += requests
+        self._novel += [0] * len(requests)
         # Several candidates for one sentence read its prompt once, and copy the cache.
         twins = np.array([False, *(share and a.reads_like(b) for a, b in pairwise(requests))])
         readers, columns = _cells(rows[~twins], lengths[~twins])
@@ -85,6 +87,8 @@ class Batch:
         """Append one token to every row."""
         columns = self._lengths
         self._lengths = columns + 1
+        for row, token in enumerate(tokens.tolist()):
+            self._novel[row] += token not in self._requests[row].own
         return self._run_rows(tokens, np.arange(len(self)), columns, columns)
 
     def peek(self, start: int, candidates: Tensor) -> Tensor:
@@ -103,6 +107,7 @@ class Batch:
             self._cache.move(sources, targets, int(self._lengths[sources].max()))
         self._prefix_of, self._lengths = self._prefix_of[rows], self._lengths[rows]
         self._requests = [self._requests[row] for row in rows]
+        self._novel = [self._novel[row] for row in rows]
 
     def _place(self, prefixes: list[Prefix]) -> Ints:
         """The slot of each prefix, computing those that are not there yet."""
@@ -142,7 +147,10 @@ class Batch:
         )
         inputs = self._inputs(tokens, (self._requests[row].style for row in rows))
         numbers, last = np.array(
-            [(self._pushes.number(each.push), len(each.own) - 1) for each in self._requests]
+            [
+                (self._pushes.number(each.push_after(novel)), len(each.own) - 1)
+                for each, novel in zip(self._requests, self._novel, strict=True)
+            ]
         )[rows].T
         with self._pushes.applied(numbers * (offsets >= last)):
             return self._forward(inputs, positions, prefixes, packing, wanted)

@@ -36,6 +36,10 @@ class Request:
     def prefix(self) -> "Prefix":
         return Prefix(self.prompt[: self.shared], self.mask, self.style if self.shared else 0)
 
+    def push_after(self, novel: int) -> Push | None:
+        """The push in force once `novel` new tokens are not among the prompt's own."""
+        return None if self.push and self.push.budget and novel >= self.push.budget else self.push
+
     def reads_like(self, other: "Request") -> bool:
         """Whether both have the same keys and values, but for the prompt's last token."""
         return (self.own, self.prefix, self.style) == (other.own, other.prefix, other.style)

@@ -4,7 +4,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from stylesteer.data.tables import UnknownColumn
@@ -29,9 +29,9 @@ def opened(
         try:
             # A pipe can be read only once.
             if path is None or piped or not path.is_file():
-                with sys.stdin.buffer if path is None or piped else path.open("rb") as source:
-                    with (path := Path(scratch, "input")).open("wb") as copy:
-                        shutil.copyfileobj(source, copy)
+                source = nullcontext(sys.stdin.buffer) if path is None or piped else path.open("rb")
+                with source as stream, (path := Path(scratch, "input")).open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
             document = _document(path, name, column, [*likely, *_USUAL_COLUMNS])
             count = filled = 0
             for row in document.rows():

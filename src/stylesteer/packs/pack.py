@@ -111,7 +111,8 @@ class StylePack:
         self, sources: Iterable[str], outputs: Iterable[str | Result], to: str
     ) -> "pd.DataFrame":
         target = self._contents.place(to)
-        before, after = ([e] if isinstance(e, str) else list(e) for e in (sources, outputs))
+        before = [sources] if isinstance(sources, str) else list(sources)
+        after = [outputs] if isinstance(outputs, str) else list(outputs)
         if len(before) != len(after):
             raise UserError(f"There are {len(before)} sources but {len(after)} outputs.")
         results = [
@@ -145,7 +146,7 @@ def learn(
     """Learn two styles from examples of each, which need not be parallel.
 
     `model` is a Hub id, a folder, or a loaded transformers model with its `tokenizer`, which is
-    left as it was found. `descriptions` word a style for the prompt. `settings` are those of `--set`.
+    left as it was found. `descriptions` word a style for the prompt. `settings` are as for `--set`.
     """
     chosen, examples = parse(LearnSettings, settings, "Settings"), divide(styles)
     check_selector(chosen.selector, [chosen.similarity], "Settings")

@@ -20,7 +20,7 @@ def check_against_model(
     name: str, shape: Shape, methods: Mapping[str, Method], where: str = "config"
 ) -> None:
     """`methods` maps the config key to blame to a method that will run."""
-    for key, attempt in ((key, each) for key in methods for each in methods[key].attempts):
+    for key, attempt in ((k, each) for k, method in methods.items() for each in method.attempts):
         if attempt.mask and attempt.mask.k and attempt.mask.k > shape.neurons:
             raise UserError(
                 f"{where}: {key}: k = {attempt.mask.k} is more than the {shape.neurons} neurons of "

@@ -24,9 +24,10 @@ class Prompt:
 
     def encode(self, text: str, examples: Sequence[str] = ()) -> tuple[tuple[int, ...], int]:
         """The prompt's tokens, and how many at their start do not depend on `text`."""
-        shown = "".join(f"\n- {example}" for example in examples)
-        shown = shown and f"\nThese other sentences are in the {self._target} style:{shown}"
-        ids = self._encode([self._instruction + shown, text])
+        # Before the instruction: after it, small models take them for the thing to rewrite.
+        shown = "".join(f"{example}\n" for example in examples)
+        shown = shown and f"This is what the {self._target} style sounds like:\n{shown}\n"
+        ids = self._encode([shown + self._instruction, text])
         same = takewhile(lambda pair: pair[0] == pair[1], zip(ids, self._start, strict=False))
         return ids, min(len(list(same)), len(ids) - 1)
 

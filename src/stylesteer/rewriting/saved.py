@@ -39,7 +39,7 @@ class SavedCompletions:
                 folders[prefix] = self._folder / name
                 known[folders[prefix]] = _read(folders[prefix])
             seed = request.seed if decoding.samples else None
-            push = request.push and [request.push.site, request.push.digest]
+            push = request.push and [request.push.site, request.push.digest, request.push.budget]
             key = digest([request.own, request.max_new_tokens, seed, push, _retrieval(request)])
             if saved := known[folders[prefix]].get(key):
                 yield index, Completion(**saved)

@@ -12,7 +12,7 @@ function element(tag, ...children) {
 
 function row([name, output, hit, similarity, flaw]) {
   const judged = [hit ? "target style" : "not the target", `similarity ${similarity}`, flaw];
-  const scores = element("small", judged.filter(Boolean).join(", "));
+  const scores = element("small", flaw === "flagged" ? flaw : judged.filter(Boolean).join(", "));
   return element("div", element("small", name), element("span", output), scores);
 }
 
