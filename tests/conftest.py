@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 import tiny
 
+import stylesteer
+
 
 @pytest.fixture(scope="session")
 def model_folder(tmp_path_factory):
@@ -52,3 +54,16 @@ def tiny_config(model_folder, encoder_folder, selector_folder):
         "selector": selector_folder,
         "jobs": {"split_by": "run"},
     }
+
+
+@pytest.fixture(scope="session")
+def pack_settings(model_folder, encoder_folder, selector_folder):
+    return {"selector": selector_folder, "similarity": encoder_folder, "perplexity": model_folder}
+
+
+@pytest.fixture(scope="session")
+def pack_file(tmp_path_factory, model_folder, pack_settings):
+    styles = {"casual": tiny.sentences(side=0), "Très formel": tiny.sentences(side=1)}
+    path = tmp_path_factory.mktemp("pack") / "office.pack"
+    stylesteer.learn(styles, model_folder, statistics=20, **pack_settings).save(path)
+    return path

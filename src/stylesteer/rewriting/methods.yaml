@@ -53,4 +53,5 @@ adaptive:
     enough: 0.7
     rounds:
       - [{}, {shift: {}}]
-      - [*sample, *sample, {vector: {}}]
+      - [{shift: {strength: 2, budget: 3}}, {vector: {}}, {shift: {strength: 8, budget: 1}}]
+      - [{shift: {strength: 7, budget: null}}, {examples: 4}, *sample]

@@ -25,7 +25,9 @@ class Push:
         object.__setattr__(self, "digest", hashlib.sha256(self.values.tobytes()).hexdigest())
 
 
-def vector(source: Statistics, target: Statistics, depth: float, strength: float, budget: int | None = None) -> Push:
+def vector(
+    source: Statistics, target: Statistics, depth: float, strength: float, budget: int | None = None
+) -> Push:
     """The difference of the means at one layer, as long as `strength` times a token's usual
     distance from its mean. So one strength suits styles that are near and styles that are far."""
     values = np.zeros_like(source.stream[0])
@@ -36,7 +38,9 @@ def vector(source: Statistics, target: Statistics, depth: float, strength: float
     return Push("stream", values, budget)
 
 
-def shift(source: Statistics, target: Statistics, k: int, strength: float, budget: int | None = None) -> Push:
+def shift(
+    source: Statistics, target: Statistics, k: int, strength: float, budget: int | None = None
+) -> Push:
     """The difference of the means, on the k neurons where it is largest once standardised."""
     difference = target.ffn[0] - source.ffn[0]
     standardised = np.abs(difference) / np.sqrt(source.ffn[1] + target.ffn[1] + 1e-12)
