@@ -29,7 +29,7 @@ _SIZES = {
     "intermediate_size": FFN_WIDTH,
     "num_hidden_layers": LAYERS,
     "num_attention_heads": 4,
-    "max_position_embeddings": 256,
+    "max_position_embeddings": 512,
 }
 _GROUPED = {**_SIZES, "num_key_value_heads": 2}
 _GEMMA = {**_GROUPED, "head_dim": 16, "sliding_window": 5, "query_pre_attn_scalar": 16}
@@ -42,13 +42,13 @@ CONFIGS = {
     "gemma2": {**_GEMMA, "attn_logit_softcapping": 2.0, "final_logit_softcapping": 8.0},
     "gemma3_text": _GEMMA3,
     "gemma3": _GEMMA3,
-    "phi3": {**_GROUPED, "original_max_position_embeddings": 256},
+    "phi3": {**_GROUPED, "original_max_position_embeddings": 512},
     "gpt2": {
         "n_embd": 32,
         "n_inner": FFN_WIDTH,
         "n_layer": LAYERS,
         "n_head": 4,
-        "n_positions": 256,
+        "n_positions": 512,
     },
     "gpt_neox": _SIZES,
 }

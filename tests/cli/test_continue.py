@@ -62,7 +62,7 @@ def test_bad_input_is_refused_before_the_model_loads(arguments, stdin, message):
 
 def test_a_prompt_past_the_context_is_named_by_its_line(model_folder):
     with pytest.raises(UserError, match=r"line 2: A prompt of \d+ tokens"):
-        results(model_folder, stdin="ok\n" + "z " * 300)
+        results(model_folder, stdin="ok\n" + "z " * 600)
 
 
 def test_an_error_is_one_line_and_a_failing_exit():

@@ -79,7 +79,7 @@ def test_an_output_is_no_formula(copy, tmp_path):
     [
         ("a.txt", b" \n", "has no text"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1", "a.txt"),
-        ("a.txt", b"fine\n" + b"x" * 20_001, "line 2 .*20,000"),
+        ("a.txt", b"fine\n" + b"x" * 20_001, "line 2.*20,000"),
         ("a.csv", b"id,body\n1,hey\n", "--column .*id, body"),
         ("a.jsonl", b'{"text": "hey"}\n{"text": \n', "line 2 is not a valid JSON"),
         ("a.xlsx", b"PK\x03\x04 cut short", "damaged"),
@@ -96,7 +96,7 @@ def test_a_bad_file_is_named_and_overwrites_nothing(copy, tmp_path, name, data, 
 def test_a_run_that_fails_midway_overwrites_nothing(pack_file, tmp_path):
     (out := tmp_path / "out.txt").write_text("earlier")
     options = "--to", "casual", "--set", "instruction=Be {target}.", "--out", out
-    with pytest.raises(UserError, match="context"):
+    with pytest.raises(UserError, match="can hold"):
         stylesteer("rewrite", pack_file, *options, stdin="hi\nho\n" + "é" * 290)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 

@@ -125,8 +125,8 @@ def test_no_room_for_one_row_is_an_error(llama, monkeypatch):
 
 
 def test_a_prompt_longer_than_the_context_is_refused(llama):
-    with pytest.raises(UserError, match=r"250 tokens and 10 new ones exceed the 256"):
-        run(llama, [Request((5,) * 250, 10)])
+    with pytest.raises(UserError, match=r"506 tokens and 10 new ones exceed the 512"):
+        run(llama, [Request((5,) * 506, 10)])
 
 
 def test_nan_logits_are_an_error(llama):

@@ -120,12 +120,12 @@ def test_another_model_is_refused(pack_file, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "settings", "message"),
     [
-        (("hey", "posh"), {}, "casual, Très formel"),
+        (("hey", "posh"), {}, "Très formel, casual"),
         (("hey", FORMAL, "adaptiv"), {}, "adaptive"),
         (("hey", FORMAL), {"strenght": 1}, "strenght"),
         (("hey", FORMAL), {"n": 9}, "only 8"),
         (("hey", FORMAL, "sneuron"), {"k": 10**6}, "192 neurons"),
-        ((["hey", "x" * 20_001], FORMAL), {}, "Text 2 .*20,000"),
+        ((["hey", "x" * 20_001], FORMAL), {}, "Text 2.*20,000"),
         (([None], FORMAL), {}, "not text"),
     ],
 )

@@ -3,6 +3,7 @@
 import evaluate
 import pandas as pd
 import pytest
+import tiny
 import yaml
 from browser import opened
 from latex import compile_latex
@@ -92,6 +93,15 @@ def test_the_controls_score_as_they_must(results):
     assert sizes["random"] == sizes["zero-source"] < sizes["keep-overlap"]
 
 
+def test_beyond_counts_a_flagged_row_as_a_miss_and_every_candidate_as_a_cost(results):
+    table = pd.read_csv(results / "tables/beyond.csv").query("benchmark == 'pooled'")
+    table = table.set_index("method")
+    assert table.loc["best-of-n", "tokens"] > 3 * table.loc["prompt", "tokens"]
+    flagged = records(results).query("flagged")
+    assert len(flagged) and flagged["output"].equals(flagged["input"])
+    assert not flagged["hit"].any() and flagged["similarity"].isna().all()
+
+
 def test_all_the_latex_compiles(results, tmp_path):
     fragments = [path.read_text() for path in sorted(results.glob("tables/*.tex"))]
     assert "Table 12: nucleus sampling" in compile_latex(tmp_path, fragments)
@@ -171,3 +181,15 @@ def test_a_deleted_table_a_new_one_or_a_new_scorer_generates_nothing(
     assert "needs a second model" in (results / "tables/table10.md").read_text()
     # The other tables were built with other settings, so their rows are not mixed in.
     assert set(pd.read_csv(results / "metrics.csv")["method"]) == {"sneuron", "copy"}
+
+
+def test_a_users_own_corpus_is_a_benchmark_through_config_alone(tmp_path, tiny_config):
+    (tmp_path / "data").mkdir()
+    files = {"chat": "chat.txt", "letter": "letter.txt"}
+    for side, name in enumerate(files.values()):
+        (tmp_path / "data" / name).write_text("\n".join(tiny.sentences(side=side)), "utf-8")
+    own = {"name": "office", "styles": [*files], "sources": [{"files": files}]}
+    config = {"benchmarks": [own | {"validation": 5, "test": 5}], "tables": {"mine": ["copy"]}}
+    snakemake(tmp_path, tiny_config | config, "mine")
+    table = pd.read_csv(tmp_path / "results/tiny/tables/mine.csv").query("benchmark == 'office'")
+    assert table[["source", "n"]].values.tolist() == [["chat", 3], ["letter", 3]]

@@ -50,6 +50,7 @@ def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
     records = pd.DataFrame(
         {"benchmark": benchmark, "source": "a", "target": "b", "id": text, "input": text}
         | {"method": method, "output": f"{method} {text}", "hit": True, "similarity": 1, "flaw": ""}
+        | {"flagged": False}
         for benchmark in ("mild", "rude")
         for text in TEXTS
         for method in ("one", "two")

@@ -68,7 +68,7 @@ def stream_lines(path: Path, name: str, longest: int) -> Iterator[str]:
 
 
 def too_long(place: str, limit: int) -> UserError:
-    return UserError(f"{place}: over the limit of {limit} characters. Break it up.")
+    return UserError(f"{place}: over the limit of {limit:,} characters. Break it up.")
 
 
 def _check_is_text(text: str, name: str) -> None:

@@ -139,7 +139,8 @@ class PaperNetwork(StyleNetwork):
 
 
 def _sinusoids(length: int, width: int) -> Tensor:
-    angles = torch.arange(length)[:, None] * 10_000 ** -torch.linspace(0, 1, width // 2)
+    half = width // 2
+    angles = torch.arange(length)[:, None] * 10_000 ** -(torch.arange(half) / max(half - 1, 1))
     return torch.cat([angles.sin(), angles.cos()], 1)
 
 

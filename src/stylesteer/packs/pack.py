@@ -90,9 +90,9 @@ class StylePack:
         method, settings = read_method(name, values)
         model_name, shape = contents.models["model"]["name"], models.shape(contents)
         check_against_model(model_name, shape, {name: method}, "Settings")
-        if not self.has_examples and (
-            method.needs & {"examples", "store"} or method.control == "unrelated"
-        ):
+        # A method that chooses can do without: those of its attempts get the plain prompt.
+        needs_examples = method.examples or method.retrieval or method.control == "unrelated"
+        if needs_examples and not self.has_examples:
             raise UserError(f"{name} needs example sentences, and this pack was saved without.")
 
         def results() -> Iterator[Result]:

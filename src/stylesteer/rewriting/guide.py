@@ -49,7 +49,7 @@ class Guide:
             seed=seed_for(self.seed, number) if number and attempt.decoding.samples else self.seed,
             retrieval=retrieval,
             push=self._build(push) if push else None,
-            examples=self._nearest(text, attempt.examples) if attempt.examples else (),
+            examples=self._nearest(text, attempt.examples),
         )
 
     def k(self, settings: MaskSettings) -> int:
@@ -71,6 +71,8 @@ class Guide:
 
     def _nearest(self, text: str, count: int) -> tuple[str, ...]:
         """The nearest comes last, next to the sentence."""
+        if not count or not self.examples:
+            return ()
         assert self.embedder
         order = np.argsort(-self._example_embeddings @ self.embedder([text])[0], kind="stable")
         nearest = (self.examples[place] for place in order[: count + 1])
