@@ -54,6 +54,46 @@ def test_every_format_gives_the_same_rows(copy, tmp_path, name):
     assert [(row["id"], row["output"]) for row in rows] == ROWS
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "column", "outputs"),
+    [
+        ("a.csv", "id,sentence,type\n1,hi,image\n2,bye,text\n", None, ["hi", "bye"]),
+        ("a.csv", "Notes\nid,notes\n1,hi\n", "notes", ["hi"]),
+        ("a.csv", "Notes,\nid,notes\n1,hi\n", "notes", ["hi"]),
+        ("a.csv", 'text,"first\nname"\nhi,bo\n', None, ["hi"]),
+        ("a.csv", '"first\nname",text\nbo,  hi\n', None, ["  hi"]),
+        ("a.csv", 'id, text\n1, "hi, you"\n', None, ["hi, you"]),
+        ("a.tsv", 'id\ttext\n1\t"hi\n2\tbye"\n', None, ['"hi', 'bye"']),
+        ("a.tsv", 'id\ttext\n1\t"hi\nbye"\n', None, ["hi\nbye"]),
+    ],
+)
+def test_the_header_and_the_rows_are_told_apart(copy, tmp_path, name, data, column, outputs):
+    (tmp_path / name).write_text(data)
+    printed = copy(tmp_path / name, "--json", *["--column", column] * bool(column))
+    assert [row["output"] for row in objects(printed)] == outputs
+
+
+def test_other_cells_keep_their_values(copy, tmp_path):
+    table = pd.DataFrame(
+        {"text": ["hi", "ho"], "id": pd.array([10**18 + 1, None]), "tags": [["a"], []]}
+    )
+    table.to_parquet(source := tmp_path / "in.parquet")
+    copy(source, "--out", tmp_path / "out.parquet")
+    assert pd.read_parquet(tmp_path / "out.parquet")["id"].equals(table["id"])
+    copy(source, "--out", tmp_path / "out.xlsx")
+    first = objects(copy(tmp_path / "out.xlsx", "--json"))[0]
+    assert (first["id"], first["tags"]) == (str(10**18 + 1), '["a"]')
+    with pytest.raises(UserError, match="is the pack or the input"):
+        copy(source, "--out", source)
+
+
+def test_what_rewrite_wrote_is_scored_as_it_was_meant(copy, pack_file, tmp_path):
+    (source := tmp_path / "in.csv").write_text("text,Output\n+1 to that,mine\n")
+    copy(source, "--out", out := tmp_path / "out.csv")
+    [row] = objects(stylesteer("score", pack_file, source, out, "--to", "casual", "--json"))
+    assert row["output"] == "+1 to that"
+
+
 def test_lines_stay_in_place_in_any_script(copy):
     text = "привет 🙂\n\n  下雨了。我们走吧。\n\n"
     assert copy(stdin=text.replace("\n", "\r\n").encode("utf-16")) == text
@@ -110,6 +150,8 @@ def test_learn_then_score(tmp_path, model_folder, pack_settings):
         f"--set={key}={value}" for key, value in (pack_settings | {"statistics": 4}).items()
     ]
     stylesteer("learn", *styles, *settings, "--model", model_folder, "--out", pack, "--no-examples")
+    with pytest.raises(UserError, match="formal is given twice"):
+        stylesteer("learn", *styles, *styles[2:], "--out", pack)
     assert load_pack(pack).styles == ("so-so ../x", "formal")
     assert not load_pack(pack).has_examples
 

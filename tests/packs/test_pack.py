@@ -5,6 +5,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import stylesteer
 from stylesteer import Result, UserError, load_pack
+from stylesteer.packs.examples import divide
 from stylesteer.rewriting.method import built_in_methods
 
 FORMAL = "Très formel"
@@ -157,3 +158,9 @@ def test_a_damaged_pack_is_named(pack_file, tmp_path):
     (tmp_path / "cut.pack").write_bytes(pack_file.read_bytes()[:-100])
     with pytest.raises(UserError, match=r"cut\.pack"):
         load_pack(tmp_path / "cut.pack")
+
+
+def test_a_sentence_of_both_styles_does_not_teach_both_the_selector_and_the_judge():
+    texts = tiny.sentences()
+    first, second = divide({"a": texts, "b": texts[1:]}).values()
+    assert not {*first.steering, *second.steering} & {*first.judging, *second.judging}

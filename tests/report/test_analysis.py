@@ -41,9 +41,10 @@ def verdicts(records):
 
 
 def test_a_real_difference_is_marked_and_the_largest_of_the_rest_is_not():
-    analysis = analyse(simulated({"sneuron": 0.65, "ape": 0.15}), "accuracy", "prompt", seed=0)
-    # Stricter than a table, which marks a chance difference one time in twenty: see the next test.
-    marked = analysis[analysis["p"] < 0.005].index.get_level_values("method")
+    analysis = analyse(
+        simulated({"sneuron": 0.65, "ape": 0.15}, count=300), "accuracy", "prompt", seed=0
+    )
+    marked = analysis[analysis["p"] < 0.05].index.get_level_values("method")
     assert sorted(marked) == ["ape"] * 3 + ["sneuron"] * 3
     pooled = analysis.loc[(*POOLED, "sneuron")]
     assert pooled["difference_low"] < 25 < pooled["difference_high"]

@@ -20,8 +20,13 @@ from stylesteer.rewriting.facts import lost_facts
         ("tell Imogen I left", "Inform her that I left.", ["Imogen"]),
         ("Tell Imogen", "inform imogen's office", []),
         ("Imogen left. Then I did", "She departed, as did I.", ["Imogen"]),
+        ("NASA wants my iPhone", "They want my phone.", ["NASA", "iPhone"]),
+        ("send it ASAP", "Send it as soon as possible.", []),
+        ("see example.com/help", "See the site.", ["example.com/help"]),
+        ("<https://example.org/x> at 5", "https://example.org/x at 5:00", []),
+        ("it is -5 out, 3-4 in", "It is 5 out, 3 to 4 in.", ["-5"]),
         ("that is SO bad", "That is poor.", []),
     ],
 )
 def test_what_a_rewrite_lost(source, output, lost):
-    assert lost_facts(source, output, is_name="Imogen".__eq__) == lost
+    assert lost_facts(source, output, is_name={"Imogen", "NASA", "ASAP"}.__contains__) == lost

@@ -13,7 +13,8 @@ from stylesteer.rewriting.paragraphs import LONGEST_SENTENCE, pieces, sentences
         ('"Why?" she asked. Well... no.', ['"Why?" she asked.', "Well... no."]),
         ("- first thing\n2. second thing", ["first thing", "second thing"]),
         ("下雨了。我们走吧。", ["下雨了。", "我们走吧。"]),
-        ("--- 🙂", []),
+        ("--- 🙂\nhttps://example.org/a", []),
+        (f"See https://example.org/{'a' * 400} now.", ["See", "now."]),
     ],
 )
 def test_sentences(text, expected):

@@ -31,6 +31,9 @@ def read_pairs(given: list[str] | None, option: str) -> dict[str, str]:
             raise UserError(
                 f"{option} {key}: write {'KEY' if option == '--set' else 'NAME'}=VALUE."
             )
+    names = [key.strip() for key, _, _ in pairs]
+    if option != "--set" and len(set(names)) < len(names):
+        raise UserError(f"{option} {max(names, key=names.count)} is given twice. Give it once.")
     return {key.strip(): value for key, _, value in pairs}
 
 

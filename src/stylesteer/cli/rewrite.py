@@ -42,8 +42,8 @@ def rewrite(
     settings, styles = read_assignments(assignments), load_pack(pack, model)
     read_method(method, settings)
     styles.stream([], to, method, **settings)  # Refuse what it can before waiting for input.
-    if out and out.resolve() == pack.resolve():
-        raise UserError(f"--out {out} is the pack. Name another file.")
+    if out and out.resolve() in (pack.resolve(), file and file.resolve()):
+        raise UserError(f"--out {out} is the pack or the input. Name another file.")
     with opened(file, column) as (document, count):
         results = styles.stream((row.text for row in document.rows()), to, method, **settings)
         write(document, _watched(document.rows(), results, count), out, as_json)

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from stylesteer.cli.options import AsJson, Column, Pack, To
+from stylesteer.files.formats import Document, Row
 from stylesteer.files.reading import opened
 from stylesteer.packs.pack import load_pack
 from stylesteer.packs.results import Result
+from stylesteer.report.spreadsheets import unguarded
 
 
 def score(
@@ -25,9 +27,12 @@ def score(
     """Rate rewrites for style, meaning and form."""
     styles = load_pack(pack)
     with opened(sources, column) as (document, _):
-        before = [row.text for row in document.rows()]
+        before = [_text(document, row) for row in document.rows()]
     with opened(outputs, output_column, ["output", *filter(None, [column])]) as (document, _):
-        after = [Result("", row.text, str(row.cells.get("flag") or "")) for row in document.rows()]
+        after = [
+            Result("", _text(document, row), str(row.cells.get("flag") or ""))
+            for row in document.rows()
+        ]
     # Editors add and remove blank lines at the end.
     while len(before) > len(after) and not before[-1].strip():
         before.pop()
@@ -39,3 +44,7 @@ def score(
         return
     for name, value in styles.score(before, after, to).items():
         print(f"{name:<18} {'n/a' if value is None else round(value, 1)}")
+
+
+def _text(document: Document, row: Row) -> str:
+    return unguarded(row.text) if document.kind == "csv" else row.text

@@ -37,6 +37,20 @@ class Layout(NamedTuple):
     lines_before_data: int
     width: int
     positions: dict[Column, int]
+    doubtful: bool = False  # A line above the header is as full, so this may be a row of data.
+
+
+class _Line(NamedTuple):
+    """One way to read the record that ends on line `last`."""
+
+    first: int
+    last: int
+    delimiter: str
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
 
 
 def delimited_rows(text: str, name: str, columns: Sequence[Column], quoted: bool) -> Iterator[Row]:
@@ -57,14 +71,14 @@ def delimited_rows(text: str, name: str, columns: Sequence[Column], quoted: bool
 
 
 def records(
-    lines: Iterable[str], name: str, layout: Layout, quoted: bool
+    lines: Iterable[str], name: str, layout: Layout, quoted: bool, padded: bool = True
 ) -> Iterator[tuple[str, list[str]]]:
-    """The place and the cells of every row below the header."""
+    """The place and the cells of every row below the header. `padded` drops leading spaces."""
     reader = csv.reader(
         (line + "\n" for line in islice(lines, layout.lines_before_data, None)),
         delimiter=layout.delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
+        skipinitialspace=padded,
         strict=True,
     )
     while True:
@@ -111,24 +125,19 @@ def find_header(
 ) -> Layout:
     """Find the header: the line and delimiter that give the most of `columns`."""
     wanted = {simplify(str(column)) for column in columns}
-    candidates = [
-        (number, delimiter, cells)
-        for number, line in enumerate(head, start=1)
-        for delimiter in delimiters
-        for cells in _cells([line], delimiter, quoted=True)
-    ]
-    number, delimiter, header = max(
-        candidates,
-        key=lambda c: (len(wanted & set(map(simplify, c[2]))), -c[0], len(c[2])),
-        default=(0, "\t", []),
-    )
+    candidates = [line for delimiter in delimiters for line in _lines(head, delimiter)]
+    candidates.sort(key=lambda line: (line.first, -len(line.cells)))
+    found = [len(wanted & set(map(simplify, line.cells))) for line in candidates]
+    matching = [line for line, count in zip(candidates, found, strict=True) if count == max(found)]
+    best = _under_title(matching[0], matching, candidates) if matching else _Line(0, 0, "\t", [])
+    header = best.cells
     keys = [simplify(cell) for cell in header]
     positions = {}
     for column in columns:
         key = simplify(str(column))
         if key not in keys:
             # With nothing to go by, a line of one cell is more likely a title.
-            wide = (cells for _, _, cells in candidates if sum(map(bool, cells)) > 1)
+            wide = (each.cells for each in candidates if each.filled > 1)
             known = header if wanted & set(keys) else next(wide, header)
             raise UnknownColumn(name, str(column), known)
         if keys.count(key) > 1:
@@ -136,7 +145,30 @@ def find_header(
         positions[column] = keys.index(key)
     # A delimiter at the end of the header does not make a column.
     width = max(i for i, key in enumerate(keys, start=1) if key)
-    return Layout(delimiter, header, number, width, positions)
+    above = (e for e in candidates if e.first < best.first and e.delimiter == best.delimiter)
+    doubtful = any(each.filled >= best.filled for each in above)
+    return Layout(best.delimiter, header, best.last, width, positions, doubtful)
+
+
+def _lines(head: list[str], delimiter: str) -> Iterator[_Line]:
+    for start in range(len(head)):
+        rest = (line + "\n" for line in head[start:])
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
+        try:
+            found, length = [[cell.strip() for cell in next(reader)]], reader.line_num
+        except csv.Error:
+            found, length = _cells(head[start : start + 1], delimiter, quoted=True), 1
+        yield from (_Line(start + 1, start + length, delimiter, e) for e in found if any(e))
+
+
+def _under_title(line: _Line, matching: list[_Line], candidates: list[_Line]) -> _Line:
+    """A title may be the very name of a column. The header is then the first row of a table."""
+    for other in matching if line.filled == 1 else ():
+        wide = [e for e in candidates if e.delimiter == other.delimiter and len(e.cells) > 1]
+        rows = [each for each in wide if each.filled > 1]
+        if rows[:1] == [other] and wide[-1] != other:
+            return other
+    return line
 
 
 def _number(head: list[str], name: str, columns: list[int], quoted: bool) -> Layout:

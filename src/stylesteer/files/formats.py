@@ -1,8 +1,10 @@
 """A reader for each format. All stream, and may be read more than once."""
 
+import csv
 import json
 import logging
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -41,6 +43,7 @@ class Document:
     columns: Sequence[str] = ()
     delimiter: str = ","
     schema: Any = None  # Parquet's
+    doubtful: bool = False  # as in `Layout`
 
 
 def lines(path: Path, name: str) -> Document:
@@ -52,23 +55,33 @@ def lines(path: Path, name: str) -> Document:
 
 
 def delimited(path: Path, name: str, column: str) -> Document:
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
     head = list(islice(stream_lines(path, name, _LONGEST_ROW), LINES_SEARCHED))
     layout, quoted = find_header(head, name, [column]), True
     # Cells beyond the last named column are kept, in a table whose first row has them too.
     layout = layout._replace(width=len(layout.header))
     names = _unique(layout.header)
+    padded = f"{layout.delimiter} " in head[layout.lines_before_data - 1]
 
     def rows() -> Iterator[Row]:
-        for place, cells in records(stream_lines(path, name, _LONGEST_ROW), name, layout, quoted):
+        for place, cells in records(
+            stream_lines(path, name, _LONGEST_ROW), name, layout, quoted, padded
+        ):
             yield _row(place, dict(zip(names, cells, strict=True)), names[layout.positions[column]])
 
     if layout.delimiter == "\t":
+        # Most programs write TSV with no quoting, and then two stray quotes would join rows.
+        below = islice(stream_lines(path, name, _LONGEST_ROW), layout.lines_before_data, None)
+        tabs = Counter(line.count("\t") if line.strip() else layout.width - 1 for line in below)
         try:
-            sum(1 for _ in rows())
+            joined = sum(1 for _ in rows()) < tabs.total()
+            quoted = not (joined and layout.width > 1 and set(tabs) == {layout.width - 1})
         except BrokenQuoting:
-            quoted = False  # Most programs write TSV with no quoting.
+            quoted = False
     plain = len(names) == 1 and path.suffix.lower() != ".tsv"
-    return Document("csv", rows, names, "," if plain else layout.delimiter)
+    return Document(
+        "csv", rows, names, "," if plain else layout.delimiter, doubtful=layout.doubtful
+    )
 
 
 def json_lines(path: Path, name: str, column: str) -> Document:
@@ -118,8 +131,10 @@ def workbook(path: Path, name: str, column: str) -> Document:
     title, layout = _sheet(heads, name, column)
     if others := [other for other, head in heads.items() if other != title and any(map(any, head))]:
         log.warning("Reading the sheet '%s' of %s, and not %s.", title, name, ", ".join(others))
-    with _workbook(path, name) as book:
+    with _workbook(path, name) as book, _workbook(path, name, formulas=True) as written:
         width = max(map(len, _values(book[title])))
+        if _filled(written[title]) > _filled(book[title]):
+            log.warning("Warning: %s has formulas with no saved value. They count as empty.", name)
     header = heads[title][layout.lines_before_data - 1]
     names = _unique(["" if each is None else str(each) for each in _padded(header, width)])
 
@@ -130,7 +145,7 @@ def workbook(path: Path, name: str, column: str) -> Document:
                 cells = dict(zip(names, _padded(values, width), strict=True))
                 yield _row(f"{name}, row {number}", cells, names[layout.positions[column]])
 
-    return Document("xlsx", rows, names)
+    return Document("xlsx", rows, names, doubtful=layout.doubtful)
 
 
 def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[str, Layout]:
@@ -145,12 +160,12 @@ def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[s
 
 
 @contextmanager
-def _workbook(path: Path, name: str) -> Iterator[Any]:
+def _workbook(path: Path, name: str, formulas: bool = False) -> Iterator[Any]:
     import openpyxl
 
     with _reading(name, "xlsx"), path.open("rb") as file:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it lacks
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            book = openpyxl.load_workbook(file, read_only=True, data_only=not formulas)
         with closing(book):
             yield book
 
@@ -166,6 +181,10 @@ def _values(sheet: Any) -> Iterator[list[Any]]:
             yield from ([] for _ in range(blanks))
             yield row
         blanks = 0 if row else blanks + 1
+
+
+def _filled(sheet: Any) -> int:
+    return sum(value is not None for row in _values(sheet) for value in row)
 
 
 def _padded(values: list[Any], width: int) -> list[Any]:

@@ -1,5 +1,6 @@
 """Open a user's file, whatever its format, and check all of it before any slow work starts."""
 
+import logging
 import shutil
 import sys
 import tempfile
@@ -12,6 +13,8 @@ from stylesteer.data.text import stream_lines
 from stylesteer.errors import UserError
 from stylesteer.files import formats
 from stylesteer.files.formats import Document
+
+log = logging.getLogger(__name__)
 
 _USUAL_COLUMNS = ("text", "sentence", "input")
 _READERS = {".csv": formats.delimited, ".tsv": formats.delimited}
@@ -47,10 +50,14 @@ def _document(path: Path, name: str, column: str | None, guesses: list[str]) -> 
     if not (reader := _reader(path, name, column)):
         return formats.lines(path, name)
     if column:
-        return reader(path, name, column)
+        if (document := reader(path, name, column)).doubtful:
+            log.warning("Warning: in %s, the lines above '%s' are taken for a title.", name, column)
+        return document
+    known = ""
     for guess in guesses:
         try:
-            return reader(path, name, guess)
+            if not (document := reader(path, name, guess)).doubtful:
+                return document
         except UnknownColumn as error:
             known = ", ".join(" ".join(each.split())[:40] for each in error.known)
     raise UserError(

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from stylesteer.data.tables import simplify
 from stylesteer.errors import UserError
 from stylesteer.files.formats import Document, Row, free_name
 from stylesteer.packs.results import Result
@@ -16,6 +17,7 @@ from stylesteer.storage import replacing
 
 Results = Iterable[tuple[Row, Result]]
 _KINDS = (".txt", ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+_LONGEST_CELL = 32_767
 
 
 def write(document: Document, results: Results, out: Path | None, as_json: bool) -> None:
@@ -44,13 +46,21 @@ def _table(
     """The names of the columns, and the rows. The user's own `output` becomes `output_2`."""
     ours = [*(["input"] if with_input or not document.columns else []), "output", "flag"]
     taken = [*document.columns, *ours]
-    names = {name: free_name(name, taken) if name in ours else name for name in document.columns}
+    names = {
+        name: free_name(name, [*taken, name]) if simplify(name) in ours else name
+        for name in document.columns
+    }
     rows = (
         {names[name]: value for name, value in row.cells.items()}
         | {name: getattr(result, name) for name in ours}
         for row, result in results
     )
     return [*names.values(), *ours], rows
+
+
+def _flat(value: Any) -> Any:
+    nested = isinstance(value, dict | list)
+    return json.dumps(value, ensure_ascii=False, default=str) if nested else value
 
 
 def _write_text(
@@ -70,7 +80,7 @@ def _write_text(
                 writer.writeheader()
             # A CSV's own cells go back as they came. All other text is new to a spreadsheet.
             new = ["output"] if document.kind == "csv" else row
-            writer.writerow(row | {name: as_text(row[name]) for name in new})
+            writer.writerow(row | {name: as_text(_flat(row[name])) for name in new})
         file.flush()
 
 
@@ -81,8 +91,12 @@ def _write_parquet(document: Document, results: Results, path: Path) -> None:
     names, rows = _table(document, results)
     types = [*(document.schema.types if document.schema else []), *[pa.string()] * len(names)]
     if not document.schema:
-        rows = ({k: None if v is None else str(v) for k, v in row.items()} for row in rows)
-    with pq.ParquetWriter(path, schema := pa.schema(zip(names, types, strict=False))) as writer:
+        rows = ({k: None if v is None else str(_flat(v)) for k, v in row.items()} for row in rows)
+    # pandas keeps its index and types there, by column name.
+    unchanged = document.schema and names[:-2] == document.columns
+    metadata = document.schema.metadata if unchanged else None
+    schema = pa.schema(zip(names, types, strict=False), metadata)
+    with pq.ParquetWriter(path, schema) as writer:
         while batch := list(islice(rows, 1000)):
             writer.write_table(pa.Table.from_pylist(batch, schema))
 
@@ -92,6 +106,12 @@ def _write_xlsx(document: Document, results: Results, path: Path) -> None:
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, KNOWN_TYPES, WriteOnlyCell
 
     def cell(value: Any) -> Any:
+        # Excel keeps 15 digits of a number.
+        value = str(value) if isinstance(value, int) and abs(value) >= 10**15 else _flat(value)
+        if isinstance(value, str) and len(value) > _LONGEST_CELL:
+            raise UserError(
+                f"A cell has over {_LONGEST_CELL:,} characters, which xlsx cannot hold."
+            )
         if isinstance(value, KNOWN_TYPES) and not isinstance(value, str | bytes):
             return str(value) if getattr(value, "tzinfo", None) else value
         made = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", str(value)))

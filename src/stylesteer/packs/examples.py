@@ -26,28 +26,31 @@ class Examples:
 def divide(styles: Mapping[str, Iterable[str]]) -> dict[str, Examples]:
     if len(styles) != 2 or len({name.strip().casefold() for name in styles} - {""}) != 2:
         raise UserError("Give exactly two styles, each with a name of its own.")
-    return {name: _divide(name, texts) for name, texts in styles.items()}
+    sides: dict[int, int] = {}  # so that a sentence of both styles is on one side in both
+    return {name: _divide(name, texts, sides) for name, texts in styles.items()}
 
 
-def _divide(name: str, texts: Iterable[str]) -> Examples:
+def _divide(name: str, texts: Iterable[str], sides: dict[int, int]) -> Examples:
     if isinstance(texts, str):
         raise UserError(f"Give the examples of '{name}' as a list of texts, not as one string.")
     halves: tuple[list[str], list[str]] = [], []
     seen: set[int] = set()
-    shuffler = random.Random(0)
+    counts, shuffler = [0, 0], random.Random(0)
     for text in texts:
         check_text(text, f"An example of '{name}'")
         for sentence in sentences(text):
             if (key := hash(fingerprint(sentence))) in seen:
                 continue
-            # A reservoir sample, so that a large file is never all in memory.
-            half, met = halves[len(seen) % 2], len(seen) // 2
             seen.add(key)
+            side = sides.setdefault(key, int(counts[1] < counts[0]))
+            half, met = halves[side], counts[side]
+            counts[side] += 1
+            # A reservoir sample, so that a large file is never all in memory.
             if met < _MOST:
                 half.append(sentence)
             elif (place := shuffler.randrange(met + 1)) < _MOST:
                 half[place] = sentence
-    if len(seen) < FEWEST:
+    if len(seen) < FEWEST or not all(halves):
         raise UserError(
             f"'{name}' has too few examples: {len(seen)} different sentences. Give at least "
             f"{FEWEST}, and a few hundred if you can."

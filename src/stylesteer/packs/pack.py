@@ -112,7 +112,7 @@ class StylePack:
     ) -> "pd.DataFrame":
         target = self._contents.place(to)
         before = [sources] if isinstance(sources, str) else list(sources)
-        after = [outputs] if isinstance(outputs, str) else list(outputs)
+        after = [outputs] if isinstance(outputs, str | Result) else list(outputs)
         if len(before) != len(after):
             raise UserError(f"There are {len(before)} sources but {len(after)} outputs.")
         results = [

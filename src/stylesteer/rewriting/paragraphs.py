@@ -8,7 +8,10 @@ from functools import cache
 LONGEST_SENTENCE = 300
 
 _END = re.compile(r"""(\S*?)([.!?…।؟]+)["'”’)\]]*(?=\s)|[。！？]+[」』”]*|(?=[\n\t\u2028\u2029])""")
-_LEAD = re.compile(r"\s*(?:(?:[-*•>]|#+|\d{1,3}[.)])\s+)*")
+# List marks, and an address that stands alone or is too long for a sentence.
+_LEAD = re.compile(
+    r"\s*(?:(?:[-*•>]|#+|\d{1,3}[.)])\s+|https?://(?:\S{200,}|\S+(?= *$))\s*)*", re.M
+)
 _INITIALS = re.compile(r"[^\W\d](?:\.[^\W\d])+|[A-HJ-Z]")
 
 
@@ -42,8 +45,8 @@ def _shortened(sentence: str) -> str:
     if len(sentence) <= LONGEST_SENTENCE:
         return sentence
     head = sentence[:LONGEST_SENTENCE]
-    for breaks in (("; ", ": ", ", ", "，"), (" ",)):
-        if (place := max(map(head.rfind, breaks))) > LONGEST_SENTENCE // 4:
+    for breaks, earliest in ((("; ", ": ", ", ", "，"), LONGEST_SENTENCE // 4), ((" ",), 0)):
+        if (place := max(map(head.rfind, breaks))) > earliest:
             return head[: place + 1]
     return head
 
