@@ -40,12 +40,17 @@ def verdicts(records):
     return examine(records, seed=0).groupby("claim")["verdict"].first().to_dict()
 
 
-def test_a_real_difference_is_marked_and_the_largest_of_the_rest_is_not():
-    analysis = analyse(
-        simulated({"sneuron": 0.65, "ape": 0.15}, count=300), "accuracy", "prompt", seed=0
-    )
-    marked = analysis[analysis["p"] < 0.05].index.get_level_values("method")
-    assert sorted(marked) == ["ape"] * 3 + ["sneuron"] * 3
+def test_real_differences_are_marked_and_the_others_seldom_are():
+    false_alarms = 0
+    for seed in range(20):
+        records = simulated({"sneuron": 0.65, "ape": 0.15}, seed, count=300)
+        analysis = analyse(records, "accuracy", "prompt", seed=0)
+        marked = analysis[analysis["p"] < 0.05].index.get_level_values("method").tolist()
+        assert marked.count("ape") == marked.count("sneuron") == 3
+        false_alarms += len(marked) > 6
+    assert false_alarms <= 4  # Directions and pooled rows may each give one in twenty.
+
+    analysis = analyse(simulated({"sneuron": 0.65, "ape": 0.15}), "accuracy", "prompt", seed=0)
     pooled = analysis.loc[(*POOLED, "sneuron")]
     assert pooled["difference_low"] < 25 < pooled["difference_high"]
     up, down, level = (
