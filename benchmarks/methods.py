@@ -101,8 +101,8 @@ def report(records: pd.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
-    parser.add_argument("--skip", type=int, default=20, help="those that chose the settings")
-    parser.add_argument("--sentences", type=int, default=24)
+    parser.add_argument("--skip", type=int, default=15, help="those that chose the settings")
+    parser.add_argument("--sentences", type=int, default=25)
     arguments = parser.parse_args()
     part = slice(arguments.skip, arguments.skip + arguments.sentences)
 

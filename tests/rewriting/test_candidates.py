@@ -12,7 +12,7 @@ from stylesteer.rewriting.selector import Selector
 SOURCE = "gimme 2 mugs"
 # Style and meaning.
 RATINGS = {
-    SOURCE: (0.05, 1),
+    SOURCE: (0.4, 1),
     "Please pass 2 mugs.": (0.9, 0.9),
     "Pass 2 mugs.": (0.5, 0.95),
     "Please pass the mugs.": (1, 1),

@@ -72,7 +72,9 @@ class _Pool:
         assert guide.embedder and guide.selector
         before, after = guide.embedder([source, rewrite.output])
         style, meaning = guide.selector.style(after), guide.selector.meaning(before, after)
-        passes = style >= choice.least_style and meaning >= choice.least_meaning
+        # A copy is an answer only for a sentence that already has the target style.
+        least_style = max(choice.least_style, 0.5 * (rewrite.output == source))
+        passes = style >= least_style and meaning >= choice.least_meaning
         if passes and not lost_facts(source, rewrite.output, is_name):
             self.merits[rewrite] = merit(float(style), float(meaning))
 

@@ -50,7 +50,7 @@ class Choice(Settings):
     n: PositiveInt | None = None  # the most candidates
     # The merit at which no further round is made.
     enough: float | None = Field(default=None, ge=0, le=1)
-    least_style: float = Field(default=0.2, ge=0, le=1)
+    least_style: float = Field(default=0.1, ge=0, le=1)
     least_meaning: float = Field(default=0.3, ge=0, le=1)
 
     @model_validator(mode="after")

@@ -50,8 +50,8 @@ best-of-n:
       - [{}, &sample {decoding: nucleus}, *sample, *sample, *sample, *sample, *sample, *sample]
 adaptive:
   choose:
-    enough: 0.7
+    enough: 0.6
     rounds:
-      - [{}, {shift: {}}]
-      - [{shift: {strength: 2, budget: 3}}, {vector: {}}, {shift: {strength: 8, budget: 1}}]
-      - [{shift: {strength: 7, budget: null}}, {examples: 4}, *sample]
+      - [{}, {shift: {}}, {vector: {}}]
+      - [{shift: &firm {strength: 4, budget: 2}}, {shift: {strength: 3, budget: null}}, {examples: 4}]
+      - [{shift: *firm, decoding: nucleus}, {vector: {strength: 0.6, budget: 2}, decoding: nucleus}]

@@ -66,9 +66,9 @@ class MaskSettings(Settings):
 
 
 class VectorSettings(Settings):
-    strength: float = Field(default=0.6, ge=-10, le=10)
+    strength: float = Field(default=0.4, ge=-10, le=10)
     depth: float = Field(default=0.8, ge=0, le=1)  # of its layer, as a share of all
-    budget: PositiveInt | None = 2
+    budget: PositiveInt | None = 4
 
     def build(self, source: "Statistics", target: "Statistics") -> "Push":
         from stylesteer.steering.push import vector
@@ -77,9 +77,9 @@ class VectorSettings(Settings):
 
 
 class ShiftSettings(Settings):
-    strength: float = Field(default=4, ge=-100, le=100)
+    strength: float = Field(default=2, ge=-100, le=100)
     share: float = Field(default=0.025, gt=0, le=1)  # of all neurons
-    budget: PositiveInt | None = 2
+    budget: PositiveInt | None = 3
 
     def build(self, source: "Statistics", target: "Statistics") -> "Push":
         from stylesteer.steering.push import shift
