@@ -46,7 +46,7 @@ def test_a_lost_number_is_flagged_whatever_the_method(pack):
 def test_results_come_before_the_input_ends(pack):
     texts = iter(["hey there"] * 1000)
     assert next(pack.stream(texts, "CASUAL", "copy")).output == "hey there"
-    assert len(list(texts)) > 990
+    assert len(list(texts)) > 900
 
 
 def test_settings_reach_the_part_that_has_them(pack):

@@ -102,3 +102,14 @@ def test_only_what_an_output_depends_on_generates_it_again(
     rewriter(tmp_path).rewrite(TASKS[:1])
     rewriter(tmp_path, **settings).rewrite([replace(TASKS[0], **change)])
     assert len(generated) == 1 + again
+
+
+def test_a_candidate_may_be_abandoned_once_it_loops():
+    model = tiny.model()
+    patient, strict = (
+        Rewriter(Engine(model), Generation(), abandon=each).request(TASKS[0])
+        for each in (False, True)
+    )
+    fine, loop = (model.tokenizer.encode(text) for text in ("Good day", "Good day day day"))
+    assert strict.answered(loop)
+    assert not strict.answered(fine) and not patient.answered(loop)

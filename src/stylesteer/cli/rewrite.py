@@ -54,7 +54,8 @@ def _watched(
 ) -> Iterator[tuple[Row, Result]]:
     with progress(count, "Rewriting", "rows") as bar:
         for row, result in zip(rows, results, strict=True):
-            bar.clear()
+            if sys.stderr.isatty():
+                bar.clear()
             yield row, result
             if result.flag:
                 print(f"Warning: {row.place}: {result.flag}", file=sys.stderr)

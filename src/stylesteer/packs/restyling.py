@@ -42,7 +42,7 @@ def restyle(
     method: Method,
     settings: RewriteSettings,
 ) -> Iterator[Result]:
-    rewriter = Rewriter(Engine(model, settings.batch_size), settings)
+    rewriter = Rewriter(Engine(model, settings.batch_size), settings, abandon=bool(method.choose))
     guide = _guide(contents, target, settings.seed, min(_K, model.shape.neurons // 10), embedder)
     with tempfile.TemporaryDirectory() as folder:
         if "store" in method.needs:
@@ -107,15 +107,15 @@ def _flag(source: str, outcome: Outcome, rewriter: Rewriter) -> str:
 
 
 def _chunks(texts: Iterable[str], most: int) -> Iterator[list[_Pieces]]:
-    """Small at first, so that results appear soon; then large, which is faster."""
+    """Small at first, so that results appear soon. Any smaller would take nearly as long."""
     chunk: list[_Pieces] = []
-    size, count = 2, 0
+    size, count = min(16, most), 0
     for number, text in enumerate(texts, 1):
         check_text(text, f"Text {number}")
         chunk.append(pieces(text))
         count += sum(wanted for _, wanted in chunk[-1])
         if count >= size or len(chunk) >= 10_000:
             yield chunk
-            chunk, size, count = [], min(3 * size, most), 0
+            chunk, size, count = [], min(4 * size, most), 0
     if chunk:
         yield chunk

@@ -15,6 +15,7 @@ from stylesteer.rewriting.answer import ENDINGS, answer_end, clean
 from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.saved import SavedCompletions
+from stylesteer.scoring.form import surface_flaw
 from stylesteer.steering.mask import Mask
 from stylesteer.steering.push import Push
 from stylesteer.storage import seed_for
@@ -43,8 +44,15 @@ class Rewrite:
 
 class Rewriter:
     def __init__(
-        self, engine: Engine, settings: Generation, saved: SavedCompletions | None = None
+        self,
+        engine: Engine,
+        settings: Generation,
+        saved: SavedCompletions | None = None,
+        abandon: bool = False,
     ) -> None:
+        """`abandon` ends an output once it loops or runs on, where it will be rejected anyway."""
+        assert not (saved and abandon), "a saved completion must be whole"
+        self._abandon = abandon
         self._engine, self._model = engine, engine.model
         self._settings, self._saved = settings, saved
         self._prompts: dict[tuple[str, str], Prompt] = {}
@@ -114,6 +122,10 @@ class Rewriter:
         return frozenset(i for i, text in enumerate(texts) if any(end in text for end in ENDINGS))
 
     def _answered(self, source: str, tokens: list[int]) -> bool:
+        if self._abandon:
+            flaw = surface_flaw(source, self._model.decode(tokens), cut=False)
+            if flaw in ("loop", "run-on"):
+                return True
         # Whether a quote opens or closes may show only in the token after it.
         if self._endings.isdisjoint(tokens[-2:]):
             return False
