@@ -50,10 +50,8 @@ best-of-n:
       - [{}, &sample {decoding: nucleus}, *sample, *sample, *sample, *sample, *sample, *sample]
 adaptive:
   choose:
-    enough: 0.5
+    enough: 0.6
     rounds:
       - [{}, {shift: {}}, {vector: {}}]
-      - - {shift: {strength: 4, budget: 2}, decoding: nucleus}
-        - {vector: {strength: 0.6, budget: 2}, decoding: nucleus}
-      # Examples make the prompt several times as long, so they come last.
-      - [{shift: {strength: 4, budget: 2}}, {shift: {strength: 3, budget: null}}, {examples: 4}]
+      - [{shift: &firm {strength: 4, budget: 2}}, {shift: {strength: 3, budget: null}}, {examples: 4}]
+      - [{shift: *firm, decoding: nucleus}, {vector: {strength: 0.6, budget: 2}, decoding: nucleus}]
