@@ -48,7 +48,7 @@ class Styles:
         for pair in (benchmark.styles, benchmark.styles[::-1]):
             sources, targets = (train[style][: CONFIG.sentences.selector] for style in pair)
             self.guides[pair] = Guide(
-                tuple(benchmark.descriptions.get(style, style) for style in pair),
+                tuple(map(benchmark.describe, pair)),
                 CONFIG.seed,
                 tuple(statistics[style] for style in pair),
                 examples=targets,

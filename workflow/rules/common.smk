@@ -8,6 +8,7 @@ from stylesteer.errors import UserError
 from stylesteer.models.hub import folder_stamp
 from stylesteer.pipeline import params as spec
 from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.rewriting.method import EMBEDDING
 
 try:
     plan = Plan(config, Path(workflow.basedir, "config", "benchmarks"))

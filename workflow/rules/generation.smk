@@ -14,7 +14,7 @@ def steering(w):
             for shard in shards
         ],
         "stores": stores if "store" in needs else [],
-        "encoder": encoder if needs & {"examples", "selector"} else [],
+        "encoder": encoder if needs & EMBEDDING else [],
     }
 
 

@@ -35,7 +35,7 @@ def knn_evidence(target):
     by_kind |= {"judged": [f"{KNN}/scores.parquet"], "judges": [f"{KNN}/judges.json"]}
     by_kind |= {"key": [f"{KNN}/survey_key.parquet"], "pages": [f"{RUN}/survey"]}
     by_kind["answers"] = knn.answers
-    bases = [each.model for each in knn.settings.backbones if each.model and target.needs]
+    bases = knn.bases if target.needs else []
     found = {"corpora": corpora(knn.entries), "bases": snapshots(*bases)}
     return found | {kind: by_kind[kind] for kind in target.needs}
 

@@ -40,7 +40,7 @@ def rewrite(
 ) -> None:
     """Rewrite text in one of a pack's styles."""
     settings, styles = read_assignments(assignments), load_pack(pack, model)
-    read_method(method, settings)
+    read_method(method, settings)  # A key such as `to` would clash with an argument below.
     styles.stream([], to, method, **settings)  # Refuse what it can before waiting for input.
     if out and out.resolve() in (pack.resolve(), file and file.resolve()):
         raise UserError(f"--out {out} is the pack or the input. Name another file.")

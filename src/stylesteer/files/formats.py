@@ -27,7 +27,7 @@ from stylesteer.errors import UserError
 log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 20_000
-_LONGEST_ROW = 1_000_000
+LONGEST_ROW = 1_000_000
 
 
 class Row(NamedTuple):
@@ -55,8 +55,8 @@ def lines(path: Path, name: str) -> Document:
 
 
 def delimited(path: Path, name: str, column: str) -> Document:
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_ROW))
-    head = list(islice(stream_lines(path, name, _LONGEST_ROW), LINES_SEARCHED))
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
+    head = list(islice(stream_lines(path, name, LONGEST_ROW), LINES_SEARCHED))
     layout, quoted = find_header(head, name, [column]), True
     # Cells beyond the last named column are kept, in a table whose first row has them too.
     layout = layout._replace(width=len(layout.header))
@@ -65,13 +65,13 @@ def delimited(path: Path, name: str, column: str) -> Document:
 
     def rows() -> Iterator[Row]:
         for place, cells in records(
-            stream_lines(path, name, _LONGEST_ROW), name, layout, quoted, padded
+            stream_lines(path, name, LONGEST_ROW), name, layout, quoted, padded
         ):
             yield _row(place, dict(zip(names, cells, strict=True)), names[layout.positions[column]])
 
     if layout.delimiter == "\t":
         # Most programs write TSV with no quoting, and then two stray quotes would join rows.
-        below = islice(stream_lines(path, name, _LONGEST_ROW), layout.lines_before_data, None)
+        below = islice(stream_lines(path, name, LONGEST_ROW), layout.lines_before_data, None)
         tabs = Counter(line.count("\t") if line.strip() else layout.width - 1 for line in below)
         try:
             joined = sum(1 for _ in rows()) < tabs.total()
@@ -86,7 +86,7 @@ def delimited(path: Path, name: str, column: str) -> Document:
 
 def json_lines(path: Path, name: str, column: str) -> Document:
     def objects() -> Iterator[tuple[str, dict[str, Any]]]:
-        for number, line in enumerate(stream_lines(path, name, _LONGEST_ROW), 1):
+        for number, line in enumerate(stream_lines(path, name, LONGEST_ROW), 1):
             place = f"{name}, line {number}"
             try:
                 cells = json.loads(line) if line.strip() else {}
@@ -132,8 +132,8 @@ def workbook(path: Path, name: str, column: str) -> Document:
     if others := [other for other, head in heads.items() if other != title and any(map(any, head))]:
         log.warning("Reading the sheet '%s' of %s, and not %s.", title, name, ", ".join(others))
     with _workbook(path, name) as book, _workbook(path, name, formulas=True) as written:
-        width = max(map(len, _values(book[title])))
-        if _filled(written[title]) > _filled(book[title]):
+        width, filled = _measure(book[title])
+        if _measure(written[title])[1] > filled:
             log.warning("Warning: %s has formulas with no saved value. They count as empty.", name)
     header = heads[title][layout.lines_before_data - 1]
     names = _unique(["" if each is None else str(each) for each in _padded(header, width)])
@@ -183,8 +183,12 @@ def _values(sheet: Any) -> Iterator[list[Any]]:
         blanks = 0 if row else blanks + 1
 
 
-def _filled(sheet: Any) -> int:
-    return sum(value is not None for row in _values(sheet) for value in row)
+def _measure(sheet: Any) -> tuple[int, int]:
+    """Its width, and how many cells are filled."""
+    width = filled = 0
+    for row in _values(sheet):
+        width, filled = max(width, len(row)), filled + len(row) - row.count(None)
+    return width, filled
 
 
 def _padded(values: list[Any], width: int) -> list[Any]:

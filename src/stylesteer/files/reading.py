@@ -12,7 +12,7 @@ from stylesteer.data.tables import UnknownColumn
 from stylesteer.data.text import stream_lines
 from stylesteer.errors import UserError
 from stylesteer.files import formats
-from stylesteer.files.formats import Document
+from stylesteer.files.formats import LONGEST_ROW, Document
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ def _reader(path: Path, name: str, column: str | None) -> Callable[..., Document
     reader = _READERS.get(path.suffix.lower())
     if not reader and not column:
         return None
-    first = next((line for line in stream_lines(path, name, 1_000_000) if line.strip()), None)
+    first = next((line for line in stream_lines(path, name, LONGEST_ROW) if line.strip()), None)
     if first is None:
         raise UserError(f"{name} has no text.")
     return reader or (formats.json_lines if first.lstrip().startswith("{") else formats.delimited)

@@ -21,7 +21,6 @@ class Contents:
     models: dict[str, Header]  # identities: model, selector, similarity and perplexity
     counts: list[int]  # of the sentences that were given
     accuracy: float  # at telling the styles apart, on held-out examples
-    distinct: bool  # whether that is clearly above chance
     judge: dict[str, Any]
     ceilings: list[float]
     examples: list[list[str]] | None

@@ -66,7 +66,6 @@ def learn_contents(
         models={"model": made_with} | {role: identity(each) for role, each in snapshots.items()},
         counts=[each.count for each in halves],
         accuracy=50 * right / count,
-        distinct=bool(distinct),
         judge=asdict(train_judge(judging, cased=True, hashed=True)),
         ceilings=[
             perplexity_ceiling(perplexities(scorer, texts[:_CALIBRATION]))

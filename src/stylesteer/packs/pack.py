@@ -16,6 +16,7 @@ from stylesteer.packs.results import Result
 from stylesteer.packs.settings import DEFAULT_METHOD, LearnSettings, read_method
 from stylesteer.pipeline.checks import check_against_model
 from stylesteer.rewriting.independence import check_selector
+from stylesteer.rewriting.method import EMBEDDING
 from stylesteer.schema import parse, unknown
 from stylesteer.storage import StrPath
 
@@ -101,7 +102,7 @@ class StylePack:
                 self._opened = {settings.dtype: opened}
             from stylesteer.packs.restyling import restyle
 
-            embedder = self._embedder if method.needs & {"examples", "selector"} else None
+            embedder = self._embedder if method.needs & EMBEDDING else None
             model = self._opened[settings.dtype]
             yield from restyle(contents, model, embedder, texts, target, method, settings)
 

@@ -11,7 +11,7 @@ from stylesteer.knn.settings import Search
 from stylesteer.pipeline import specs
 from stylesteer.pipeline.plan import Plan
 from stylesteer.provenance import code_digest, datastore_digest, decoder_digest, engine_digest
-from stylesteer.rewriting.method import Generation
+from stylesteer.rewriting.method import EMBEDDING, Generation
 from stylesteer.storage import digest
 
 
@@ -71,7 +71,7 @@ def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> str:
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
     config, methods, sweep = plan.config, plan.methods_of(group), group in plan.sweeps
     needs, attempts = plan.needs_of(group), [a for m in methods.values() for a in m.attempts]
-    embeds = bool(needs & {"examples", "selector"})
+    embeds = bool(needs & EMBEDDING)
     files = ["rewriting/candidates.py", "rewriting/guide.py", "rewriting/prompt.py"]
     files += ["pipeline/generate.py", "pipeline/records.py"]
     if "statistics" in needs:

@@ -61,9 +61,7 @@ class Plan:
         used = {name: method for group in self.groups.values() for name, method in group.items()}
         methods = {f"methods.{name}": method for name, method in used.items()}
         methods["tuning.k"] = _masked("sneuron", max(self.config.tuning.k))
-        backbones = (
-            [each.model for each in self.knn.settings.backbones if each.model] if self.knn else []
-        )
+        backbones = self.knn.bases if self.knn else []
         for name in _unique([*self.config.models, self.config.scorers.perplexity, *backbones]):
             try:
                 config = read_config(name)

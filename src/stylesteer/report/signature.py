@@ -1,7 +1,8 @@
 """The notes under every table: what it was made with, and what stood in for what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from stylesteer.data.entry import Entry
 from stylesteer.report.evidence import Evidence
 from stylesteer.storage import digest
 
@@ -16,11 +17,21 @@ def signature(evidence: Evidence) -> list[str]:
     if evidence.judges and evidence.target.layout != "judges":
         accuracies = (f"{name} {judge['accuracy']:.1f}" for name, judge in evidence.judges.items())
         notes.append(f"The judges' accuracy on held-out text: {', '.join(accuracies)}.")
-    if stand_ins := list(_stand_ins(evidence)):
+    spec = evidence.spec
+    return notes + caveats(spec.benchmarks, spec.left_out, _stand_in_scorers(evidence))
+
+
+def caveats(
+    entries: Sequence[Entry], left_out: Sequence[str], scorers: Iterable[str] = ()
+) -> list[str]:
+    """`scorers` are further stand-ins, besides those among the corpora."""
+    notes = []
+    corpora = [f"{each.corpus} for {each.stand_in_for}" for each in entries if each.stand_in_for]
+    if stand_ins := [*corpora, *scorers]:
         notes.append(f"Stand-ins: {'; '.join(stand_ins)}.")
-    if evidence.spec.left_out:
-        notes.append(f"Left out for want of a corpus: {', '.join(evidence.spec.left_out)}.")
-    if any(file.bundled for each in evidence.spec.benchmarks for file in each.files()):
+    if left_out:
+        notes.append(f"Left out for want of a corpus: {', '.join(left_out)}.")
+    if any(file.bundled for each in entries for file in each.files()):
         notes.append(SAMPLE_WARNING)
     return notes
 
@@ -44,10 +55,7 @@ def _fields(evidence: Evidence) -> Iterator[str]:
     yield f"seed {evidence.spec.seed}"
 
 
-def _stand_ins(evidence: Evidence) -> Iterator[str]:
-    for each in evidence.spec.benchmarks:
-        if each.stand_in_for:
-            yield f"{each.corpus} for {each.stand_in_for}"
+def _stand_in_scorers(evidence: Evidence) -> Iterator[str]:
     if trained := [name for name, judge in evidence.judges.items() if "classifier" not in judge]:
         yield f"trained TF-IDF judges for pretrained classifiers ({', '.join(trained)})"
     if scorers := evidence.scorers:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from stylesteer.rewriting.facts import lost_facts
 from stylesteer.rewriting.guide import Guide
-from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.method import EMBEDDING, Method
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter, Task
 from stylesteer.scoring.form import surface_flaw
 
@@ -92,4 +92,4 @@ def _embed(texts: Sequence[tuple[_Pool, str]]) -> None:
     """In one batch, ahead of the single calls."""
     for embedder in {pool.order.guide.embedder for pool, _ in texts}:
         if embedder:
-            embedder([t for pool, t in texts if pool.order.method.needs & {"examples", "selector"}])
+            embedder([t for pool, t in texts if pool.order.method.needs & EMBEDDING])

@@ -14,6 +14,8 @@ from stylesteer.schema import Name, Settings, parse
 from stylesteer.steering.settings import MaskSettings, ShiftSettings, VectorSettings
 
 Need = Literal["statistics", "store", "examples", "selector"]
+# The needs that the sentence encoder serves.
+EMBEDDING: set[Need] = {"examples", "selector"}
 
 # From Table 9 of Lai et al.
 INSTRUCTION = (

@@ -27,9 +27,12 @@ class KnnPlan:
         ]
 
     @property
+    def bases(self) -> list[str]:
+        return [each.model for each in self.settings.backbones if each.model]
+
+    @property
     def models(self) -> list[str]:
-        backbones = [each.model for each in self.settings.backbones if each.model]
-        return [*backbones, *self.classifiers]
+        return [*self.bases, *self.classifiers]
 
     @property
     def classifiers(self) -> list[str]:

@@ -10,7 +10,7 @@ from stylesteer.knn.survey import read_answers
 from stylesteer.pipeline.snapshots import read_snapshots
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.pipeline.splits import Splits
-from stylesteer.report.signature import SAMPLE_WARNING
+from stylesteer.report.signature import caveats
 from stylesteer.storage import Header, StrPath, digest, read_frame, read_header, read_json
 
 _FORMATS = {
@@ -79,12 +79,4 @@ class KnnEvidence:
                 f"The judges' accuracy on held-out text: {', '.join(judges)}. Perplexity is by "
                 f"{stored['perplexity']['name']}."
             )
-        if stand_ins := [
-            f"{e.corpus} for {e.stand_in_for}" for e in self.spec.corpora if e.stand_in_for
-        ]:
-            notes.append(f"Stand-ins: {'; '.join(stand_ins)}.")
-        if self.spec.left_out:
-            notes.append(f"Left out for want of a corpus: {', '.join(self.spec.left_out)}.")
-        if any(file.bundled for each in self.spec.corpora for file in each.files()):
-            notes.append(SAMPLE_WARNING)
-        return notes
+        return notes + caveats(self.spec.corpora, self.spec.left_out)
