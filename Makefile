@@ -10,13 +10,14 @@ run: $(READY)
 	$(BIN)/snakemake $(ARGS) --cores all
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakemake --lint
 
 format: $(READY)
 	$(BIN)/ruff check --fix-only --quiet .

@@ -6,11 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from stylesteer.data.benchmark import Benchmark, load_benchmark
-from stylesteer.data.files import download, locate
+from stylesteer.data.files import locate
 from stylesteer.data.prepare import prepare
 from stylesteer.decoding.engine import Engine
 from stylesteer.decoding.request import Request
 from stylesteer.decoding.settings import GreedySettings
+from stylesteer.fetching.corpora import download
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.rewriter import Rewriter, Task

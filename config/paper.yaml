@@ -29,4 +29,4 @@ knn:
   documents: {pretraining: all, train: all, validation: 2000, test: 2000}
   search: {neighbours: 1024, exact_below: 100000}
   continuations: {prompts: 10, new_tokens: 24}
-jobs: {split_by: direction}
+jobs: {split_by: direction, threads: 8}

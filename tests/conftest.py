@@ -1,24 +1,66 @@
+import os
+import shutil
 from pathlib import Path
 
+import hypothesis
 import pytest
 import tiny
+import torch
+from filelock import FileLock
+from runs import snakemake
 
 import stylesteer
 
+# Tests run side by side, and tiny models gain nothing from threads.
+torch.set_num_threads(1)
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("seeded")
+
 
 @pytest.fixture(scope="session")
-def model_folder(tmp_path_factory):
-    return tiny.save_model(tmp_path_factory.mktemp("model"))
+def once(tmp_path_factory):
+    """Fill a folder once for all of pytest's processes."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def once(name, fill):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                (shared / name).mkdir(exist_ok=True)
+                fill(shared / name)
+                (shared / f"{name}.done").touch()
+        return str(shared / name)
+
+    return once
 
 
 @pytest.fixture(scope="session")
-def encoder_folder(tmp_path_factory):
-    return tiny.save_encoder(tmp_path_factory.mktemp("encoder"))
+def model_folder(once):
+    return once("model", tiny.save_model)
 
 
 @pytest.fixture(scope="session")
-def selector_folder(tmp_path_factory):
-    return tiny.save_encoder(tmp_path_factory.mktemp("selector"), seed=1)
+def encoder_folder(once):
+    return once("encoder", tiny.save_encoder)
+
+
+@pytest.fixture(scope="session")
+def selector_folder(once):
+    return once("selector", lambda folder: tiny.save_encoder(folder, seed=1))
+
+
+@pytest.fixture(scope="session")
+def copy_of_a_run(once, tiny_config, tmp_path_factory):
+    """Makes a folder in which the default target has been built with `tiny_config`."""
+    finished = once("finished", lambda folder: snakemake(folder, tiny_config))
+    return lambda: shutil.copytree(finished, tmp_path_factory.mktemp("run"), dirs_exist_ok=True)
 
 
 @pytest.fixture(scope="session")
@@ -33,7 +75,7 @@ def length_metric():
 @pytest.fixture(scope="session")
 def tiny_config(model_folder, encoder_folder, selector_folder):
     """A whole run that takes little more than its processes' start-up."""
-    training = {"optimizer": "adam", "learning_rate": 0.003, "epochs": 1}
+    training = {"optimizer": "adam", "learning_rate": 0.003, "epochs": 1, "batch_tokens": 512}
     schedule = {"pretraining": training, "finetuning": training}
     sizes = {"layers": 1, "width": 16, "style_width": 4, "heads": 2, "ffn_width": 16}
     return {

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,20 +17,40 @@ def preset(name):
     return yaml.safe_load((ROOT / "config" / f"{name}.yaml").read_text())
 
 
-def snakemake(folder, config, *arguments, check=True):
-    """Everything that it printed. The Hub is off, so that nothing here needs a network."""
-    (folder / "run.yaml").write_text(yaml.safe_dump(config))
-    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", ROOT / "Snakefile"]
-    result = subprocess.run(
-        [*command, "--cores", "2", "--configfile", "run.yaml"],
+def start(folder, config, *arguments, root=ROOT, env=None):
+    """In a process group of its own. The Hub is off, so that nothing here needs a network."""
+    name = f"{config['run']}.yaml"
+    (folder / name).write_text(yaml.safe_dump(config))
+    command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", root / "Snakefile"]
+    return subprocess.Popen(
+        [*command, "--cores", "2", "--configfile", name],
         cwd=folder,
-        env={**os.environ, "HF_HUB_OFFLINE": "1"},
+        env={**os.environ, "HF_HUB_OFFLINE": "1", **(env or {})},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        start_new_session=True,
     )
-    assert (result.returncode == 0) == check, result.stdout
-    return result.stdout
+
+
+def finish(process, check=True):
+    """Everything that it printed."""
+    try:
+        output = process.communicate(timeout=900)[0]
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+    assert (process.returncode == 0) == check, output
+    return output
+
+
+def snakemake(folder, config, *arguments, check=True, **options):
+    return finish(start(folder, config, *arguments, **options), check)
+
+
+def contents(folder):
+    """Every file under it, with its bytes."""
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
 def planned(folder, config, *targets):

@@ -1,4 +1,3 @@
-import datasets
 import pytest
 
 from stylesteer.data.benchmark import Benchmark
@@ -86,19 +85,3 @@ def test_quantiles_take_the_ends_of_the_scale(read):
 def test_unknown_split_is_refused(read):
     with pytest.raises(UserError, match="unknown split 'tset'"):
         read(LABELLED | {"split_column": "part"}, t="body text,tone,part\nHey,loud,tset\n")
-
-
-def test_hub_dataset_is_read_like_a_table(read, monkeypatch):
-    def load_dataset(path, name, split, revision):
-        if (path, split) != ("someone/tones", "train"):
-            raise FileNotFoundError(path)
-        return datasets.Dataset.from_dict({"text": ["Hush", "Hey", None], "label": [0, 1, 1]})
-
-    monkeypatch.setattr(datasets, "load_dataset", load_dataset)
-    source = {"text": "text", "label": "label", "labels": {"calm": 0, "loud": 1}}
-
-    assert read(source | {"hub": {"path": "someone/tones"}}) == [("calm", "Hush"), ("loud", "Hey")]
-    with pytest.raises(UserError, match="unknown column 'txt'"):
-        read(source | {"hub": {"path": "someone/tones"}, "text": "txt"})
-    with pytest.raises(UserError, match="Could not load the dataset 'nobody/tones'"):
-        read(source | {"hub": {"path": "nobody/tones"}})

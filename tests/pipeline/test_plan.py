@@ -153,3 +153,4 @@ def test_a_new_classifier_or_credit_leaves_the_splits_alone(tiny_config):
 
     other = {"model": "other", "labels": {"positive": "up", "negative": "down"}}
     assert spec() == spec(classifier=other, credit="Someone else") != spec(classifier=None)
+    assert spec() != spec(cased=True)

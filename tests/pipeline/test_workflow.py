@@ -23,10 +23,8 @@ BUILT = {name: target for name, target in TARGETS.items() if name not in ("table
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory, tiny_config):
-    folder = tmp_path_factory.mktemp("run")
-    snakemake(folder, tiny_config)
-    return folder
+def folder(copy_of_a_run):
+    return copy_of_a_run()
 
 
 @pytest.fixture(scope="module")

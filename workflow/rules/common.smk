@@ -1,12 +1,13 @@
-# The plan of the run, and the inputs that several rules share.
+# The plan of the run, and what its jobs run on.
 
 import re
 import sys
 from pathlib import Path
 
-from stylesteer.errors import UserError
+from stylesteer.errors import UserError, explain
 from stylesteer.models.hub import folder_stamp
-from stylesteer.pipeline import params as spec
+from stylesteer.pipeline import lock, params as spec, resources as scheduling
+from stylesteer.pipeline.gpus import visible_gpus
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.rewriting.method import EMBEDDING
 
@@ -18,13 +19,18 @@ try:
         for warning in plan.warnings:
             logger.warning(f"Warning: {warning}\n")
 except UserError as error:
-    sys.exit(f"Error: {error}")
+    sys.exit(explain(error))
 
 RUN = plan.root
-# Two model jobs at a time, so that one computes while the other starts up.
+# The executor is not known yet, but only a cluster's has a limit on submitted jobs.
+ON_CLUSTER = workflow.remote_exec or workflow.nodes is not None
+GPUS = len(visible_gpus())
 THREADS = plan.config.jobs.threads
 if THREADS == "auto":
-    THREADS = max(1, (workflow.cores or 2) // 2)
+    # At least two model jobs at a time, so that one computes while the other starts up.
+    THREADS = 2 if ON_CLUSTER else max(1, (workflow.cores or 2) // max(2, GPUS))
+DEVICE = "gpu" if plan.config.cluster.gpu_memory and (ON_CLUSTER or GPUS) else "cpu"
+ENVIRONMENT = f"{workflow.basedir}/envs/{DEVICE}.yaml"
 
 
 wildcard_constraints:
@@ -37,18 +43,22 @@ wildcard_constraints:
     shard=r"[^/]+",
 
 
+onstart:
+    try:
+        if workflow.is_main_process:
+            lock.hold(RUN)
+    except (UserError, OSError) as error:
+        sys.exit(explain(error))
+
+
 def one_of(names):
     return "|".join(map(re.escape, sorted(names))) or "(?!)"
 
 
-def snapshots(*names):
-    return [f"{RUN}/models/{slug(name)}.json" for name in names]
+def resources_of(rule):
+    def asking(key):
+        return lambda w, attempt: scheduling.resources(plan, rule, dict(w), attempt)[key]
 
-
-def splits(wildcards):
-    return [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(wildcards.shard)]
-
-
-def classifiers(shard):
-    benchmarks = [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
-    return [each.classifier.model for each in benchmarks if each.classifier]
+    cluster = plan.config.cluster
+    varying = {key: asking(key) for key in scheduling.varying(cluster, rule)}
+    return scheduling.placement(cluster, rule) | varying

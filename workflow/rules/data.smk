@@ -3,7 +3,7 @@
 
 rule prepare_benchmark:
     input:
-        lambda w: [str(plan.locate(file)) for file in plan.benchmarks[w.benchmark].files()],
+        lambda w: sources(plan.benchmarks[w.benchmark]),
     output:
         splits=f"{RUN}/data/{{benchmark}}/splits.parquet",
         filters=f"{RUN}/data/{{benchmark}}/filters.json",
@@ -11,8 +11,10 @@ rule prepare_benchmark:
         f"{RUN}/logs/prepare_benchmark/{{benchmark}}.log",
     benchmark:
         f"{RUN}/timings/prepare_benchmark/{{benchmark}}.tsv"
-    # Hub datasets are downloaded as they are read.
-    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_of("prepare_benchmark"),
     params:
         spec=lambda w: spec.prepare(plan, w.benchmark),
         download_dir=lambda w: str(plan.download_dir),

@@ -9,6 +9,8 @@ rule fetch_model:
     benchmark:
         f"{RUN}/timings/fetch_model/{{model}}.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         name=lambda w: plan.models[w.model],
         stamp=lambda w: str(folder_stamp(plan.models[w.model])),
@@ -24,9 +26,52 @@ rule fetch_corpus:
     benchmark:
         f"{RUN}/timings/fetch_corpus/{{file}}.tsv"
     wildcard_constraints:
-        file=one_of(plan.downloads),
+        file=one_of(path for path in plan.downloads if not path.startswith("hub/")),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
-        file=lambda w: plan.downloads[w.file].model_dump_json(),
+        source=lambda w: plan.downloads[w.file].model_dump_json(),
     script:
         "../scripts/fetch_corpus.py"
+
+
+rule fetch_dataset:
+    output:
+        f"{RUN}/downloads/{{file}}",
+    log:
+        f"{RUN}/logs/fetch_dataset/{{file}}.log",
+    benchmark:
+        f"{RUN}/timings/fetch_dataset/{{file}}.tsv"
+    wildcard_constraints:
+        file=one_of(path for path in plan.downloads if path.startswith("hub/")),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        source=lambda w: plan.downloads[w.file].model_dump_json(),
+    script:
+        "../scripts/fetch_dataset.py"
+
+
+rule fetch_metric:
+    output:
+        f"{RUN}/downloads/metrics/{{scorer}}.json",
+    log:
+        f"{RUN}/logs/fetch_metric/{{scorer}}.log",
+    benchmark:
+        f"{RUN}/timings/fetch_metric/{{scorer}}.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        metric=lambda w: spec.metric(plan, w.scorer),
+    script:
+        "../scripts/fetch_metric.py"
+
+
+rule fetch:
+    input:
+        snapshots(*plan.models.values()),
+        [f"{RUN}/downloads/{path}" for path in plan.downloads],
+        metrics(*plan.config.scorers.evaluate),

@@ -1,23 +1,6 @@
 # Outputs of a group of methods, on the test sentences or, for a sweep, on validation.
 
 
-def steering(w):
-    needs, shards = plan.needs_of(w.group), plan.shards(w.shard)
-    statistics = [f"{RUN}/statistics/{w.model}/{shard}.safetensors" for shard in shards]
-    stores = [f"{RUN}/datastores/{w.model}/{shard}" for shard in shards]
-    encoder = snapshots(plan.config.selector)
-    return {
-        "statistics": statistics if "statistics" in needs else [],
-        "choices": [
-            f"{RUN}/tuning/{w.model}/{selector}/{shard}.json"
-            for selector in plan.selectors_of(w.group)
-            for shard in shards
-        ],
-        "stores": stores if "store" in needs else [],
-        "encoder": encoder if needs & EMBEDDING else [],
-    }
-
-
 rule generate:
     input:
         unpack(steering),
@@ -31,7 +14,11 @@ rule generate:
         f"{RUN}/timings/generate/{{model}}/{{group}}/{{shard}}.tsv"
     wildcard_constraints:
         group=one_of({*plan.groups, *plan.sweeps} - {*plan.control_groups}),
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("generate"),
     params:
         spec=lambda w: spec.generate(plan, w.model, w.group, w.shard),
         # Not an output: Snakemake would delete it just when it is needed.
@@ -52,6 +39,8 @@ rule write_controls:
     wildcard_constraints:
         group=one_of(plan.control_groups),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         spec=lambda w: spec.controls(plan, w.model, w.group, w.shard),
     script:
@@ -68,7 +57,11 @@ rule trace_layers:
         f"{RUN}/logs/trace_layers/{{model}}.log",
     benchmark:
         f"{RUN}/timings/trace_layers/{{model}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("trace_layers"),
     params:
         spec=lambda w: spec.trace(plan),
     script:

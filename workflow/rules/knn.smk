@@ -2,55 +2,20 @@
 
 from stylesteer.pipeline.knn import params as knn_spec
 
-KNN = f"{RUN}/knn"
-
-
-def corpora(names):
-    return [f"{KNN}/data/{name}.parquet" for name in names]
-
-
-def base(w):
-    model = plan.knn.backbone(w.shard).model
-    return snapshots(model) if model else []
-
-
-def parents(w):
-    return f"{KNN}/pretrained/{plan.knn.shard(plan.knn.units(w.shard)[0].parent)}"
-
-
-def finetuned(w):
-    return {
-        "base": base(w),
-        "corpora": corpora(plan.knn.corpora_of(w.shard)),
-        "models": f"{KNN}/finetuned/{w.shard}",
-    }
-
-
-def knn_evidence(target):
-    knn = plan.knn
-    by_kind = {
-        kind: expand(f"{KNN}/{kind}/{{shard}}.parquet", shard=knn.shards())
-        for kind in ("losses", "retrieval", "continuations")
-    }
-    by_kind |= {"judged": [f"{KNN}/scores.parquet"], "judges": [f"{KNN}/judges.json"]}
-    by_kind |= {"key": [f"{KNN}/survey_key.parquet"], "pages": [f"{RUN}/survey"]}
-    by_kind["answers"] = knn.answers
-    bases = knn.bases if target.needs else []
-    found = {"corpora": corpora(knn.entries), "bases": snapshots(*bases)}
-    return found | {kind: by_kind[kind] for kind in target.needs}
-
 
 rule prepare_corpus:
     input:
-        lambda w: [str(plan.locate(file)) for file in plan.knn.entries[w.corpus].files()],
+        lambda w: sources(plan.knn.entries[w.corpus]),
     output:
         f"{KNN}/data/{{corpus}}.parquet",
     log:
         f"{RUN}/logs/prepare_corpus/{{corpus}}.log",
     benchmark:
         f"{RUN}/timings/prepare_corpus/{{corpus}}.tsv"
-    # Hub datasets are downloaded as they are read.
-    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_of("prepare_corpus"),
     params:
         spec=lambda w: knn_spec.corpus(plan, w.corpus),
         download_dir=lambda w: str(plan.download_dir),
@@ -67,6 +32,10 @@ rule build_vocabulary:
         f"{RUN}/logs/build_vocabulary.log",
     benchmark:
         f"{RUN}/timings/build_vocabulary.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_of("build_vocabulary"),
     params:
         code=lambda w: knn_spec.vocabulary(),
     script:
@@ -84,7 +53,11 @@ rule pretrain:
         f"{RUN}/logs/pretrain/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/pretrain/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("pretrain"),
     params:
         spec=lambda w: knn_spec.train(plan, w.shard, "pretrained"),
         # Not an output: Snakemake would delete it just when it is needed.
@@ -104,7 +77,11 @@ rule finetune:
         f"{RUN}/logs/finetune/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/finetune/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("finetune"),
     params:
         spec=lambda w: knn_spec.train(plan, w.shard, "finetuned"),
         workshop=lambda w: f"{KNN}/checkpoints/finetuned.{w.shard}",
@@ -121,7 +98,11 @@ rule build_datastores:
         f"{RUN}/logs/build_datastores/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/build_datastores/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("build_datastores"),
     params:
         spec=lambda w: knn_spec.stores(plan, w.shard),
     script:
@@ -139,7 +120,11 @@ rule evaluate_models:
         f"{RUN}/logs/evaluate_models/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/evaluate_models/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("evaluate_models"),
     params:
         spec=lambda w: knn_spec.evaluate(plan, w.shard),
     script:
@@ -156,7 +141,11 @@ rule evaluate_datastores:
         f"{RUN}/logs/evaluate_datastores/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/evaluate_datastores/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("evaluate_datastores"),
     params:
         spec=lambda w: knn_spec.evaluate(plan, w.shard),
     script:
@@ -173,7 +162,11 @@ rule continue_prompts:
         f"{RUN}/logs/continue_prompts/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/continue_prompts/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("continue_prompts"),
     params:
         spec=lambda w: knn_spec.generate(plan, w.shard),
     script:
@@ -192,7 +185,11 @@ rule score_continuations:
         f"{RUN}/logs/score_continuations.log",
     benchmark:
         f"{RUN}/timings/score_continuations.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("score_continuations"),
     params:
         spec=lambda w: knn_spec.judges(plan),
         code=lambda w: knn_spec.score(),
@@ -214,6 +211,8 @@ rule write_survey:
     benchmark:
         f"{RUN}/timings/write_survey.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         spec=lambda w: knn_spec.survey(plan),
         archive=lambda w: f"{KNN}/survey_keys",

@@ -13,7 +13,11 @@ rule prepare_judges:
         f"{RUN}/logs/prepare_judges/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/prepare_judges/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("prepare_judges"),
     params:
         spec=lambda w: spec.judges(plan, w.shard),
     script:
@@ -34,21 +38,21 @@ rule score:
         f"{RUN}/logs/score/{{model}}/{{group}}/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/score/{{model}}/{{group}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("score"),
     params:
         spec=lambda w: spec.score(plan),
     script:
         "../scripts/score.py"
 
 
-def scorer_model(w):
-    scorer = plan.measures_of(w.table)[w.scorer]
-    return snapshots(scorer) if scorer in plan.models.values() else []
-
-
 rule measure:
     input:
         models=scorer_model,
+        metrics=lambda w: metrics(plan.measures_of(w.table)[w.scorer]),
         outputs=lambda w: [
             f"{RUN}/outputs/{plan.model_of(w.table)}/{group}/{shard}.parquet"
             for group in plan.groups_of(w.table)
@@ -60,7 +64,11 @@ rule measure:
         f"{RUN}/logs/measure/{{table}}/{{scorer}}.log",
     benchmark:
         f"{RUN}/timings/measure/{{table}}/{{scorer}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("measure"),
     params:
         spec=lambda w: spec.measure(plan, w.table, w.scorer),
     script:

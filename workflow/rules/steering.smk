@@ -11,7 +11,11 @@ rule collect_statistics:
         f"{RUN}/logs/collect_statistics/{{model}}/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/collect_statistics/{{model}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("collect_statistics"),
     params:
         spec=lambda w: spec.statistics(plan, w.shard),
     script:
@@ -28,6 +32,8 @@ rule choose_k:
     benchmark:
         f"{RUN}/timings/choose_k/{{model}}/{{selector}}/{{shard}}.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         spec=lambda w: spec.choose(plan),
     script:
@@ -44,7 +50,11 @@ rule build_style_stores:
         f"{RUN}/logs/build_style_stores/{{model}}/{{shard}}.log",
     benchmark:
         f"{RUN}/timings/build_style_stores/{{model}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: THREADS
+    resources:
+        **resources_of("build_style_stores"),
     params:
         spec=lambda w: spec.style_stores(plan, w.shard),
     script:

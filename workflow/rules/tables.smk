@@ -1,62 +1,5 @@
 # Tables, figures and the report, and a target for each by its name.
 
-FIGURES = [name for name, target in plan.targets.items() if target.figure]
-TABLE_FILES = {
-    "csv": f"{RUN}/tables/{{table}}.csv",
-    "markdown": f"{RUN}/tables/{{table}}.md",
-    "latex": f"{RUN}/tables/{{table}}.tex",
-    "summary": f"{RUN}/summaries/{{table}}.parquet",
-}
-FIGURE_FILES = {"png": f"{RUN}/figures/{{table}}.png", "svg": f"{RUN}/figures/{{table}}.svg"}
-
-
-def target_files(name):
-    files = TABLE_FILES | FIGURE_FILES if name in FIGURES else TABLE_FILES
-    return [*expand(list(files.values()), table=name), f"{RUN}/metrics.csv", f"{RUN}/config.yaml"]
-
-
-def scores_of(model, groups):
-    return expand(
-        f"{RUN}/scores/{model}/{{group}}/{{shard}}.parquet", group=groups, shard=plan.shards()
-    )
-
-
-def evidence(w):
-    target, model = plan.targets[w.table], plan.model_of(w.table)
-    if target.unavailable:
-        return {}
-    if target.layout == "knn":
-        return knn_evidence(target)
-    by_shard = {
-        "judges": f"{RUN}/judges/{{shard}}.json",
-        "statistics": f"{RUN}/statistics/{model}/{{shard}}.safetensors",
-        "choices": f"{RUN}/tuning/{model}/sneuron/{{shard}}.json",
-    }
-    groups = ["sweep.sneuron"] if "sweep" in target.needs else plan.groups_of(w.table)
-    uses_model = groups or {"statistics", "trace"} & set(target.needs)
-    return {
-        "filters": [f"{RUN}/data/{name}/filters.json" for name in plan.benchmarks],
-        "model": [f"{RUN}/models/{model}.json"] if uses_model else [],
-        "scores": scores_of(model, groups),
-        "measures": [
-            f"{RUN}/measures/{w.table}/{each}.parquet" for each in plan.measures_of(w.table)
-        ],
-        "trace": [f"{RUN}/traces/{model}.json"] if "trace" in target.needs else [],
-        **{
-            kind: expand(by_shard[kind], shard=plan.shards())
-            for kind in by_shard
-            if kind in target.needs
-        },
-    }
-
-
-def requested_summaries(wildcards):
-    """Only of the tables that were asked for, so that one table does not build all the others."""
-    asked = [str(target) for target in workflow.dag_settings.targets]
-    named = [name for name in plan.targets if name in asked]
-    everything = not named or {"all", "report"} & set(asked)
-    return expand(TABLE_FILES["summary"], table=plan.default_targets if everything else named)
-
 
 rule write_table:
     input:
@@ -70,6 +13,8 @@ rule write_table:
     wildcard_constraints:
         table=one_of({*plan.targets} - {*FIGURES}),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         spec=lambda w: spec.table(plan, w.table),
     script:
@@ -98,6 +43,8 @@ rule write_report:
     benchmark:
         f"{RUN}/timings/write_report.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         spec=lambda w: spec.report(plan),
     script:
@@ -114,6 +61,8 @@ rule gather_metrics:
     benchmark:
         f"{RUN}/timings/gather_metrics.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/gather_metrics.py"
 
@@ -126,6 +75,8 @@ rule save_config:
     benchmark:
         f"{RUN}/timings/save_config.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         text=lambda w: spec.resolved_config(plan),
     script:

@@ -1,10 +1,12 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.knn.specs import UnitsSpec
-from stylesteer.pipeline.knn.stores import write_stores
-from stylesteer.pipeline.snapshots import read_snapshot
-from stylesteer.pipeline.splits import Splits
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.knn.specs import UnitsSpec
+    from stylesteer.pipeline.knn.stores import write_stores
+    from stylesteer.pipeline.snapshots import read_snapshot
+    from stylesteer.pipeline.splits import Splits
+
+    started()
     write_stores(
         UnitsSpec.model_validate_json(snakemake.params.spec),
         next(map(read_snapshot, snakemake.input.base), None),

@@ -1,10 +1,12 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.snapshots import read_snapshot
-from stylesteer.pipeline.specs import StyleStoresSpec
-from stylesteer.pipeline.splits import Splits
-from stylesteer.pipeline.style_stores import write_style_stores
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.snapshots import read_snapshot
+    from stylesteer.pipeline.specs import StyleStoresSpec
+    from stylesteer.pipeline.splits import Splits
+    from stylesteer.pipeline.style_stores import write_style_stores
+
+    started()
     write_style_stores(
         StyleStoresSpec.model_validate_json(snakemake.params.spec),
         read_snapshot(snakemake.input.model),

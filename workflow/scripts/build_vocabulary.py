@@ -1,5 +1,7 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.knn.prepare import write_vocabulary
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.knn.prepare import write_vocabulary
+
+    started()
     write_vocabulary(snakemake.input, snakemake.output[0])

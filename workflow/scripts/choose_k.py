@@ -1,8 +1,10 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.specs import ChooseSpec
-from stylesteer.pipeline.tuning import write_choice
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.specs import ChooseSpec
+    from stylesteer.pipeline.tuning import write_choice
+
+    started()
     write_choice(
         ChooseSpec.model_validate_json(snakemake.params.spec),
         snakemake.wildcards.selector,

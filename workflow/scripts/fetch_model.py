@@ -1,5 +1,7 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.snapshots import pin
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.snapshots import pin
+
+    started()
     pin(snakemake.params.name, snakemake.output[0])

@@ -1,5 +1,7 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.tables import write_metrics
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.tables import write_metrics
+
+    started()
     write_metrics(snakemake.input, snakemake.output[0])

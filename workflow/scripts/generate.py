@@ -1,9 +1,11 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.config import Jobs
-from stylesteer.pipeline.generate import write_outputs
-from stylesteer.pipeline.specs import GenerateSpec
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.config import Jobs
+    from stylesteer.pipeline.generate import write_outputs
+    from stylesteer.pipeline.specs import GenerateSpec
+
+    started()
     write_outputs(
         GenerateSpec.model_validate_json(snakemake.params.spec),
         dict(snakemake.input.items()),

@@ -1,9 +1,11 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.measure import write_measure
-from stylesteer.pipeline.snapshots import read_snapshots
-from stylesteer.pipeline.specs import MeasureSpec
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.measure import write_measure
+    from stylesteer.pipeline.snapshots import read_snapshots
+    from stylesteer.pipeline.specs import MeasureSpec
+
+    started()
     write_measure(
         MeasureSpec.model_validate_json(snakemake.params.spec),
         read_snapshots(snakemake.input.models),

@@ -1,9 +1,11 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.config import Config
-from stylesteer.pipeline.prepare import write_splits
-from stylesteer.pipeline.specs import PrepareSpec
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.config import Config
+    from stylesteer.pipeline.prepare import write_splits
+    from stylesteer.pipeline.specs import PrepareSpec
+
+    started()
     write_splits(
         PrepareSpec.model_validate_json(snakemake.params.spec),
         # Not a param: the paths of the inputs already say when it matters.

@@ -1,9 +1,11 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.config import Config
-from stylesteer.pipeline.knn.prepare import write_corpus
-from stylesteer.pipeline.knn.specs import CorpusSpec
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.config import Config
+    from stylesteer.pipeline.knn.prepare import write_corpus
+    from stylesteer.pipeline.knn.specs import CorpusSpec
+
+    started()
     write_corpus(
         CorpusSpec.model_validate_json(snakemake.params.spec),
         Config.model_validate(snakemake.config).data_dir,

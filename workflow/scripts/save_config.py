@@ -1,5 +1,7 @@
 from stylesteer.pipeline.job import job
-from stylesteer.storage import write_text
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.storage import write_text
+
+    started()
     write_text(snakemake.output[0], snakemake.params.text)

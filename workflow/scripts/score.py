@@ -1,9 +1,11 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.score import write_scores
-from stylesteer.pipeline.snapshots import read_snapshots
-from stylesteer.pipeline.specs import ScoreSpec
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.score import write_scores
+    from stylesteer.pipeline.snapshots import read_snapshots
+    from stylesteer.pipeline.specs import ScoreSpec
+
+    started()
     write_scores(
         ScoreSpec.model_validate_json(snakemake.params.spec),
         read_snapshots(snakemake.input.models),

@@ -1,8 +1,10 @@
 from stylesteer.pipeline.job import job
-from stylesteer.pipeline.report import write_report
-from stylesteer.pipeline.specs import ReportSpec
 
-with job(snakemake.log[0]):
+with job(snakemake) as started:
+    from stylesteer.pipeline.report import write_report
+    from stylesteer.pipeline.specs import ReportSpec
+
+    started()
     write_report(
         ReportSpec.model_validate_json(snakemake.params.spec),
         snakemake.input.summaries,

@@ -9,8 +9,9 @@ from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
 from stylesteer.cli.learn import learn
 from stylesteer.cli.rewrite import rewrite
+from stylesteer.cli.run import run
 from stylesteer.cli.score import score
-from stylesteer.errors import UserError
+from stylesteer.errors import UserError, explain
 
 app = typer.Typer(
     add_completion=False,
@@ -23,6 +24,7 @@ app.command()(rewrite)
 app.command()(score)
 app.command("continue")(continue_)
 app.command()(datastore)
+app.command(context_settings={"ignore_unknown_options": True})(run)
 
 
 @app.callback()
@@ -36,7 +38,5 @@ def main() -> None:
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
         app()
-    except UserError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(f"Error: {error.filename or 'cannot go on'}: {error.strerror or error}.")
+    except (UserError, OSError) as error:
+        sys.exit(explain(error))

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from stylesteer.data.entry import Entry, load_entry
-from stylesteer.data.sources import File, LineSource, Source
+from stylesteer.data.sources import Dataset, File, LineSource, Source, TableSource
 from stylesteer.schema import Name, Settings, unknown
 
 
@@ -48,6 +48,10 @@ class Benchmark(Entry):
             elif source.table:
                 files.append(source.table)
         return list(dict.fromkeys(files))
+
+    def datasets(self) -> list[Dataset]:
+        tables = (source for source in self.sources if isinstance(source, TableSource))
+        return [source.dataset for source in tables if source.dataset]
 
     @model_validator(mode="after")
     def _check_styles(self) -> Self:

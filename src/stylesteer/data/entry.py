@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import model_validator
 
-from stylesteer.data.sources import File
+from stylesteer.data.sources import Dataset, File
 from stylesteer.data.text import decode
 from stylesteer.errors import UserError
 from stylesteer.schema import Name, Settings, parse, unknown
@@ -38,6 +38,9 @@ class Entry(Settings):
 
     def files(self) -> list[File]:
         """Every file that it reads, once each. Hub datasets have none."""
+        raise NotImplementedError
+
+    def datasets(self) -> list[Dataset]:
         raise NotImplementedError
 
 

@@ -1,25 +1,32 @@
-"""Finding, downloading and checking the files of a corpus."""
+"""Finding and checking the files of a corpus."""
 
 import hashlib
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from stylesteer.data.entry import Entry
-from stylesteer.data.sources import File
+from stylesteer.data.sources import Dataset, File
 from stylesteer.data.text import decode
 from stylesteer.errors import UserError
+from stylesteer.storage import digest
 
 SAMPLE_DIR = Path(__file__).parent / "sample"
 
+Locator = Callable[[File | Dataset], Path]
 
-def locate(file: File, data_dir: Path, download_dir: Path) -> Path:
+
+def locate(file: File | Dataset, data_dir: Path, download_dir: Path) -> Path:
     """Where `file` lies: in the package, under `data_dir`, or else where it is downloaded to."""
+    if isinstance(file, Dataset):
+        return download_dir / "hub" / f"{digest(file.model_dump())}.parquet"
     if file.bundled:
         return SAMPLE_DIR / file.path
     local = _local(file, data_dir)
     if local.is_file() or not (file.url and file.sha256):
         return local
     # The checksum keeps two corpora that both have a train.txt apart.
-    return download_dir / file.sha256[:16] / local.name
+    return download_dir / file.sha256[:16] / re.sub(r"^\.+|[^\w.-]", "_", local.name or "file")
 
 
 def missing_message(entry: Entry, data_dir: Path) -> str | None:
@@ -34,28 +41,6 @@ def missing_message(entry: Entry, data_dir: Path) -> str | None:
         f"downloaded automatically.{request}\n"
         f"Put them here, or set data_dir to the folder that has them:{absent}"
     )
-
-
-def download(file: File, destination: Path) -> None:
-    """Fetch `file`. `destination` appears only once the whole of it has the right checksum."""
-    import pooch  # Slow to import, and planning the DAG does not need it.
-
-    by_hand = f"or put your own copy at {file.path} under data_dir"
-    if not file.url:
-        raise UserError(f"{file.path} has no url. Add one to the benchmark, {by_hand}.")
-    try:
-        pooch.retrieve(
-            file.url, f"sha256:{file.sha256}", fname=destination.name, path=destination.parent
-        )
-    except OSError as error:  # The errors of requests are OSErrors too.
-        raise UserError(
-            f"Could not download {file.url}: {error}\nCheck the connection, {by_hand}."
-        ) from None
-    except ValueError:
-        raise UserError(
-            f"The download of {file.url} does not have the sha256 {file.sha256}, so it was "
-            f"discarded. Try again, {by_hand}."
-        ) from None
 
 
 def read_text(file: File, path: Path) -> str:

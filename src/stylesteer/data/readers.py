@@ -1,16 +1,17 @@
 """From a benchmark's sources to raw examples."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from stylesteer.data.benchmark import Benchmark
 from stylesteer.data.examples import Example, Sentence
-from stylesteer.data.files import locate, read_text
+from stylesteer.data.files import Locator, locate, read_text
 from stylesteer.data.sources import Column, File, LineSource, OfficialSplit, Range, TableSource
-from stylesteer.data.tables import Row, delimited_rows, hub_rows
+from stylesteer.data.tables import Row, dataset_rows, delimited_rows
 from stylesteer.data.text import split_lines
 from stylesteer.errors import UserError
 from stylesteer.schema import unknown
@@ -21,15 +22,10 @@ _SPLITS: dict[str, OfficialSplit] = {
     "test": "test",
 }
 
-Locator = Callable[[File], Path]
-
 
 def read_examples(benchmark: Benchmark, data_dir: Path, download_dir: Path) -> Iterator[Example]:
     """Yield the examples of every source, in file order and not yet cleaned."""
-
-    def find(file: File) -> Path:
-        return locate(file, data_dir, download_dir)
-
+    find = partial(locate, data_dir=data_dir, download_dir=download_dir)
     for source in benchmark.sources:
         if isinstance(source, LineSource):
             yield from _read_lines(source, find)
@@ -81,8 +77,8 @@ def _read_table(source: TableSource, styles: Sequence[str], find: Locator) -> It
 
 
 def _rows(source: TableSource, find: Locator) -> Iterator[Row]:
-    if source.hub:
-        yield from hub_rows(source.hub, source.named_columns())
+    if dataset := source.dataset:
+        yield from dataset_rows(dataset, find(dataset))
     elif source.table:
         path = find(source.table)
         text = read_text(source.table, path)

@@ -1,7 +1,7 @@
 """The settings that say where a corpus lies and how it is laid out."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -73,6 +73,17 @@ class HubDataset(Settings):
     name: str | None = None
     split: str = "train"
     revision: str | None = None
+
+
+class Dataset(Settings):
+    """What is downloaded of a Hub dataset."""
+
+    hub: HubDataset
+    columns: tuple[str, ...]
+
+    @classmethod
+    def of(cls, hub: HubDataset | None, columns: Iterable[Column]) -> Self | None:
+        return cls(hub=hub, columns=tuple(map(str, columns))) if hub else None
 
 
 class Range(Settings):
@@ -150,6 +161,10 @@ class TableSource(Settings):
 
     def named_styles(self) -> set[str]:
         return {*self.columns, *self.references, *self.labels, *self.thresholds, *self.quantiles}
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return Dataset.of(self.hub, self.named_columns())
 
     def named_columns(self) -> list[Column]:
         references = [column for columns in self.references.values() for column in columns]

@@ -4,12 +4,14 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
-from stylesteer.data.sources import Column, HubDataset
+from stylesteer.data.sources import Column, Dataset
 from stylesteer.data.text import split_lines
 from stylesteer.errors import UserError
 from stylesteer.schema import unknown
+from stylesteer.storage import read_frame
 
 # Sentences are full of commas, so the comma is the last guess.
 _DELIMITERS = "\t;|,"
@@ -100,24 +102,11 @@ def records(
         yield place, (cells + [""] * layout.width)[: layout.width]
 
 
-def hub_rows(hub: HubDataset, columns: Sequence[Column]) -> Iterator[Row]:
-    """Yield `columns` of each row of a dataset, as text."""
-    import datasets  # Takes seconds, and few benchmarks need it.
-
-    try:
-        dataset = datasets.load_dataset(hub.path, hub.name, split=hub.split, revision=hub.revision)
-    except Exception as error:  # datasets, the Hub client and httpx share no base class.
-        raise UserError(
-            f"Could not load the dataset '{hub.path}': {error}\nCheck its path, name and split, "
-            "and the connection. A gated dataset needs `hf auth login`."
-        ) from None
-    dataset = dataset.flatten()
-    for column in columns:
-        if column not in dataset.column_names:
-            raise UnknownColumn(hub.path, str(column), dataset.column_names)
-    for number, row in enumerate(dataset.select_columns(list(columns)), start=1):
-        cells = {key: "" if cell is None else str(cell).strip() for key, cell in row.items()}
-        yield Row(f"{hub.path}, row {number}", cells)
+def dataset_rows(dataset: Dataset, path: Path) -> Iterator[Row]:
+    """The rows of a Hub dataset that was downloaded to `path`."""
+    frame, _ = read_frame(path, "dataset")
+    for number, cells in enumerate(frame.itertuples(index=False, name=None), start=1):
+        yield Row(f"{dataset.hub.path}, row {number}", dict(zip(frame.columns, cells, strict=True)))
 
 
 def find_header(

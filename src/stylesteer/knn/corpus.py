@@ -6,7 +6,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from stylesteer.data.benchmark import Classifier
 from stylesteer.data.entry import Entry
-from stylesteer.data.sources import Column, File, HubDataset, OfficialSplit, Range
+from stylesteer.data.sources import Column, Dataset, File, HubDataset, OfficialSplit, Range
 from stylesteer.schema import Settings, unknown
 
 # Like `Name`, but with dots for the paper's toxic-gte-0.5.
@@ -44,6 +44,14 @@ class Origin(Settings):
     def file(self) -> File | None:
         return self.lines or self.table or self.json_lines
 
+    @property
+    def columns(self) -> list[Column]:
+        return [self.text, *([self.score] if self.score else [])]
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return Dataset.of(self.hub, self.columns)
+
 
 class Subset(Settings):
     """The documents that meet every condition given."""
@@ -76,8 +84,14 @@ class Corpus(Entry):
     cased: bool = False
 
     def files(self) -> list[File]:
-        sources = [*self.sources, *([self.prompts.source] if self.prompts else [])]
-        return list(dict.fromkeys(source.file for source in sources if source.file))
+        return list(dict.fromkeys(source.file for source in self._origins if source.file))
+
+    def datasets(self) -> list[Dataset]:
+        return [source.dataset for source in self._origins if source.dataset]
+
+    @property
+    def _origins(self) -> list[Origin]:
+        return [*self.sources, *([self.prompts.source] if self.prompts else [])]
 
     @property
     def stores(self) -> list[str]:

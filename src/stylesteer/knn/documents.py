@@ -2,25 +2,23 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import reduce
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from stylesteer.data.files import read_text
+from stylesteer.data.files import Locator, read_text
 from stylesteer.data.normalize import detokenize
 from stylesteer.data.readers import read_score
-from stylesteer.data.sources import File, Range
-from stylesteer.data.tables import Row, delimited_rows, hub_rows
+from stylesteer.data.sources import Range
+from stylesteer.data.tables import Row, dataset_rows, delimited_rows
 from stylesteer.data.text import fingerprint, split_lines
 from stylesteer.errors import UserError
 from stylesteer.knn.corpus import Corpus, Origin, Subset
 from stylesteer.knn.words import replace_markup, to_text, to_words, wikitext_words
 from stylesteer.storage import digest
 
-Locator = Callable[[File], Path]
 # Of the documents for training, where the workflow has to train a judge.
 _JUDGE_SHARE = 0.3
 
@@ -96,9 +94,9 @@ def _read(source: Origin, find: Locator, tokenize: bool = True) -> pd.DataFrame:
 
 
 def _rows(source: Origin, find: Locator) -> Iterator[Row]:
-    columns = [source.text, *([source.score] if source.score else [])]
-    if source.hub:
-        yield from hub_rows(source.hub, columns)
+    columns = source.columns
+    if dataset := source.dataset:
+        yield from dataset_rows(dataset, find(dataset))
         return
     assert source.file
     path = find(source.file)

@@ -5,14 +5,16 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import huggingface_hub
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError
+from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils.tqdm import tqdm
 
 from stylesteer.errors import UserError
+from stylesteer.fetching.retrying import Corrupt, retried, status_of
 
 _SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml", "original", "runs"}
@@ -41,41 +43,65 @@ class Snapshot:
         return self.path if Path(self.path).is_dir() else fetch(self.name, self.revision).path
 
 
-def fetch(name: str, revision: str | None = None) -> Snapshot:
+def fetch(name: str, revision: str | None = None, recheck: bool = False) -> Snapshot:
+    """New downloads are held to their checksums; with `recheck`, earlier ones too."""
     if Path(name).is_dir():
         return Snapshot(name, _digest(Path(name)), str(Path(name).resolve()))
     with _explained(name):
-        try:
-            files = huggingface_hub.list_repo_files(name, revision=revision)
-        except Exception:
-            # Offline, a complete copy in the cache will do.
-            cached = _cached(name, revision)
-            if cached is None:
-                raise
-            return Snapshot(name, cached.name, str(cached))
-        needed, cached = needed_files(files), _cached(name, revision)
-        # No progress bar for a copy that only has to be checked.
-        quiet = cached and all((cached / file).exists() for file in needed)
-        path = huggingface_hub.snapshot_download(
-            name,
-            revision=revision,
-            allow_patterns=needed,
-            tqdm_class=_NoBar if quiet else None,
+        folder = retried(partial(_download, name, revision, recheck))
+    return Snapshot(name, folder.name, str(folder))
+
+
+def _download(name: str, revision: str | None, recheck: bool) -> Path:
+    folder = _cached(name, revision)
+    try:
+        needed = needed_files(huggingface_hub.list_repo_files(name, revision=revision))
+    except Exception:
+        # Offline, a complete copy in the cache will do.
+        if folder is None:
+            raise
+        whole = True
+    else:
+        whole = bool(folder and all((folder / file).exists() for file in needed))
+        earlier, bar = folder, _NoBar if whole else None
+        folder = Path(
+            huggingface_hub.snapshot_download(
+                name, revision=revision, allow_patterns=needed, tqdm_class=bar
+            )
         )
-    return Snapshot(name, Path(path).name, path)
+        whole = whole and folder == earlier
+    if recheck or not whole:
+        _verify(folder)
+    return folder
 
 
-def read_config(name: str) -> dict[str, Any]:
+def _verify(folder: Path) -> None:
+    """The Hub's cache names a large file by its sha256, but checks only its size."""
+    for path in filter(Path.is_symlink, folder.rglob("*")):
+        expected = path.readlink().name
+        if len(expected) == 64 and _sha256(path).hex() != expected:
+            path.resolve().unlink()  # so that the next try downloads it
+            path.unlink()
+            raise Corrupt(f"{path} did not have the sha256 {expected}, and was discarded")
+
+
+def _sha256(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def read_config(name: str, download: bool = True) -> dict[str, Any]:
     """A model's config.json, without its weights and from the cache where possible."""
     if Path(name).is_dir():
         path = Path(name, "config.json")
     else:
         with _explained(name):
             cached = huggingface_hub.try_to_load_from_cache(name, "config.json")
-            found = isinstance(cached, str)
-            path = Path(
-                str(cached) if found else huggingface_hub.hf_hub_download(name, "config.json")
-            )
+            if not isinstance(cached, str):
+                cached = huggingface_hub.hf_hub_download(
+                    name, "config.json", local_files_only=not download
+                )
+            path = Path(cached)
     try:
         return json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
@@ -113,11 +139,7 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _digest(folder: Path) -> str:
-    digest = hashlib.sha256()
-    for path in _files(folder):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+    return hashlib.sha256(b"".join(map(_sha256, _files(folder)))).hexdigest()
 
 
 def _cached(name: str, revision: str | None) -> Path | None:
@@ -125,8 +147,12 @@ def _cached(name: str, revision: str | None) -> Path | None:
     if not isinstance(config, str):
         return None
     folder = Path(config).parent
-    has_weights = any(path.suffix in {".safetensors", ".bin"} for path in folder.iterdir())
-    return folder if has_weights else None
+    weights = {path.name for path in folder.iterdir() if path.suffix in {".safetensors", ".bin"}}
+    # A download that was cut short leaves some of the parts.
+    for index in folder.glob("*.safetensors.index.json"):
+        if not weights >= set(json.loads(index.read_bytes())["weight_map"].values()):
+            return None
+    return folder if weights else None
 
 
 @contextmanager
@@ -137,9 +163,7 @@ def _explained(name: str) -> Iterator[None]:
         raise UserError(f"The model '{name}' is neither a folder nor a Hub id.") from None
     # The Hub's client raises its HTTP library's errors as well as its own.
     except Exception as error:
-        answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
-        status = getattr(getattr(answer, "response", None), "status_code", None)
-        if status in (401, 403, 404):
+        if (status := status_of(error)) in (401, 403, 404):
             raise UserError(
                 f"The Hub refused the model {name} ({status}): it is gated, private or misspelt. "
                 f"Request access at https://huggingface.co/{name} and run `hf auth login`, or put "

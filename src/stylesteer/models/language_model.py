@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
@@ -110,7 +111,12 @@ def loading(snapshot: Snapshot) -> Iterator[str]:
     try:
         yield folder
         log.info("Loaded %s in %.2f s.", snapshot.name, time.monotonic() - start)
-    except (OSError, RuntimeError, ValueError, SafetensorError) as error:
+    except UnpicklingError:
+        raise UserError(
+            f"The .bin weights of {snapshot.name} in {folder} are damaged, or hold more than "
+            "tensors and were not run. Use a copy in safetensors."
+        ) from None
+    except (OSError, EOFError, RuntimeError, ValueError, SafetensorError) as error:
         raise UserError(
             f"Could not load {snapshot.name} from {folder} ({' '.join(str(error).split())}). "
             "If a file is damaged, delete it and run again."
@@ -121,7 +127,7 @@ def load_pretrained(kind: Any, snapshot: Snapshot, **options: Any) -> tuple[Any,
     """The network, of one of transformers' Auto classes, and its tokenizer."""
     with loading(snapshot) as folder:
         network, report = kind.from_pretrained(
-            folder, trust_remote_code=False, output_loading_info=True, **options
+            folder, trust_remote_code=False, weights_only=True, output_loading_info=True, **options
         )
         # transformers would carry on with random numbers in their place.
         if missing := sorted(report["missing_keys"]):

@@ -12,6 +12,9 @@ from stylesteer.schema import CountOrAll, CountOrAuto, Name, Settings
 # The one content scorer that is not a model.
 CHRF = "chrf"
 
+# It goes on sbatch's command line. Some sites number their accounts.
+SlurmName = Annotated[str, Field(pattern=r"^\w[\w.,@-]*$", coerce_numbers_to_str=True)]
+
 
 class Sentences(Settings):
     """How many of each style, from the start of each split."""
@@ -51,6 +54,18 @@ class Jobs(Settings):
     threads: CountOrAuto = "auto"
 
 
+class Cluster(Settings):
+    """What jobs ask Slurm for. None of this changes a result."""
+
+    account: SlurmName | None = None
+    partition: SlurmName | None = None
+    gpu_partition: SlurmName | None = None
+    gpu_model: SlurmName | None = None
+    gpu_memory: NonNegativeInt = 80  # GB; 0 for no GPUs
+    gpus_per_node: PositiveInt = 4
+    max_runtime: PositiveInt = 2880  # minutes
+
+
 class Config(Settings):
     run: Name
     seed: NonNegativeInt = 0
@@ -66,3 +81,4 @@ class Config(Settings):
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
     knn: Knn | None = None
     jobs: Jobs = Jobs()
+    cluster: Cluster = Cluster()

@@ -34,8 +34,16 @@ def write_outputs(
     snapshot, splits = read_snapshot(inputs["model"][0]), Splits(inputs["splits"])
     guides = _guides(spec, inputs, snapshot, splits)
     model = load(snapshot, spec.generation.dtype)
+    engine = Engine(model, None if jobs.batch_size == "auto" else jobs.batch_size)
+    saved = SavedCompletions(Path(saved_folder), [snapshot.revision, str(model.dtype)])
     check_against_model(model.name, model.shape, spec.methods)
+    records = output_records(spec, Rewriter(engine, spec.generation, saved), guides, splits)
+    write_records(out, records, spec, splits, snapshot.identity)
 
+
+def output_records(
+    spec: GenerateSpec, rewriter: Rewriter, guides: Mapping[Direction, Guide], splits: Splits
+) -> list[dict[str, Any]]:
     orders: list[Order] = []
     records: list[dict[str, Any]] = []
     for direction, guide in guides.items():
@@ -46,13 +54,10 @@ def write_outputs(
                 orders.append(Order(record["input"], method, guide))
                 records.append(record | sizes)
 
-    engine = Engine(model, None if jobs.batch_size == "auto" else jobs.batch_size)
-    saved = SavedCompletions(Path(saved_folder), [snapshot.revision, str(model.dtype)])
     most = sum(len(order.method.attempts) for order in orders)
-    with progress(most, f"Generating {Path(out).parent.name}", "outputs") as bar:
-        outcomes = fulfil(Rewriter(engine, spec.generation, saved), orders, bar.update)
-    records = [record | asdict(each) for record, each in zip(records, outcomes, strict=True)]
-    write_records(out, records, spec, splits, snapshot.identity)
+    with progress(most, f"Generating {next(iter(spec.methods))}", "outputs") as bar:
+        outcomes = fulfil(rewriter, orders, bar.update)
+    return [record | asdict(each) for record, each in zip(records, outcomes, strict=True)]
 
 
 def _guides(

@@ -23,6 +23,13 @@ _CALIBRATION = 200
 def write_judges(
     spec: JudgesSpec, snapshots: Mapping[str, Snapshot], splits: Splits, out: StrPath
 ) -> None:
+    made_with = {"data": splits.digests, "perplexity": snapshots[spec.perplexity].identity}
+    write_json(out, "judges", {**made_with, "judges": prepare_judges(spec, snapshots, splits)})
+
+
+def prepare_judges(
+    spec: JudgesSpec, snapshots: Mapping[str, Snapshot], splits: Splits
+) -> dict[str, Header]:
     language_model = load(snapshots[spec.perplexity], "float32")
     judges = {}
     for name, settings in spec.judges.items():
@@ -35,8 +42,7 @@ def write_judges(
             for style in settings.styles
         }
         judges[name] = stored
-    made_with = {"data": splits.digests, "perplexity": snapshots[spec.perplexity].identity}
-    write_json(out, "judges", {**made_with, "judges": judges})
+    return judges
 
 
 def open_judge(stored: Header, snapshots: Mapping[str, Snapshot]) -> Judge:

@@ -11,14 +11,15 @@ from stylesteer.knn.settings import Search
 from stylesteer.pipeline import specs
 from stylesteer.pipeline.plan import Plan
 from stylesteer.provenance import code_digest, datastore_digest, decoder_digest, engine_digest
-from stylesteer.rewriting.method import EMBEDDING, Generation
+from stylesteer.rewriting.method import EMBEDDING, Generation, Method
+from stylesteer.steering.settings import MaskSettings
 from stylesteer.storage import digest
 
 
 def prepare(plan: Plan, benchmark: str) -> str:
     entry = plan.benchmarks[benchmark]
     # Neither the prose nor which classifier it names touches the splits.
-    used = {"name", "styles", "sources", "cleaning", "train", "validation", "test"}
+    used = {"name", "styles", "sources", "cased", "cleaning", "train", "validation", "test"}
     some = Classifier(model="", labels={style: style for style in entry.styles})
     return specs.PrepareSpec(
         benchmark=Benchmark(
@@ -128,6 +129,11 @@ def measure(plan: Plan, table: str, scorer: str) -> str:
     ).model_dump_json()
 
 
+def metric(plan: Plan, name: str) -> str:
+    [found] = (each for each in plan.config.scorers.evaluate if each.name == name)
+    return found.model_dump_json()
+
+
 def trace(plan: Plan) -> str:
     return specs.TraceSpec(
         direction=plan.directions[0],
@@ -166,6 +172,35 @@ def report(plan: Plan) -> str:
     ).model_dump_json()
 
 
+def try_model(plan: Plan, model: str) -> str:
+    """Every part of the engine that the main results use, on two sentences a direction."""
+    config, masked = plan.config, MaskSettings(selector="sneuron", k=min(plan.config.tuning.k))
+    return specs.GenerateSpec(
+        model=plan.models[model],
+        directions=plan.directions,
+        methods={"prompt": Method(), "sneuron": Method(mask=masked, decoding=DolaSettings())},
+        split="validation",
+        sentences=2,
+        generation=config.generation,
+        seed=config.seed,
+        code=[decoder_digest(DolaSettings()), code_digest("pipeline/preflight/model.py")],
+    ).model_dump_json()
+
+
+def try_scorers(plan: Plan) -> str:
+    corpora = list(plan.knn.corpora.values()) if plan.knn else []
+    return specs.PreflightSpec(
+        judges=specs.JudgesSpec.model_validate_json(judges_of(plan, [*plan.benchmarks.values()])),
+        knn_judges=specs.JudgesSpec.model_validate_json(judges_of(plan, corpora)),
+        scorers=plan.config.scorers,
+        selector=plan.config.selector,
+        backbones=plan.knn.bases if plan.knn else [],
+        offensive=[name for name, each in plan.benchmarks.items() if each.offensive],
+        left_out=[name for names in plan.left_out.values() for name in names],
+        code=code_digest("pipeline/preflight/*.py"),
+    ).model_dump_json()
+
+
 def resolved_config(plan: Plan) -> str:
     resolved = plan.config.model_dump(mode="json")
     resolved["benchmarks"] = [
@@ -183,7 +218,8 @@ def resolved_config(plan: Plan) -> str:
 
 def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
-    settings = plan.config.model_dump(mode="json", exclude={"jobs", "tables", "data_dir", "knn"})
+    idle = {"jobs", "cluster", "tables", "data_dir", "knn"}
+    settings = plan.config.model_dump(mode="json", exclude=idle)
     settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()
     return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from stylesteer.data.benchmark import Benchmark, load_benchmark
-from stylesteer.data.entry import E, load_entry
+from stylesteer.data.entry import E, Entry, load_entry
 from stylesteer.data.files import locate, missing_message
-from stylesteer.data.sources import File
+from stylesteer.data.sources import Dataset, File
 from stylesteer.errors import UserError
 from stylesteer.knn.corpus import Corpus
 from stylesteer.models.families import shape_of
@@ -110,18 +110,19 @@ class Plan:
         return {each.name: each for each in scorers.evaluate} if compares else {}
 
     @property
-    def downloads(self) -> dict[str, File]:
-        """The corpus files to download, by their path under `download_dir`."""
+    def downloads(self) -> dict[str, File | Dataset]:
+        """What there is to download of the corpora, by its path under `download_dir`."""
         entries = [*self.benchmarks.values(), *(self.knn.entries.values() if self.knn else ())]
-        located = {self.locate(file): file for each in entries for file in each.files()}
         return {
-            path.relative_to(self.download_dir).as_posix(): file
-            for path, file in located.items()
+            path.relative_to(self.download_dir).as_posix(): source
+            for each in entries
+            for path, source in self.sources_of(each).items()
             if path.is_relative_to(self.download_dir)
         }
 
-    def locate(self, file: File) -> Path:
-        return locate(file, self.data_dir, self.download_dir)
+    def sources_of(self, entry: Entry) -> dict[Path, File | Dataset]:
+        sources: list[File | Dataset] = [*entry.files(), *entry.datasets()]
+        return {locate(each, self.data_dir, self.download_dir): each for each in sources}
 
     def shard(self, direction: Direction, fine: bool = False) -> str:
         """Only generation is cut as fine as single directions."""

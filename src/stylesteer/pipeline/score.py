@@ -9,7 +9,7 @@ from stylesteer.pipeline.judges import open_standard
 from stylesteer.pipeline.specs import ScoreSpec
 from stylesteer.scoring.references import overlap
 from stylesteer.scoring.scorer import Scorer
-from stylesteer.storage import StrPath, read_frame, read_json, write_frame
+from stylesteer.storage import Header, StrPath, read_frame, read_json, write_frame
 
 
 def write_scores(
@@ -22,13 +22,7 @@ def write_scores(
     frames, headers = zip(*(read_frame(path, "outputs") for path in output_files), strict=True)
     records = pd.concat(frames, ignore_index=True)
     judges = read_json(judges_file, "judges")["judges"]
-    scorer = Scorer(snapshots[spec.similarity], snapshots[spec.perplexity])
-    parts = [
-        scorer.score(rows, open_standard(judges[benchmark], snapshots))
-        for benchmark, rows in records.groupby("benchmark", sort=False)
-    ]
-    # A shard may have no references, and so no outputs of that control.
-    scored = pd.concat(parts) if parts else records
+    scored = score_records(spec.similarity, spec.perplexity, snapshots, judges, records)
     for metric in ("bleu", "chrf"):
         scored[metric] = overlap(metric, scored["output"].tolist(), scored["references"].tolist())
 
@@ -41,3 +35,19 @@ def write_scores(
         for name, judge in judges.items()
     }
     write_frame(out, "scores", scored, {**headers[0], "scorers": scorers, "judges": summaries})
+
+
+def score_records(
+    similarity: str,
+    perplexity: str,
+    snapshots: Mapping[str, Snapshot],
+    judges: Mapping[str, Header],
+    records: pd.DataFrame,
+) -> pd.DataFrame:
+    scorer = Scorer(snapshots[similarity], snapshots[perplexity])
+    parts = [
+        scorer.score(rows, open_standard(judges[benchmark], snapshots))
+        for benchmark, rows in records.groupby("benchmark", sort=False)
+    ]
+    # A shard may have no references, and so no outputs of that control.
+    return pd.concat(parts) if parts else records

@@ -9,7 +9,7 @@ from stylesteer.storage import Header, StrPath, read_json, write_json
 
 
 def pin(name: str, out: StrPath) -> None:
-    write_json(out, "model snapshot", asdict(fetch(name)))
+    write_json(out, "model snapshot", asdict(fetch(name, recheck=True)))
 
 
 def read_snapshot(path: StrPath) -> Snapshot:

@@ -6,7 +6,7 @@ from typing import Literal
 from stylesteer.data.benchmark import Benchmark, Classifier
 from stylesteer.knn.corpus import Corpus
 from stylesteer.knn.settings import Knn, Search
-from stylesteer.pipeline.config import EvaluateMetric
+from stylesteer.pipeline.config import EvaluateMetric, Scorers
 from stylesteer.pipeline.targets import Target
 from stylesteer.rewriting.method import Generation, Method
 from stylesteer.schema import CountOrAll, Settings
@@ -100,6 +100,17 @@ class TableSpec(Settings):
     knn: Knn | None = None
     corpora: list[Corpus] = []
     settings: str  # a digest
+    code: str
+
+
+class PreflightSpec(Settings):
+    judges: JudgesSpec
+    knn_judges: JudgesSpec
+    scorers: Scorers
+    selector: str
+    backbones: list[str]
+    offensive: list[str]  # benchmarks
+    left_out: list[str]
     code: str
 
 

@@ -140,3 +140,4 @@ RULE_NAMES |= {"score", "measure", "trace_layers", "write_controls", "write_figu
 RULE_NAMES |= {"write_report", "write_table", "build_style_stores", "prepare_corpus", "pretrain"}
 RULE_NAMES |= {"build_vocabulary", "finetune", "build_datastores", "evaluate_models"}
 RULE_NAMES |= {"evaluate_datastores", "continue_prompts", "score_continuations", "write_survey"}
+RULE_NAMES |= {"fetch", "fetch_dataset", "fetch_metric", "preflight", "try_model", "try_scorers"}

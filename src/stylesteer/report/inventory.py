@@ -1,10 +1,13 @@
 """What a run is made of: its corpora and its judges."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 from scipy.stats import binomtest
 
 from stylesteer.report.evidence import Evidence
 from stylesteer.report.table import Table, block_of
+from stylesteer.storage import Header
 
 
 def corpora(evidence: Evidence) -> Table:
@@ -31,9 +34,9 @@ def corpora(evidence: Evidence) -> Table:
     return Table(blocks, sizes.merge(filters, on="benchmark"), notes)
 
 
-def judges(evidence: Evidence) -> Table:
+def judge_table(judges: Mapping[str, Header]) -> pd.DataFrame:
     rows = []
-    for name, judge in evidence.judges.items():
+    for name, judge in judges.items():
         count = judge["held_out"]
         bounds = binomtest(round(judge["accuracy"] * count / 100), count).proportion_ci(
             method="wilson"
@@ -49,9 +52,13 @@ def judges(evidence: Evidence) -> Table:
                 "high": 100 * float(bounds.high),
             }
         )
+    return pd.DataFrame(rows)
+
+
+def judges(evidence: Evidence) -> Table:
     note = (
         "Accuracy is on the corpus's own sentences, as many of each style, with a 95% Wilson "
         "interval. No trained judge saw them; a pretrained classifier may have."
     )
-    frame = pd.DataFrame(rows)
+    frame = judge_table(evidence.judges)
     return Table([block_of(frame, labels=2)], frame, [note])

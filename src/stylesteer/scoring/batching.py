@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from stylesteer.errors import UserError
 from stylesteer.steering.statistics import Floats
 
 Text = TypeVar("Text", str, tuple[str, str])
@@ -22,3 +23,10 @@ def in_batches(score: Callable[[list[Text]], Tensor], texts: Sequence[Text]) -> 
         values += score(unique[start : start + size]).float().tolist()
     by_text = dict(zip(unique, values, strict=True))
     return np.array([by_text[text] for text in texts], np.float64)
+
+
+def checked(scores: Floats, model: str) -> Floats:
+    """A damaged scorer must not pass for poor outputs."""
+    if np.isnan(scores).any():
+        raise UserError(f"{model} gave NaN scores. Its weights may be damaged.")
+    return scores

@@ -8,7 +8,7 @@ from torch import Tensor
 from stylesteer.errors import UserError
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import default_device, load_pretrained
-from stylesteer.scoring.batching import in_batches
+from stylesteer.scoring.batching import checked, in_batches
 from stylesteer.steering.statistics import Floats
 
 
@@ -17,6 +17,7 @@ class PretrainedJudge:
         """`labels` maps each style to its name in the classifier's `id2label`."""
         kind = transformers.AutoModelForSequenceClassification
         network, self._tokenizer = load_pretrained(kind, snapshot)
+        self._name = snapshot.name
         self._network = network.to(default_device())
         known = {name.casefold(): index for index, name in network.config.id2label.items()}
         for style, label in labels.items():
@@ -36,4 +37,4 @@ class PretrainedJudge:
             logits = self._network(**inputs.to(self._network.device)).logits
             return logits.float().softmax(-1)[:, self._index[style]]
 
-        return in_batches(score, texts)
+        return checked(in_batches(score, texts), self._name)

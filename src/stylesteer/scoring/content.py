@@ -7,7 +7,7 @@ from torch import Tensor
 
 from stylesteer.models.hub import Snapshot, read_config
 from stylesteer.models.language_model import default_device, load_pretrained
-from stylesteer.scoring.batching import in_batches
+from stylesteer.scoring.batching import checked, in_batches
 from stylesteer.scoring.similarity import Encoder
 from stylesteer.steering.statistics import Floats
 
@@ -27,4 +27,4 @@ def content_scores(snapshot: Snapshot, sources: Sequence[str], outputs: Sequence
         )
         return network(**inputs.to(network.device)).logits[:, 0]
 
-    return in_batches(score, list(zip(sources, outputs, strict=True)))
+    return checked(in_batches(score, list(zip(sources, outputs, strict=True))), snapshot.name)

@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.scoring.batching import in_batches
+from stylesteer.scoring.batching import checked, in_batches
 from stylesteer.steering.statistics import Floats
 
 
@@ -26,6 +26,7 @@ def perplexities(model: LanguageModel, texts: Sequence[str]) -> Floats:
         logits = model.cap(model.head(hidden[:, :-1][real]).float())
         losses = logits.new_zeros(real.shape)
         losses[real] = cross_entropy(logits, ids[:, 1:].to(logits.device)[real], reduction="none")
+        checked(losses.cpu().numpy(), model.name)
         return (losses.sum(1) / real.sum(1)).exp()
 
     return in_batches(score, texts)

@@ -7,13 +7,17 @@ from sentence_transformers import SentenceTransformer
 
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import default_device, loading
+from stylesteer.scoring.batching import checked
 from stylesteer.steering.statistics import Floats
 
 
 class Encoder:
     def __init__(self, snapshot: Snapshot) -> None:
+        self._name = snapshot.name
         with loading(snapshot) as folder:
-            self._model = SentenceTransformer(folder, device=default_device())
+            self._model = SentenceTransformer(
+                folder, device=default_device(), trust_remote_code=False
+            )
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """[texts, width], of unit length."""
@@ -21,7 +25,8 @@ class Encoder:
         vectors = self._model.encode(
             list(unique), normalize_embeddings=True, show_progress_bar=False
         )
-        return np.asarray(vectors, np.float32)[[unique[text] for text in texts]]
+        vectors = checked(np.asarray(vectors, np.float32), self._name)
+        return vectors[[unique[text] for text in texts]]
 
     def similarity(self, sources: Sequence[str], outputs: Sequence[str]) -> Floats:
         """The cosine of each pair; 0 for an empty output."""

@@ -1,0 +1,21 @@
+name: checks
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    # Debian, since Ubuntu has Chromium only as a snap. The init process reaps Slurm's jobs.
+    container:
+      image: python:3.11-bookworm
+      options: --init
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/run

@@ -1,0 +1,1 @@
+"""Everything that needs a network, but for models, which `models/hub.py` fetches."""

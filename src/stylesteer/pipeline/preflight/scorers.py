@@ -1,0 +1,80 @@
+"""Run every scorer on the trial outputs, check the judges, and write up what was found."""
+
+import logging
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from stylesteer.errors import UserError
+from stylesteer.knn.index import build_index, open_index
+from stylesteer.models.language_model import load
+from stylesteer.pipeline.judges import prepare_judges
+from stylesteer.pipeline.measure import measure
+from stylesteer.pipeline.score import score_records
+from stylesteer.pipeline.snapshots import read_snapshots
+from stylesteer.pipeline.specs import PreflightSpec
+from stylesteer.pipeline.splits import Splits
+from stylesteer.report.formats import to_markdown
+from stylesteer.report.preflight import summary
+from stylesteer.rewriting.selector import Embedder
+from stylesteer.storage import Header, StrPath, read_frame, write_text
+
+log = logging.getLogger(__name__)
+
+_LEVEL = 0.01
+
+
+def try_scorers(spec: PreflightSpec, inputs: Mapping[str, Sequence[StrPath]], out: StrPath) -> None:
+    snapshots = read_snapshots(inputs["models"])
+    judges = prepare_judges(spec.judges, snapshots, Splits(inputs["splits"]))
+    knn_judges = prepare_judges(spec.knn_judges, snapshots, Splits(inputs["corpora"]))
+    every_judge = judges | {f"{name} (kNN-LM)": each for name, each in knn_judges.items()}
+    doubts = [doubt for name, each in every_judge.items() if (doubt := check_judge(name, each))]
+
+    frames, trials = zip(*(read_frame(p, "trial outputs") for p in inputs["trials"]), strict=True)
+    scorers, records = spec.scorers, pd.concat(frames, ignore_index=True)
+    records = score_records(scorers.similarity, scorers.perplexity, snapshots, judges, records)
+    for name in scorers.content:
+        measure(name, snapshots, records)
+    for metric in scorers.evaluate:
+        measure(metric, snapshots, records)
+    Embedder(snapshots[spec.selector])(records["output"].tolist())
+    for name in spec.backbones:
+        load(snapshots[name])
+    _try_faiss()
+
+    for model, flaws in records.query("method == 'prompt'").groupby("model")["flaw"]:
+        if (flaws != "").mean() > 0.5:
+            doubts.append(f"Most of {model}'s plain rewrites are not well-formed.")
+    doubts += [f"{name} is left out for want of its corpus." for name in spec.left_out]
+    for doubt in doubts:
+        log.warning("Warning: %s", doubt)
+    table = summary(snapshots.values(), trials, every_judge, records, spec.offensive, doubts)
+    write_text(out, to_markdown(table))
+
+
+def check_judge(name: str, judge: Header) -> str:
+    """Refuse a classifier that is reliably wrong. Return a doubt about a judge that may guess."""
+    count, accuracy = judge["held_out"], judge["accuracy"]
+    right = round(accuracy * count / 100)
+    found = f"is right on {accuracy:.0f}% of {count} real sentences"
+    if "classifier" in judge and binomtest(right, count, alternative="less").pvalue < _LEVEL:
+        raise UserError(
+            f"The classifier of {name}, {judge['classifier']['name']}, {found}. Its labels look "
+            f"swapped: check classifier.labels, which is {judge['labels']}."
+        )
+    sure = accuracy >= 60 and binomtest(right, count, alternative="greater").pvalue < _LEVEL
+    return "" if sure else f"The judge of {name} {found}, which is little better than chance."
+
+
+def _try_faiss() -> None:
+    """faiss-gpu may not suit the driver, and a run first needs it hours in."""
+    keys = np.random.default_rng(0).random((1000, 16), np.float32)
+    with tempfile.TemporaryDirectory() as folder:
+        keys.astype("<f2").tofile(Path(folder, "keys"))
+        build_index(Path(folder, "keys"), len(keys), keys.shape[1], Path(folder, "index"))
+        open_index(Path(folder, "index")).search(keys[:2], 1)

@@ -1,0 +1,99 @@
+"""What each job asks a scheduler for. These are estimates, so every retry asks for more."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from stylesteer.knn.settings import Backbone
+from stylesteer.models.sizes import billions
+from stylesteer.pipeline.config import Cluster
+from stylesteer.pipeline.plan import Plan
+
+_CPU_RULES = ("prepare_benchmark", "prepare_corpus", "build_vocabulary")
+_SCORING_RULES = ("prepare_judges", "score", "measure", "score_continuations", "try_scorers")
+_MODEL_RULES = ("collect_statistics", "generate", "trace_layers", "build_style_stores", "try_model")
+_BASE_MB = 4000
+# Keys and values, activations and logits.
+_WORKING_MB = 8000
+
+
+@dataclass(frozen=True)
+class Demand:
+    minutes: float
+    data_mb: float = 0
+    weights_mb: float = 0  # in 16 bits, with what training adds; 0 for a job with no model
+    gpus: int = 1  # at the least
+
+
+def resources(
+    plan: Plan, rule: str, wildcards: Mapping[str, str], attempt: int
+) -> dict[str, int | str]:
+    cluster, demand = plan.config.cluster, _demand(plan, rule, wildcards)
+    growth, on_gpu = 1.5 ** (attempt - 1), uses_gpu(cluster, rule)
+    # A CPU computes in 32 bits, and keeps the cache in main memory too.
+    memory = _BASE_MB + demand.data_mb + demand.weights_mb * (1 if on_gpu else 3)
+    asked: dict[str, int | str] = {
+        "mem_mb": round(memory * growth),
+        "runtime": min(round(demand.minutes * 2 ** (attempt - 1)), cluster.max_runtime),
+    }
+    if on_gpu:
+        vram = round((1.15 * demand.weights_mb + _WORKING_MB) * growth)
+        gpus = max(demand.gpus, math.ceil(vram / (1000 * cluster.gpu_memory)))
+        asked |= {"gpu": min(gpus, cluster.gpus_per_node), "vram_mb": vram}
+    return asked
+
+
+def placement(cluster: Cluster, rule: str) -> dict[str, int | str]:
+    """The resources that no size or retry changes. What is left out is Slurm's to choose."""
+    places: dict[str, int | str | None]
+    places = {"slurm_account": cluster.account, "slurm_partition": cluster.partition}
+    if uses_gpu(cluster, rule):
+        places["slurm_partition"] = cluster.gpu_partition or cluster.partition
+        places |= {"gpu_model": cluster.gpu_model, "nodes": 1}
+    return {key: value for key, value in places.items() if value}
+
+
+def varying(cluster: Cluster, rule: str) -> list[str]:
+    """The keys of `resources`."""
+    return ["mem_mb", "runtime", *(["gpu", "vram_mb"] if uses_gpu(cluster, rule) else [])]
+
+
+def uses_gpu(cluster: Cluster, rule: str) -> bool:
+    return bool(cluster.gpu_memory) and rule not in _CPU_RULES
+
+
+def _demand(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Demand:
+    config = plan.config
+    # Only full-size runs have corpora of millions of sentences.
+    knn_is_large = bool(config.knn and config.knn.documents.train == "all")
+    if rule in _CPU_RULES:
+        large = config.sentences.statistics == "all" if rule == _CPU_RULES[0] else knn_is_large
+        return Demand(240, 20_000) if large else Demand(30)
+    if rule in _SCORING_RULES:
+        return replace(_running(billions(config.scorers.perplexity)), data_mb=1000)
+    if rule in _MODEL_RULES:
+        demand = _running(billions(plan.models[wildcards["model"]]))
+        # Short jobs leave the queue sooner.
+        brief = rule in ("try_model", "trace_layers")
+        return replace(demand, minutes=demand.minutes / 4) if brief else demand
+    assert plan.knn
+    backbone = plan.knn.backbone(wildcards["shard"])
+    demand = _running(_billions_of(backbone))
+    if knn_is_large:
+        demand = replace(demand, minutes=1440 if rule == "pretrain" else 480, data_mb=28_000)
+    if rule in ("pretrain", "finetune"):
+        schedule = backbone.pretraining if rule == "pretrain" else backbone.finetuning
+        # Weights, gradients, Adam's two moments and the best weights, all in 32 bits.
+        return replace(demand, weights_mb=10 * demand.weights_mb, gpus=schedule.batches)
+    return demand
+
+
+def _running(size: float) -> Demand:
+    return Demand(minutes=72 + 6 * size, weights_mb=2000 * size)
+
+
+def _billions_of(backbone: Backbone) -> float:
+    if backbone.model:
+        return billions(backbone.model)
+    width = backbone.width + backbone.style_width
+    return width * (backbone.layers * (4 * width + 2 * backbone.ffn_width) + 40_000) / 1e9

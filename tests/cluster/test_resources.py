@@ -1,0 +1,120 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from cluster.slurm import until
+from data.layouts import write_paper_layouts
+from runs import LIBRARY, ROOT, preset, snakemake
+
+from stylesteer.errors import UserError
+from stylesteer.models import sizes
+from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.pipeline.resources import placement, resources
+
+LLAMA_70B = {"model_type": "llama", "hidden_size": 8192, "intermediate_size": 28672}
+LLAMA_70B |= {"num_hidden_layers": 80, "num_attention_heads": 64, "num_key_value_heads": 8}
+LLAMA_70B |= {"vocab_size": 128256}
+
+
+def test_a_models_size_comes_from_its_config_or_else_its_name(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps(LLAMA_70B))
+    assert sizes.billions(str(tmp_path)) == pytest.approx(70.55, abs=0.01)
+    names = ("nobody/Llama-3.1-8B-Instruct", "nobody/Small2-360M", "nobody/Qwen2.5-1.5b", "no/size")
+    assert [*map(sizes.billions, names)] == [8, 0.36, 1.5, 1]
+
+
+def test_requests_suit_the_model_and_grow_on_retry(tiny_config):
+    def asked(model, **cluster):
+        plan = Plan(tiny_config | {"models": [model], "cluster": cluster}, LIBRARY)
+        tries = [resources(plan, "generate", {"model": slug(model)}, each) for each in (1, 2, 3)]
+        return {key: [each[key] for each in tries] for key in tries[0]}
+
+    small, large = asked("nobody/a-8B"), asked("nobody/a-70B", gpus_per_node=8, max_runtime=1000)
+    assert (small["gpu"], small["runtime"]) == ([1, 1, 1], [120, 240, 480])
+    assert small["mem_mb"] == [20_000, 30_000, 45_000]
+    assert (large["gpu"], large["runtime"]) == ([3, 4, 5], [492, 984, 1000])
+    assert asked("nobody/a-8B", gpu_memory=24)["gpu"] == [2, 2, 3]
+    assert set(asked("nobody/a-8B", gpu_memory=0)) == {"mem_mb", "runtime"}
+
+
+def test_the_site_is_set_in_one_place_and_cannot_become_a_shell_word(tiny_config):
+    site = {"account": 4711, "partition": "short", "gpu_partition": "a100,h100"}
+    cluster = Plan(tiny_config | {"cluster": site}, LIBRARY).config.cluster
+    light = {"slurm_account": "4711", "slurm_partition": "short"}
+    assert placement(cluster, "prepare_corpus") == light
+    assert placement(cluster, "score")["slurm_partition"] == "a100,h100"
+    with pytest.raises(UserError, match=r"cluster\.account"):
+        Plan(tiny_config | {"cluster": {"account": "a; b"}}, LIBRARY)
+
+
+def test_paper_spreads_by_direction_in_hundreds_of_jobs(tmp_path):
+    write_paper_layouts(tmp_path / "data")
+    output = snakemake(tmp_path, preset("paper"), "--dry-run", "--profile", ROOT / "slurm")
+    jobs = re.findall(r"^rule (\w+):\n((?:    .*\n)+)", output, re.M)
+    submitted = [(rule, text) for rule, text in jobs if "runtime=" in text]
+    gpus = Counter(
+        (rule, "70B" in text, int(count))
+        for rule, text in submitted
+        for count in re.findall(r"\bgpu=(\d+)", text) or [0]
+    )
+    assert len(submitted) < 500
+    assert gpus["generate", True, 3] == 5 * 12  # table10's four groups and its sweep
+    assert gpus["generate", False, 1] % 12 == 0 < gpus["generate", False, 1]
+    assert (gpus["prepare_corpus", False, 0], gpus["pretrain", False, 4]) == (4, 2)
+    assert not any(rule.startswith("fetch") for rule, _ in submitted)
+
+
+HOLDER = """
+import os, sys, types
+from stylesteer.pipeline.job import job
+resources = {"gpu": int(sys.argv[2]), "vram_mb": int(sys.argv[3])}
+with job(types.SimpleNamespace(log=[sys.argv[1]], threads=1, resources=resources)):
+    if sys.argv[2] == "0":
+        import torch
+        print(torch.get_num_threads(), end=" ")
+    print(os.environ["CUDA_VISIBLE_DEVICES"], flush=True)
+    sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def holder(tmp_path):
+    """Starts a job that holds its GPUs until it is ended, on a machine with three of 24 GB."""
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\nprintf 'GPU-%s, 24000\\n' a b c\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    env = {key: value for key, value in os.environ.items() if key != "CUDA_VISIBLE_DEVICES"}
+    env |= {"PATH": f"{tmp_path}:{env['PATH']}", "TMPDIR": str(tmp_path)}
+    started = []
+
+    def holder(gpus, vram_mb=1000, **more):
+        command = [sys.executable, "-c", HOLDER, tmp_path / f"{len(started)}.log", gpus, vram_mb]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        started.append(subprocess.Popen([*map(str, command)], env=env | more, text=True, **pipes))
+        return started[-1]
+
+    yield holder
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def test_parallel_jobs_get_their_own_gpus_and_a_killed_one_frees_them(holder, tmp_path):
+    first = holder(1)
+    assert first.stdout.readline() == "GPU-a\n"
+    assert holder(1, vram_mb=30_000).stdout.readline() == "GPU-b,GPU-c\n"
+    third, log = holder(1), tmp_path / "2.log"
+    until(lambda: log.exists() and "Waiting for 1" in log.read_text())
+    first.kill()
+    assert third.stdout.readline() == "GPU-a\n"
+
+
+def test_only_the_gpus_that_the_user_allows_are_taken(holder):
+    assert holder(4, CUDA_VISIBLE_DEVICES="5,7").stdout.readline() == "5,7\n"
+
+
+def test_a_job_with_no_gpu_sees_none_and_keeps_to_its_threads(holder):
+    assert holder(0, OMP_NUM_THREADS="2", MKL_NUM_THREADS="2").stdout.readline() == "1 \n"

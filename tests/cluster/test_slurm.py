@@ -1,0 +1,62 @@
+"""One small table through the profile, on real Slurm, with a job cancelled on the way."""
+
+import pytest
+from cluster.slurm import PROGRAMS, running, until
+from runs import ROOT, finish, snakemake, start
+
+_ABSENT = ", ".join(name for name, path in PROGRAMS.items() if not path)
+pytestmark = pytest.mark.skipif(bool(_ABSENT), reason=f"Slurm is not installed: no {_ABSENT}")
+
+# So little memory that a retry asks for a second GPU.
+SITE = {"gpu_partition": "heavy", "gpu_model": "pretend", "gpu_memory": 10}
+
+
+@pytest.fixture(scope="module")
+def config(tiny_config):
+    return tiny_config | {"tables": {"mine": ["ape"]}, "cluster": SITE}
+
+
+@pytest.fixture(scope="module")
+def submitted(config, tmp_path_factory):
+    """The run's results, and Slurm's record of its jobs."""
+    folder = tmp_path_factory.mktemp("on a cluster")
+    options = ["--profile", ROOT / "slurm", "--slurm-init-seconds-before-status-checks", "1"]
+    with running() as slurm:
+        process = start(folder, config, "mine", *options, env=slurm.env)
+        try:
+            until(lambda: process.poll() is not None or any(folder.glob("*/*/logs/generate/*/*/*")))
+            for job in of_rule(slurm.jobs(), "generate"):
+                slurm("scancel", job["JobId"])
+        finally:
+            finish(process)
+        return folder / "results/tiny", slurm.jobs()
+
+
+def of_rule(jobs, rule):
+    return [job for job in jobs if job["Comment"].startswith(f"rule_{rule}_")]
+
+
+def test_the_table_equals_the_local_one(submitted, config, copy_of_a_run):
+    local = copy_of_a_run()
+    snakemake(local, config, "mine")
+    for name in ("tables/mine.csv", "tables/mine.md"):
+        assert (submitted[0] / name).read_text() == (local / "results/tiny" / name).read_text()
+
+
+def test_a_cancelled_job_is_retried_with_more_of_everything(submitted):
+    results, jobs = submitted
+    asked = ("JobState", "TresPerJob", "MinMemoryNode", "TimeLimit", "NumTasks")
+    assert [[job[key] for key in asked] for job in of_rule(jobs, "generate")] == [
+        ["CANCELLED", "gres:gpu:pretend:1", "4000M", "01:12:00", "1"],
+        ["COMPLETED", "gres:gpu:pretend:2", "6000M", "02:24:00", "1"],
+    ]
+    [log] = results.glob("logs/generate/*/*/*")
+    assert "GPUs: 0, 1." in log.read_text()
+
+
+def test_light_jobs_ask_for_no_gpu_and_downloads_are_not_submitted(submitted):
+    jobs = submitted[1]
+    places = {(job["Partition"], "TresPerJob" in job) for job in of_rule(jobs, "prepare_benchmark")}
+    assert places == {("light", False)}
+    assert {job["Partition"] for job in of_rule(jobs, "score")} == {"heavy"}
+    assert not of_rule(jobs, "fetch_model")

@@ -1,0 +1,118 @@
+"""What a change runs again. The run's files are empty, since only Snakemake's plan matters."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import tiny
+from filelock import FileLock
+from runs import ROOT, contents, finish, snakemake, start
+
+BOTH = ("office", "sentiment")
+GROUPS = ("prompt", "sweep.sneuron", "sneuron")
+TABLE = {"tables", "summaries", "metrics.csv"}
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, tiny_config):
+    folder = tmp_path_factory.mktemp("original")
+    for name in ("config", "envs", "profiles", "slurm", "src", "workflow"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "Snakefile", folder)
+    tiny.save_model(folder / "rewriter")
+    (folder / "data").mkdir()
+    files = {"chat": "chat.txt", "letter": "letter.txt"}
+    for name in files.values():
+        (folder / "data" / name).write_text("A line.\n")
+    office = {"name": "office", "styles": [*files], "sources": [{"files": files}]}
+    config = tiny_config | {"models": ["rewriter"], "benchmarks": [office, "sample/sentiment"]}
+    config |= {"jobs": {"split_by": "benchmark"}, "tables": {"mine": ["prompt", "sneuron"]}}
+    for path in pending(folder, config):
+        (folder / "results/tiny" / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "results/tiny" / path).touch()
+    snakemake(folder, config, "mine", "--touch", "--forceall", root=folder)
+    return folder, config
+
+
+@pytest.fixture
+def again(original):
+    """What would be made again after a change, by stage: `scores/prompt/office` and the like."""
+    folder, config = original
+
+    def again(edited=None, **change):
+        path = folder / (edited or "Snakefile")
+        before, times = path.read_bytes(), path.stat()
+        path.write_bytes(before + b"\n" * bool(edited))
+        try:
+            paths = pending(folder, config | change)
+        finally:
+            path.write_bytes(before)
+            os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))
+        return {stage(path) for path in paths} - {"config.yaml"}
+
+    return again
+
+
+def pending(folder, config):
+    lines = snakemake(folder, config, "mine", "--summary", root=folder).splitlines()
+    paths = (line.split("\t")[0] for line in lines if line.endswith("update pending"))
+    return [Path(path).relative_to("results/tiny") for path in paths]
+
+
+def stage(path):
+    if path.parts[0] in (*TABLE, "config.yaml"):
+        return path.parts[0]
+    parts = path.parent.parts if path.parts[0] == "data" else path.with_suffix("").parts
+    return "/".join(part for part in parts if part != "rewriter")
+
+
+def generated(groups=GROUPS, benchmarks=BOTH):
+    found = {f"{s}/{g}/{b}" for s in ("outputs", "scores") for g in groups for b in benchmarks}
+    tuned = "sweep.sneuron" in groups
+    return TABLE | found | {f"tuning/sneuron/{name}" for name in benchmarks if tuned}
+
+
+def of(stages, benchmarks=BOTH):
+    return {f"{each}/{name}" for each in stages.split() for name in benchmarks}
+
+
+def test_no_change_and_a_new_cluster_run_nothing(again):
+    assert again() == again(cluster={"gpu_memory": 24, "account": "other"}) == set()
+
+
+def test_a_changed_corpus_runs_its_own_benchmark_again(again):
+    expected = of("data judges statistics", ["office"]) | generated(benchmarks=["office"])
+    assert again("data/chat.txt") == expected
+
+
+def test_a_changed_model_keeps_the_splits_and_judges(again):
+    assert again("rewriter/config.json") == {"models"} | of("statistics") | generated()
+
+
+def test_a_changed_prompt_keeps_the_statistics_too(again):
+    assert again(generation={"instruction": "Go {target}."}) == generated()
+
+
+def test_a_changed_seed_keeps_only_the_models(again):
+    assert again(seed=1) == of("data judges statistics") | generated()
+
+
+def test_a_changed_decoder_runs_only_the_method_that_uses_it(again):
+    normed = {"mask": {"selector": "sneuron"}, "decoding": {"name": "dola", "final_norm": True}}
+    assert again(methods={"sneuron": normed}) == generated(["sneuron"])
+    assert again("src/stylesteer/decoding/layer_contrast.py") == generated(["sneuron"])
+
+
+def test_two_runs_share_a_folder_but_no_file_and_one_run_has_one_snakemake(tmp_path, tiny_config):
+    first, second = (tiny_config | {"run": f"run{n}", "seed": n} for n in (1, 2))
+    snakemake(tmp_path, first, "table7")
+    with FileLock(tmp_path / "results/run1/.lock"):
+        before = contents(tmp_path / "results/run1")
+        both = [start(tmp_path, config, "table7", "--forceall") for config in (first, second)]
+        assert "Another Snakemake is working in results/run1" in finish(both[0], check=False)
+        finish(both[1])
+        assert contents(tmp_path / "results/run1") == before
+    other = contents(tmp_path / "results/run2")
+    assert set(other) - {Path(".lock")} == set(before) - {Path(".lock")}
+    assert other[Path("tables/table7.md")] != before[Path("tables/table7.md")]

@@ -1,0 +1,60 @@
+"""However a file is saved, it reads back as it was."""
+
+import csv
+import io
+import tempfile
+from pathlib import Path
+
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+from stylesteer.data.tables import delimited_rows
+from stylesteer.data.text import decode, split_lines, stream_lines
+from stylesteer.errors import UserError
+from stylesteer.files.reading import opened
+
+CELLS = st.text("ab é中😀,;|\t\"'=\n", max_size=12).map(lambda middle: f"<{middle}>")
+LINES = st.text('ab é中😀,"\t\x0c\u2028', max_size=20).map(lambda rest: f"A line{rest}.")
+ENDINGS = st.sampled_from(["\n", "\r\n", "\r"])
+ENCODINGS = st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+
+
+@given(st.lists(LINES | st.just(""), max_size=8), LINES, ENDINGS, st.booleans(), ENCODINGS)
+def test_lines_survive_any_encoding_and_ending(lines, last, ending, final_break, encoding):
+    lines = [*lines, last]
+    data = (ending.join(lines) + ending * final_break).encode(encoding)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "a.txt")).write_bytes(data)
+        assert list(stream_lines(path, "a", 100)) == split_lines(decode(data, "a")) == lines
+
+
+@given(
+    st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    ENCODINGS,
+)
+def test_cells_survive_any_dialect(rows, delimiter, ending, quoting, encoding):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator=ending, quoting=quoting)
+    writer.writerows([("note", "text"), *rows])
+    data = text.getvalue().encode(encoding)
+    corpus = delimited_rows(decode(data, "a"), "a", ["note", "text"], quoted=True)
+    assert [tuple(row.cells.values()) for row in corpus] == rows
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "a.csv")).write_bytes(data)
+        with opened(path, "text") as (document, _):
+            assert [tuple(row.cells.values()) for row in document.rows()] == rows
+
+
+@given(st.binary(max_size=200), st.sampled_from(["txt", "csv", "jsonl", "xlsx"]))
+def test_any_bytes_give_rows_or_a_message_that_names_the_file(data, suffix):
+    assume(data)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, f"given.{suffix}")).write_bytes(data)
+        try:
+            with opened(path, None) as (document, count):
+                assert len(list(document.rows())) == count > 0
+        except UserError as error:
+            assert path.name in str(error)

@@ -1,0 +1,53 @@
+# A trial of everything that a run needs, in minutes.
+
+EVERY_SPLIT = [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks]
+
+
+rule try_model:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=EVERY_SPLIT,
+    output:
+        f"{RUN}/trials/{{model}}.parquet",
+    log:
+        f"{RUN}/logs/try_model/{{model}}.log",
+    benchmark:
+        f"{RUN}/timings/try_model/{{model}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("try_model"),
+    params:
+        spec=lambda w: spec.try_model(plan, w.model),
+    script:
+        "../scripts/try_model.py"
+
+
+rule try_scorers:
+    input:
+        rules.fetch.input,
+        models=snapshots(*plan.models.values()),
+        splits=EVERY_SPLIT,
+        corpora=corpora(plan.knn.entries if plan.knn else []),
+        trials=[f"{RUN}/trials/{slug(name)}.parquet" for name in dict.fromkeys(plan.config.models)],
+    output:
+        f"{RUN}/preflight.md",
+    log:
+        f"{RUN}/logs/try_scorers.log",
+    benchmark:
+        f"{RUN}/timings/try_scorers.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("try_scorers"),
+    params:
+        spec=lambda w: spec.try_scorers(plan),
+    script:
+        "../scripts/try_scorers.py"
+
+
+rule preflight:
+    input:
+        rules.try_scorers.output,
