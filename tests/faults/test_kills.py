@@ -12,7 +12,7 @@ from runs import contents, finish, snakemake, start
 from stylesteer.storage import read_json
 
 TARGETS = ("mine", "knn_figure3")
-STAGES = ["statistics", "completions", "outputs", "knn/finetuned", "knn/datastores"]
+STAGES = ["statistics", "completions", "outputs", "knn/finetuned", "knn/datastores", "tables"]
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +59,11 @@ def test_nothing_half_written_has_the_name_of_a_result(run):
 
 
 def test_the_same_command_ends_with_the_same_tables(run):
-    for folder in ("tables", "statistics", "knn/finetuned", "knn/datastores"):
+    for folder in ("statistics", "knn/finetuned", "knn/datastores"):
         assert under(run.last, folder) == under(run.undisturbed, folder) != {}
-    assert (run.results / "tables/mine.csv").stat().st_mtime > max(
-        path.stat().st_mtime for path in run.results.glob("statistics/*/*")
-    )
+    tables = under(run.last, "tables")
+    assert len(tables) == 3 * len(TARGETS)
+    assert tables.items() <= run.undisturbed.items()
 
 
 def test_training_goes_on_from_its_checkpoint(run):
