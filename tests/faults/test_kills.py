@@ -12,7 +12,8 @@ from runs import contents, finish, snakemake, start
 from stylesteer.storage import read_json
 
 TARGETS = ("mine", "knn_figure3")
-STAGES = ["statistics", "completions", "outputs", "knn/finetuned", "knn/datastores", "tables"]
+STAGES = ["statistics", "completions", "outputs", "scores", "tables"]
+STAGES += ["knn/finetuned", "knn/datastores", "knn/retrieval"]
 
 
 @pytest.fixture(scope="module")
