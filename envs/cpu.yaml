@@ -1,6 +1,6 @@
 # For `snakemake --sdm conda`, at the versions of requirements.txt. Jobs get stylesteer itself from
 # the Snakemake that starts them.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pytorch-cpu=2.13.0 # pip's build for Linux brings gigabytes of CUDA.

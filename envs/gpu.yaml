@@ -1,6 +1,6 @@
 # For `snakemake --sdm conda`, at the versions of requirements.txt. Jobs get stylesteer itself from
 # the Snakemake that starts them.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
