@@ -3,6 +3,7 @@ executor: slurm
 jobs: 100
 local-cores: 2
 retries: 2
+slurm-requeue: true # after preemption
 keep-going: true
 latency-wait: 60
 # sacct would wait for ever on a cluster with no accounting.

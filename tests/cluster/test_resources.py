@@ -13,7 +13,7 @@ from runs import LIBRARY, ROOT, preset, snakemake
 from stylesteer.errors import UserError
 from stylesteer.models import sizes
 from stylesteer.pipeline.plan import Plan, slug
-from stylesteer.pipeline.resources import placement, resources
+from stylesteer.pipeline.resources import misfits, placement, resources
 
 LLAMA_70B = {"model_type": "llama", "hidden_size": 8192, "intermediate_size": 28672}
 LLAMA_70B |= {"num_hidden_layers": 80, "num_attention_heads": 64, "num_key_value_heads": 8}
@@ -38,7 +38,25 @@ def test_requests_suit_the_model_and_grow_on_retry(tiny_config):
     assert small["mem_mb"] == [20_000, 30_000, 45_000]
     assert (large["gpu"], large["runtime"]) == ([3, 4, 5], [492, 984, 1000])
     assert asked("nobody/a-8B", gpu_memory=24)["gpu"] == [2, 2, 3]
+    assert large["mem_mb"] == [144_000, 216_000, 240_000]
     assert set(asked("nobody/a-8B", gpu_memory=0)) == {"mem_mb", "runtime"}
+
+
+def test_a_model_too_large_for_a_node_in_its_dtype_gets_a_warning(tiny_config):
+    def warnings(dtype):
+        change = {"generation": {"dtype": dtype}, "cluster": {"gpu_memory": 40}}
+        return list(misfits(Plan(tiny_config | change | {"models": ["nobody/a-70B"]}, LIBRARY)))
+
+    assert not warnings("auto")
+    assert "about 280 GB, and a node's GPUs have 160" in warnings("float32")[0]
+
+
+def test_training_keeps_its_number_of_gpus_so_that_a_retry_can_resume(tiny_config):
+    knn = tiny_config["knn"] | {"backbones": [{"name": "paper"}]}
+    cluster = {"gpu_memory": 16, "gpus_per_node": 7}
+    plan = Plan(tiny_config | {"knn": knn, "cluster": cluster}, LIBRARY)
+    for rule, gpus in [("pretrain", 6), ("finetune", 1)]:
+        assert {resources(plan, rule, {"shard": "paper"}, n)["gpu"] for n in (1, 2, 3)} == {gpus}
 
 
 def test_the_site_is_set_in_one_place_and_cannot_become_a_shell_word(tiny_config):
@@ -71,11 +89,14 @@ def test_paper_spreads_by_direction_in_hundreds_of_jobs(tmp_path):
 HOLDER = """
 import os, sys, types
 from stylesteer.pipeline.job import job
-resources = {"gpu": int(sys.argv[2]), "vram_mb": int(sys.argv[3])}
+resources = {"gpu": int(sys.argv[2]), "vram_mb": int(sys.argv[3]), "runtime": 1}
 with job(types.SimpleNamespace(log=[sys.argv[1]], threads=1, resources=resources)):
     if sys.argv[2] == "0":
         import torch
         print(torch.get_num_threads(), end=" ")
+    if "SLURM_JOB_ID" in os.environ:
+        from huggingface_hub.constants import HF_HUB_OFFLINE
+        print(HF_HUB_OFFLINE, end=" ")
     print(os.environ["CUDA_VISIBLE_DEVICES"], flush=True)
     sys.stdin.read()
 """
@@ -84,9 +105,9 @@ with job(types.SimpleNamespace(log=[sys.argv[1]], threads=1, resources=resources
 @pytest.fixture
 def holder(tmp_path):
     """Starts a job that holds its GPUs until it is ended, on a machine with three of 24 GB."""
-    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\nprintf 'GPU-%s, 24000\\n' a b c\n")
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\nprintf 'GPU-%s, 24000, 8.6\\n' a b c\n")
     (tmp_path / "nvidia-smi").chmod(0o755)
-    env = {key: value for key, value in os.environ.items() if key != "CUDA_VISIBLE_DEVICES"}
+    env = {key: value for key, value in os.environ.items() if not key.startswith(("CUDA", "SLURM"))}
     env |= {"PATH": f"{tmp_path}:{env['PATH']}", "TMPDIR": str(tmp_path)}
     started = []
 
@@ -114,6 +135,12 @@ def test_parallel_jobs_get_their_own_gpus_and_a_killed_one_frees_them(holder, tm
 
 def test_only_the_gpus_that_the_user_allows_are_taken(holder):
     assert holder(4, CUDA_VISIBLE_DEVICES="5,7").stdout.readline() == "5,7\n"
+
+
+def test_a_submitted_job_is_offline_and_waits_for_no_other_allocation(holder):
+    for number in "12":
+        job = holder(1, SLURM_JOB_ID=number, CUDA_VISIBLE_DEVICES="0", HF_HUB_OFFLINE="0")
+        assert job.stdout.readline() == "True 0\n"
 
 
 def test_a_job_with_no_gpu_sees_none_and_keeps_to_its_threads(holder):

@@ -50,6 +50,7 @@ def test_a_cancelled_job_is_retried_with_more_of_everything(submitted):
         ["CANCELLED", "gres:gpu:pretend:1", "4000M", "01:12:00", "1"],
         ["COMPLETED", "gres:gpu:pretend:2", "6000M", "02:24:00", "1"],
     ]
+    assert {job["CPUs/Task"] for job in of_rule(jobs, "generate")} == {"2"}
     [log] = results.glob("logs/generate/*/*/*")
     assert "GPUs: 0, 1." in log.read_text()
 

@@ -148,6 +148,16 @@ def test_corrupt_weights_are_downloaded_again_or_named(pretend_hub):
     assert (folder / "model.safetensors").read_bytes() == CONTENT
 
 
+def test_weights_that_the_cache_has_lost_come_back(pretend_hub):
+    folder, versions = pretend_hub
+    versions += [CONTENT] * 2
+    snapshot = hub.fetch("maker/model")
+    (folder / "model.safetensors").resolve().unlink()
+    (folder / "model.safetensors").unlink()
+    assert snapshot.folder() == str(folder)
+    assert (folder / "model.safetensors").read_bytes() == CONTENT
+
+
 def test_offline_a_whole_copy_will_do_and_half_of_one_will_not(pretend_hub, monkeypatch):
     def offline(*arguments, **keywords):
         raise ConnectionError("no route")

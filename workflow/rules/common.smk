@@ -1,6 +1,7 @@
 # The plan of the run, and what its jobs run on.
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,19 +12,20 @@ from stylesteer.pipeline.gpus import visible_gpus
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.rewriting.method import EMBEDDING
 
+# The executor is not known yet, but a cluster's has a limit on submitted jobs.
+ON_CLUSTER = workflow.remote_exec or bool(workflow.nodes and shutil.which("sbatch"))
+
 try:
     plan = Plan(config, Path(workflow.basedir, "config", "benchmarks"))
     # Each cluster job reads this file again, perhaps with no network.
     if workflow.is_main_process:
         plan.check_models()
-        for warning in plan.warnings:
+        for warning in [*plan.warnings, *(scheduling.misfits(plan) if ON_CLUSTER else [])]:
             logger.warning(f"Warning: {warning}\n")
 except UserError as error:
     sys.exit(explain(error))
 
 RUN = plan.root
-# The executor is not known yet, but only a cluster's has a limit on submitted jobs.
-ON_CLUSTER = workflow.remote_exec or workflow.nodes is not None
 GPUS = len(visible_gpus())
 THREADS = plan.config.jobs.threads
 if THREADS == "auto":

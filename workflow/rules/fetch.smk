@@ -70,8 +70,16 @@ rule fetch_metric:
         "../scripts/fetch_metric.py"
 
 
+# With no output, it runs whenever it is asked for.
 rule fetch:
     input:
-        snapshots(*plan.models.values()),
         [f"{RUN}/downloads/{path}" for path in plan.downloads],
         metrics(*plan.config.scorers.evaluate),
+        models=snapshots(*plan.models.values()),
+    log:
+        f"{RUN}/logs/fetch.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    script:
+        "../scripts/restore_models.py"

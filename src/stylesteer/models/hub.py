@@ -40,7 +40,9 @@ class Snapshot:
 
     def folder(self) -> str:
         """Where the files are, fetched again if the Hub's cache has been cleared since."""
-        return self.path if Path(self.path).is_dir() else fetch(self.name, self.revision).path
+        if Path(self.name).is_dir() or _has_weights(Path(self.path)):
+            return self.path
+        return fetch(self.name, self.revision).path
 
 
 def fetch(name: str, revision: str | None = None, recheck: bool = False) -> Snapshot:
@@ -146,13 +148,19 @@ def _cached(name: str, revision: str | None) -> Path | None:
     config = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
     if not isinstance(config, str):
         return None
-    folder = Path(config).parent
-    weights = {path.name for path in folder.iterdir() if path.suffix in {".safetensors", ".bin"}}
-    # A download that was cut short leaves some of the parts.
-    for index in folder.glob("*.safetensors.index.json"):
-        if not weights >= set(json.loads(index.read_bytes())["weight_map"].values()):
-            return None
-    return folder if weights else None
+    return Path(config).parent if _has_weights(Path(config).parent) else None
+
+
+def _has_weights(folder: Path) -> bool:
+    """All of them: a download that was cut short, or a purge of old files, leaves some."""
+    paths = (path for path in folder.glob("*") if path.suffix in {".safetensors", ".bin"})
+    weights = {path.name for path in paths if path.exists()}
+    indexes = (
+        path.read_bytes() for path in folder.glob("*.safetensors.index.json") if path.exists()
+    )
+    return bool(weights) and all(
+        weights >= {*json.loads(e)["weight_map"].values()} for e in indexes
+    )
 
 
 @contextmanager
@@ -171,5 +179,6 @@ def _explained(name: str) -> Iterator[None]:
             ) from None
         raise UserError(
             f"Could not download the model {name} ({' '.join(str(error).split())}). Check the "
-            "connection and the disk, or put its files in a folder and give that as the model."
+            "connection and the disk, or put its files in a folder and give that as the model. On "
+            "a cluster, build the target `fetch` first."
         ) from None

@@ -55,14 +55,17 @@ class Jobs(Settings):
 
 
 class Cluster(Settings):
-    """What jobs ask Slurm for. None of this changes a result."""
+    """What jobs ask Slurm for."""
 
     account: SlurmName | None = None
     partition: SlurmName | None = None
     gpu_partition: SlurmName | None = None
-    gpu_model: SlurmName | None = None
+    # Snakemake's plugin refuses any other character, but only as it submits a job.
+    gpu_model: Annotated[str, Field(pattern=r"^[\w.]+$")] | None = None
+    gpu_constraint: SlurmName | None = None
     gpu_memory: NonNegativeInt = 80  # GB; 0 for no GPUs
     gpus_per_node: PositiveInt = 4
+    max_memory: PositiveInt = 240  # GB
     max_runtime: PositiveInt = 2880  # minutes
 
 

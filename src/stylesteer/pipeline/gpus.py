@@ -63,11 +63,16 @@ def _take(visible: list[str], count: int, held: ExitStack) -> list[str]:
 
 @cache
 def _memory() -> dict[str, int]:
-    """MB, by UUID: CUDA and nvidia-smi may number the same GPUs differently."""
-    command = ["nvidia-smi", "--query-gpu=uuid,memory.total", "--format=csv,noheader,nounits"]
+    """Room for a model in MB, by UUID: CUDA and nvidia-smi may number the same GPUs differently."""
+    command = [
+        "nvidia-smi",
+        "--query-gpu=uuid,memory.total,compute_cap",
+        "--format=csv,noheader,nounits",
+    ]
     try:
         listed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
         rows = (line.split(", ") for line in listed.stdout.splitlines())
-        return {uuid: round(int(mebibytes) * 2**20 / 1e6) for uuid, mebibytes in rows}
+        # Before capability 8 there is no bfloat16, and a model takes twice the room.
+        return {uuid: int(size) // (1 if float(level) >= 8 else 2) for uuid, size, level in rows}
     except (OSError, ValueError, subprocess.SubprocessError):
         return {}

@@ -53,6 +53,9 @@ def job(rule: Rule) -> Iterator[Callable[[], None]]:
     # of start-up goes on scanning them.
     gc.set_threshold(200_000)
     os.environ.update({f"{pool}_NUM_THREADS": str(rule.threads) for pool in _THREAD_POOLS})
+    # A submitted job has a runtime, and on its node the Hub may never answer.
+    if "SLURM_JOB_ID" in os.environ and rule.resources.get("runtime"):
+        os.environ.update(HF_HUB_OFFLINE="1", HF_EVALUATE_OFFLINE="1")
     with (
         Path(rule.log[0]).open("wb", buffering=0) as file,
         redirect_stderr(_Log(file, sys.stderr)),

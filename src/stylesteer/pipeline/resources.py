@@ -1,13 +1,13 @@
 """What each job asks a scheduler for. These are estimates, so every retry asks for more."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from stylesteer.knn.settings import Backbone
 from stylesteer.models.sizes import billions
 from stylesteer.pipeline.config import Cluster
-from stylesteer.pipeline.plan import Plan
+from stylesteer.pipeline.plan import Plan, slug
 
 _CPU_RULES = ("prepare_benchmark", "prepare_corpus", "build_vocabulary")
 _SCORING_RULES = ("prepare_judges", "score", "measure", "score_continuations", "try_scorers")
@@ -21,8 +21,12 @@ _WORKING_MB = 8000
 class Demand:
     minutes: float
     data_mb: float = 0
-    weights_mb: float = 0  # in 16 bits, with what training adds; 0 for a job with no model
-    gpus: int = 1  # at the least
+    weights_mb: float = 0  # with what training adds; 0 for a job with no model
+    batches: int = 0  # of a training step
+
+    @property
+    def vram_mb(self) -> float:
+        return 1.15 * self.weights_mb + _WORKING_MB
 
 
 def resources(
@@ -33,14 +37,30 @@ def resources(
     # A CPU computes in 32 bits, and keeps the cache in main memory too.
     memory = _BASE_MB + demand.data_mb + demand.weights_mb * (1 if on_gpu else 3)
     asked: dict[str, int | str] = {
-        "mem_mb": round(memory * growth),
+        "mem_mb": min(round(memory * growth), 1000 * cluster.max_memory),
         "runtime": min(round(demand.minutes * 2 ** (attempt - 1)), cluster.max_runtime),
     }
-    if on_gpu:
-        vram = round((1.15 * demand.weights_mb + _WORKING_MB) * growth)
-        gpus = max(demand.gpus, math.ceil(vram / (1000 * cluster.gpu_memory)))
+    if on_gpu and demand.batches:
+        # Each GPU holds the whole model, and another number of them could not use the checkpoint.
+        even = (n for n in range(1, cluster.gpus_per_node + 1) if demand.batches % n == 0)
+        asked |= {"gpu": max(even), "vram_mb": 0}
+    elif on_gpu:
+        vram = round(demand.vram_mb * growth)
+        gpus = math.ceil(vram / (1000 * cluster.gpu_memory))
         asked |= {"gpu": min(gpus, cluster.gpus_per_node), "vram_mb": vram}
     return asked
+
+
+def misfits(plan: Plan) -> Iterator[str]:
+    """A warning for each model whose weights alone are more than a node's GPUs hold."""
+    cluster = plan.config.cluster
+    room = cluster.gpu_memory * cluster.gpus_per_node
+    for name in plan.config.models:
+        if (size := _demand(plan, "generate", {"model": slug(name)}).weights_mb / 1000) > room > 0:
+            yield (
+                f"{name} takes about {size:.0f} GB, and a node's GPUs have {room}, so its jobs "
+                "will fail. Check `cluster` and `generation.dtype`, or leave it out of `models`."
+            )
 
 
 def placement(cluster: Cluster, rule: str) -> dict[str, int | str]:
@@ -49,7 +69,7 @@ def placement(cluster: Cluster, rule: str) -> dict[str, int | str]:
     places = {"slurm_account": cluster.account, "slurm_partition": cluster.partition}
     if uses_gpu(cluster, rule):
         places["slurm_partition"] = cluster.gpu_partition or cluster.partition
-        places |= {"gpu_model": cluster.gpu_model, "nodes": 1}
+        places |= {"gpu_model": cluster.gpu_model, "constraint": cluster.gpu_constraint, "nodes": 1}
     return {key: value for key, value in places.items() if value}
 
 
@@ -73,6 +93,8 @@ def _demand(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Demand:
         return replace(_running(billions(config.scorers.perplexity)), data_mb=1000)
     if rule in _MODEL_RULES:
         demand = _running(billions(plan.models[wildcards["model"]]))
+        if config.generation.dtype == "float32" and config.cluster.gpu_memory:
+            demand = replace(demand, weights_mb=2 * demand.weights_mb)
         # Short jobs leave the queue sooner.
         brief = rule in ("try_model", "trace_layers")
         return replace(demand, minutes=demand.minutes / 4) if brief else demand
@@ -84,7 +106,7 @@ def _demand(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Demand:
     if rule in ("pretrain", "finetune"):
         schedule = backbone.pretraining if rule == "pretrain" else backbone.finetuning
         # Weights, gradients, Adam's two moments and the best weights, all in 32 bits.
-        return replace(demand, weights_mb=10 * demand.weights_mb, gpus=schedule.batches)
+        return replace(demand, weights_mb=10 * demand.weights_mb, batches=schedule.batches)
     return demand
 
 

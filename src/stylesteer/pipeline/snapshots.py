@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 
 from stylesteer.errors import UserError
 from stylesteer.models.hub import Snapshot, fetch
@@ -10,6 +11,13 @@ from stylesteer.storage import Header, StrPath, read_json, write_json
 
 def pin(name: str, out: StrPath) -> None:
     write_json(out, "model snapshot", asdict(fetch(name, recheck=True)))
+
+
+def restore(paths: Iterable[StrPath]) -> None:
+    """Download what the Hub's cache has lost of each, at the same commit."""
+    for snapshot in map(read_snapshot, paths):
+        if not Path(snapshot.name).is_dir():
+            fetch(snapshot.name, snapshot.revision)
 
 
 def read_snapshot(path: StrPath) -> Snapshot:

@@ -1,19 +1,16 @@
 """Run every scorer on the trial outputs, check the judges, and write up what was found."""
 
 import logging
-import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
 from stylesteer.errors import UserError
-from stylesteer.knn.index import build_index, open_index
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.judges import prepare_judges
 from stylesteer.pipeline.measure import measure
+from stylesteer.pipeline.preflight.knn import try_index, try_training
 from stylesteer.pipeline.score import score_records
 from stylesteer.pipeline.snapshots import read_snapshots
 from stylesteer.pipeline.specs import PreflightSpec
@@ -45,7 +42,8 @@ def try_scorers(spec: PreflightSpec, inputs: Mapping[str, Sequence[StrPath]], ou
     Embedder(snapshots[spec.selector])(records["output"].tolist())
     for name in spec.backbones:
         load(snapshots[name])
-    _try_faiss()
+    try_index()
+    try_training()
 
     for model, flaws in records.query("method == 'prompt'").groupby("model")["flaw"]:
         if (flaws != "").mean() > 0.5:
@@ -69,12 +67,3 @@ def check_judge(name: str, judge: Header) -> str:
         )
     sure = accuracy >= 60 and binomtest(right, count, alternative="greater").pvalue < _LEVEL
     return "" if sure else f"The judge of {name} {found}, which is little better than chance."
-
-
-def _try_faiss() -> None:
-    """faiss-gpu may not suit the driver, and a run first needs it hours in."""
-    keys = np.random.default_rng(0).random((1000, 16), np.float32)
-    with tempfile.TemporaryDirectory() as folder:
-        keys.astype("<f2").tofile(Path(folder, "keys"))
-        build_index(Path(folder, "keys"), len(keys), keys.shape[1], Path(folder, "index"))
-        open_index(Path(folder, "index")).search(keys[:2], 1)
