@@ -41,4 +41,4 @@ knn:
   documents: {pretraining: 400, train: 1200, validation: 60, test: 60}
   search: {neighbours: 256, exact_below: 20000}
   continuations: {prompts: 20, new_tokens: 20}
-jobs: {split_by: benchmark}
+jobs: {split_by: run}

@@ -95,9 +95,28 @@ def test_metrics_by_hand():
     ]
     keys = dict.fromkeys(["model", "benchmark", "source", "target", "method"], "x")
     records = pd.DataFrame(rows, columns=columns).assign(
-        input="Go away!", ceiling=100, k=0, mask_size=0, tokens=3, **keys
+        input="Go away!", ceiling=100, k=0, mask_size=0, tokens=3, source_probability=0.2, **keys
     )
     [row] = metrics(complete_scores(records)).to_dict("records")
     expected = {"n": 5, "accuracy": 60, "similarity": 40, "copy_rate": 20, "joint": 16}
-    expected |= {"perplexity": 30, "median_perplexity": 25, "no_perplexity": 1, "well_formed": 60}
+    expected |= {"perplexity": 30, "median_perplexity": 25, "no_perplexity": 1, "well_formed": 40}
     assert {name: row[name] for name in expected} == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "similarity", "joint"),
+    [
+        (0.2, 0.6, 0.8, 0.8),
+        (0.6, 0.9, 0.8, 0.8),
+        (0.6, 0.6, 1.0, 0),  # a copy of a source that the judge misreads
+        (0.48, 0.52, 0.99, 0),
+        (0.2, 0.9, 0.2, 0),  # polite chatter
+    ],
+)
+def test_a_hit_earns_only_if_it_moves_the_judge_and_keeps_the_topic(
+    before, after, similarity, joint
+):
+    record = {"input": "Go home.", "output": "Do go home.", "stop": "answer", "ceiling": 100}
+    record |= {"source_probability": before, "style_probability": after}
+    records = pd.DataFrame([record | {"similarity": similarity, "perplexity": 10}])
+    assert complete_scores(records)[["hit", "joint"]].values.tolist() == [[True, joint]]

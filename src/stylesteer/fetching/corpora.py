@@ -4,8 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from stylesteer.data.headers import UnknownColumn
 from stylesteer.data.sources import Dataset, File, HubDataset
-from stylesteer.data.tables import UnknownColumn
 from stylesteer.errors import UserError
 from stylesteer.fetching.retrying import retried
 from stylesteer.storage import write_frame

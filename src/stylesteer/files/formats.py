@@ -1,30 +1,19 @@
-"""A reader for each format. All stream, and may be read more than once."""
+"""Readers of text, CSV, JSON Lines and Parquet. All stream, and may be read more than once."""
 
 import csv
 import json
-import logging
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from stylesteer.data.tables import (
-    LINES_SEARCHED,
-    BrokenQuoting,
-    Layout,
-    UnknownColumn,
-    find_header,
-    records,
-    simplify,
-)
+from stylesteer.data.headers import LINES_SEARCHED, UnknownColumn, find_header, simplify
+from stylesteer.data.tables import BrokenQuoting, records
 from stylesteer.data.text import stream_lines, too_long
 from stylesteer.errors import UserError
-
-log = logging.getLogger(__name__)
 
 LONGEST_TEXT = 20_000
 LONGEST_ROW = 1_000_000
@@ -60,14 +49,16 @@ def delimited(path: Path, name: str, column: str) -> Document:
     layout, quoted = find_header(head, name, [column]), True
     # Cells beyond the last named column are kept, in a table whose first row has them too.
     layout = layout._replace(width=len(layout.header))
-    names = _unique(layout.header)
+    names = unique_names(layout.header)
     padded = f"{layout.delimiter} " in head[layout.lines_before_data - 1]
 
     def rows() -> Iterator[Row]:
         for place, cells in records(
             stream_lines(path, name, LONGEST_ROW), name, layout, quoted, padded
         ):
-            yield _row(place, dict(zip(names, cells, strict=True)), names[layout.positions[column]])
+            yield row_of(
+                place, dict(zip(names, cells, strict=True)), names[layout.positions[column]]
+            )
 
     if layout.delimiter == "\t":
         # Most programs write TSV with no quoting, and then two stray quotes would join rows.
@@ -99,7 +90,9 @@ def json_lines(path: Path, name: str, column: str) -> Document:
 
     def rows() -> Iterator[Row]:
         for place, cells in objects():
-            yield _row(place, cells, _named(cells, column, place)) if cells else Row(place, "", {})
+            yield (
+                row_of(place, cells, _named(cells, column, place)) if cells else Row(place, "", {})
+            )
 
     names = list(dict.fromkeys(key for _, cells in objects() for key in cells))
     _named(names, column, name)
@@ -109,94 +102,21 @@ def json_lines(path: Path, name: str, column: str) -> Document:
 def parquet(path: Path, name: str, column: str) -> Document:
     import pyarrow.parquet as pq
 
-    with _reading(name, "Parquet"):
+    with naming_damage(name, "Parquet"):
         schema = pq.read_schema(path)
     key = _named(schema.names, column, name)
 
     def rows() -> Iterator[Row]:
-        with _reading(name, "Parquet"), pq.ParquetFile(path) as file:
+        with naming_damage(name, "Parquet"), pq.ParquetFile(path) as file:
             found = (cells for batch in file.iter_batches(1000) for cells in batch.to_pylist())
             for number, cells in enumerate(found, 1):
-                yield _row(f"{name}, row {number}", cells, key)
+                yield row_of(f"{name}, row {number}", cells, key)
 
     return Document("parquet", rows, schema.names, schema=schema)
 
 
-def workbook(path: Path, name: str, column: str) -> Document:
-    """The first sheet that has the column."""
-    with _workbook(path, name) as book:
-        heads = {
-            each.title: list(islice(_values(each), LINES_SEARCHED)) for each in book.worksheets
-        }
-    title, layout = _sheet(heads, name, column)
-    if others := [other for other, head in heads.items() if other != title and any(map(any, head))]:
-        log.warning("Reading the sheet '%s' of %s, and not %s.", title, name, ", ".join(others))
-    with _workbook(path, name) as book, _workbook(path, name, formulas=True) as written:
-        width, filled = _measure(book[title])
-        if _measure(written[title])[1] > filled:
-            log.warning("Warning: %s has formulas with no saved value. They count as empty.", name)
-    header = heads[title][layout.lines_before_data - 1]
-    names = _unique(["" if each is None else str(each) for each in _padded(header, width)])
-
-    def rows() -> Iterator[Row]:
-        with _workbook(path, name) as book:
-            numbered = enumerate(_values(book[title]), 1)
-            for number, values in islice(numbered, layout.lines_before_data, None):
-                cells = dict(zip(names, _padded(values, width), strict=True))
-                yield _row(f"{name}, row {number}", cells, names[layout.positions[column]])
-
-    return Document("xlsx", rows, names, doubtful=layout.doubtful)
-
-
-def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[str, Layout]:
-    known = []
-    for title, head in heads.items():
-        cells = ([" ".join(str(each or "").replace('"', "").split()) for each in r] for r in head)
-        try:
-            return title, find_header([*map("\t".join, cells)], name, [column], "\t")
-        except UnknownColumn as error:
-            known += error.known
-    raise UnknownColumn(name, column, known)
-
-
 @contextmanager
-def _workbook(path: Path, name: str, formulas: bool = False) -> Iterator[Any]:
-    import openpyxl
-
-    with _reading(name, "xlsx"), path.open("rb") as file:
-        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it lacks
-            book = openpyxl.load_workbook(file, read_only=True, data_only=not formulas)
-        with closing(book):
-            yield book
-
-
-def _values(sheet: Any) -> Iterator[list[Any]]:
-    """Without the empty cells and rows that formatting leaves at the ends."""
-    sheet.reset_dimensions()  # Some programs state them wrongly, which would cut the sheet.
-    blanks = 0
-    for row in map(list, sheet.iter_rows(values_only=True)):
-        while row and row[-1] is None:
-            row.pop()
-        if row:
-            yield from ([] for _ in range(blanks))
-            yield row
-        blanks = 0 if row else blanks + 1
-
-
-def _measure(sheet: Any) -> tuple[int, int]:
-    """Its width, and how many cells are filled."""
-    width = filled = 0
-    for row in _values(sheet):
-        width, filled = max(width, len(row)), filled + len(row) - row.count(None)
-    return width, filled
-
-
-def _padded(values: list[Any], width: int) -> list[Any]:
-    return values + [None] * (width - len(values))
-
-
-@contextmanager
-def _reading(name: str, kind: str) -> Iterator[None]:
+def naming_damage(name: str, kind: str) -> Iterator[None]:
     try:
         yield
     except UserError:
@@ -206,7 +126,7 @@ def _reading(name: str, kind: str) -> Iterator[None]:
         raise UserError(f"{name} is damaged, or is no {kind} file ({cause}).") from None
 
 
-def _row(place: str, cells: dict[str, Any], key: str) -> Row:
+def row_of(place: str, cells: dict[str, Any], key: str) -> Row:
     if isinstance(value := cells[key], dict | list | bytes):
         raise UserError(f"{place}: '{key}' is not text.")
     if len(text := "" if value is None else str(value)) > LONGEST_TEXT:
@@ -228,7 +148,7 @@ def free_name(name: str, taken: Iterable[str]) -> str:
     return next(each for each in (name, *numbered) if each not in taken)
 
 
-def _unique(header: list[str]) -> list[str]:
+def unique_names(header: list[str]) -> list[str]:
     names: list[str] = []
     for number, name in enumerate(header, 1):
         names.append(free_name(name or f"column_{number}", names))

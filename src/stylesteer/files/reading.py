@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from stylesteer.data.tables import UnknownColumn
+from stylesteer.data.headers import UnknownColumn
 from stylesteer.data.text import stream_lines
 from stylesteer.errors import UserError
 from stylesteer.files import formats
 from stylesteer.files.formats import LONGEST_ROW, Document
+from stylesteer.files.workbooks import workbook
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def _reader(path: Path, name: str, column: str | None) -> Callable[..., Document
     if magic == b"PAR1":
         return formats.parquet
     if magic == b"PK\x03\x04" and path.suffix.lower() in ("", ".xlsx", ".xlsm"):
-        return formats.workbook
+        return workbook
     reader = _READERS.get(path.suffix.lower())
     if not reader and not column:
         return None

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from stylesteer.data.tables import simplify
+from stylesteer.data.headers import simplify
 from stylesteer.errors import UserError
 from stylesteer.files.formats import Document, Row, free_name
 from stylesteer.packs.results import Result

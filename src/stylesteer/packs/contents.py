@@ -4,9 +4,10 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from stylesteer.arrays import Floats
 from stylesteer.errors import UserError
 from stylesteer.schema import unknown
-from stylesteer.steering.statistics import Floats, Statistics
+from stylesteer.steering.statistics import Statistics
 from stylesteer.storage import Header, StrPath, read_arrays, write_arrays
 
 _KIND = "style pack"

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from stylesteer.arrays import Floats
 from stylesteer.errors import UserError
 from stylesteer.models.families import Shape, shape_of
 from stylesteer.models.hub import Snapshot, fetch, read_config
 from stylesteer.packs.contents import Contents
-from stylesteer.steering.statistics import Floats
 from stylesteer.storage import Header
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def default_model() -> str:
     import torch
 
-    # The larger one rewrites better, but would take over 3 seconds a sentence on a laptop's CPU.
+    # The smaller one already takes 3 seconds a sentence on a laptop's CPU.
     return f"HuggingFaceTB/SmolLM2-{'1.7B' if torch.cuda.is_available() else '360M'}-Instruct"
 
 

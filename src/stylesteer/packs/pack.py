@@ -14,8 +14,7 @@ from stylesteer.packs.contents import Contents
 from stylesteer.packs.examples import check_text, divide
 from stylesteer.packs.results import Result
 from stylesteer.packs.settings import DEFAULT_METHOD, LearnSettings, read_method
-from stylesteer.pipeline.checks import check_against_model
-from stylesteer.rewriting.independence import check_selector
+from stylesteer.rewriting.checks import check_against_model, check_selector
 from stylesteer.rewriting.method import EMBEDDING
 from stylesteer.schema import parse, unknown
 from stylesteer.storage import StrPath

@@ -14,7 +14,7 @@ from stylesteer.scoring.scorer import Scorer
 from stylesteer.scoring.sentences import Standard
 
 _COLUMNS = ["input", "output", "style_probability", "hit", "similarity", "perplexity", "copied"]
-_COLUMNS += ["flaw", "flagged", "joint"]
+_COLUMNS += ["flaw", "flagged", "joint", "moved"]
 
 
 def score_results(contents: Contents, results: Sequence[Result], target: int) -> pd.DataFrame:

@@ -7,8 +7,7 @@ from pydantic import NonNegativeInt, PositiveInt
 
 from stylesteer.decoding.settings import Dtype
 from stylesteer.errors import UserError
-from stylesteer.rewriting.independence import SELECTOR
-from stylesteer.rewriting.method import Generation, Method, built_in_methods
+from stylesteer.rewriting.method import SELECTOR, Generation, Method, built_in_methods
 from stylesteer.schema import Settings, parse, unknown
 
 DEFAULT_METHOD = "adaptive"

@@ -1,11 +1,11 @@
 """Collect and store the activation statistics of a shard's benchmarks."""
 
+from stylesteer.arrays import Floats
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.specs import StatisticsSpec
 from stylesteer.pipeline.splits import Splits
 from stylesteer.steering.collect import collect
-from stylesteer.steering.statistics import Floats
 from stylesteer.storage import StrPath, write_arrays
 
 

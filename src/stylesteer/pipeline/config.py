@@ -5,8 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.knn.settings import Knn
-from stylesteer.rewriting.independence import SELECTOR
-from stylesteer.rewriting.method import Generation, Method
+from stylesteer.rewriting.method import SELECTOR, Generation, Method
 from stylesteer.schema import CountOrAll, CountOrAuto, Name, Settings
 
 # The one content scorer that is not a model.

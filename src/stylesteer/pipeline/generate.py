@@ -9,7 +9,6 @@ from stylesteer.decoding.engine import Engine
 from stylesteer.knn.datastore import Datastore
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
-from stylesteer.pipeline.checks import check_against_model
 from stylesteer.pipeline.config import Jobs
 from stylesteer.pipeline.records import sentence_records, write_records
 from stylesteer.pipeline.snapshots import read_snapshot
@@ -19,6 +18,7 @@ from stylesteer.pipeline.statistics import read_statistics
 from stylesteer.pipeline.tuning import read_choices
 from stylesteer.progress import progress
 from stylesteer.rewriting.candidates import Order, fulfil
+from stylesteer.rewriting.checks import check_against_model
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.rewriting.saved import SavedCompletions

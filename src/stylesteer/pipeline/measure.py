@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from stylesteer.arrays import Floats
 from stylesteer.models.hub import Snapshot
 from stylesteer.pipeline.config import CHRF, EvaluateMetric
 from stylesteer.pipeline.specs import MeasureSpec
 from stylesteer.scoring.metrics import SENTENCE
 from stylesteer.scoring.references import overlap
-from stylesteer.steering.statistics import Floats
 from stylesteer.storage import StrPath, read_frame, write_frame
 
 

@@ -19,12 +19,12 @@ from stylesteer.errors import UserError
 from stylesteer.knn.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
-from stylesteer.pipeline.checks import check_against_model, check_metric_names
+from stylesteer.pipeline.checks import check_metric_names
 from stylesteer.pipeline.config import CHRF, Config, EvaluateMetric
 from stylesteer.pipeline.knn.plan import KnnPlan
 from stylesteer.pipeline.specs import Direction
 from stylesteer.pipeline.targets import RULE_NAMES, TARGETS, Target
-from stylesteer.rewriting.independence import check_selector
+from stylesteer.rewriting.checks import check_against_model, check_selector
 from stylesteer.rewriting.method import Method, Need, built_in_methods
 from stylesteer.schema import parse, unknown
 from stylesteer.steering.settings import MaskSettings

@@ -31,6 +31,8 @@ def write_table(
     shown = {"title": table.title, "notes": table.notes, "findings": table.findings}
     shown["blocks"] = [asdict(block) for block in table.blocks]  # type: ignore[misc]
     header = {"name": spec.name, "settings": spec.settings, "table": shown}
+    header["spec"] = spec.model_dump(mode="json", exclude_defaults=True)
+    header["inputs"] = {kind: [*map(str, paths)] for kind, paths in inputs.items()}
     write_frame(outputs["summary"], "table summary", _metrics(evidence), header)
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from stylesteer.arrays import Floats
 from stylesteer.report.evidence import Direction
-from stylesteer.steering.statistics import Floats
 from stylesteer.storage import StrPath, replacing
 
 if TYPE_CHECKING:

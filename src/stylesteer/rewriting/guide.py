@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from stylesteer.arrays import Floats
 from stylesteer.data.text import fingerprint
 from stylesteer.knn.datastore import Datastore
 from stylesteer.knn.interpolation import Retrieval
@@ -14,7 +15,7 @@ from stylesteer.rewriting.method import Attempt
 from stylesteer.rewriting.rewriter import Task
 from stylesteer.steering.mask import Mask
 from stylesteer.steering.settings import MaskSettings, ShiftSettings, VectorSettings
-from stylesteer.steering.statistics import Floats, Statistics
+from stylesteer.steering.statistics import Statistics
 from stylesteer.storage import seed_for
 
 if TYPE_CHECKING:  # Slow to import, and most methods do without.

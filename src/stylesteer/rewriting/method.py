@@ -17,6 +17,8 @@ Need = Literal["statistics", "store", "examples", "selector"]
 # The needs that the sentence encoder serves.
 EMBEDDING: set[Need] = {"examples", "selector"}
 
+SELECTOR = "intfloat/e5-small-v2"
+
 # From Table 9 of Lai et al.
 INSTRUCTION = (
     "Please transfer the following {source} style sentence into a {target} style sentence and "

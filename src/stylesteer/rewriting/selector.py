@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+from stylesteer.arrays import Floats
 from stylesteer.models.hub import Snapshot
 from stylesteer.scoring.similarity import Encoder
-from stylesteer.steering.statistics import Floats
 
 _REMEMBERED = 20_000
 

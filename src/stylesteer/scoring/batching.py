@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from stylesteer.arrays import Floats
 from stylesteer.errors import UserError
-from stylesteer.steering.statistics import Floats
 
 Text = TypeVar("Text", str, tuple[str, str])
 

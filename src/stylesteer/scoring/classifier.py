@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import transformers
 from torch import Tensor
 
+from stylesteer.arrays import Floats
 from stylesteer.errors import UserError
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import default_device, load_pretrained
 from stylesteer.scoring.batching import checked, in_batches
-from stylesteer.steering.statistics import Floats
 
 
 class PretrainedJudge:

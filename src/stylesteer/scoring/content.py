@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import transformers
 from torch import Tensor
 
+from stylesteer.arrays import Floats
 from stylesteer.models.hub import Snapshot, read_config
 from stylesteer.models.language_model import default_device, load_pretrained
 from stylesteer.scoring.batching import checked, in_batches
 from stylesteer.scoring.similarity import Encoder
-from stylesteer.steering.statistics import Floats
 
 
 def content_scores(snapshot: Snapshot, sources: Sequence[str], outputs: Sequence[str]) -> Floats:

@@ -6,10 +6,10 @@ from typing import Any
 import evaluate
 import numpy as np
 
+from stylesteer.arrays import Floats
 from stylesteer.errors import UserError
 from stylesteer.pipeline.config import EvaluateMetric
 from stylesteer.schema import unknown
-from stylesteer.steering.statistics import Floats
 
 
 def evaluate_scores(

@@ -12,7 +12,7 @@ from scipy.special import expit
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from stylesteer.steering.statistics import Floats
+from stylesteer.arrays import Floats
 
 _APOSTROPHES = re.compile("['’‘`]")
 _WORDS = re.compile(r"[^\W\d]+|[?!]")

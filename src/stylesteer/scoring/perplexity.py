@@ -7,9 +7,9 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
+from stylesteer.arrays import Floats
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.scoring.batching import checked, in_batches
-from stylesteer.steering.statistics import Floats
 
 
 def perplexities(model: LanguageModel, texts: Sequence[str]) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
-from stylesteer.steering.statistics import Floats
+from stylesteer.arrays import Floats
 
 # Case is ignored, since several corpora come in lower case.
 _METRICS = {"bleu": BLEU(lowercase=True, effective_order=True), "chrf": CHRF(lowercase=True)}

@@ -22,6 +22,7 @@ class Scorer:
             ceiling=records["target"].map(standard.ceilings),
         )
         for target, rows in records.groupby("target"):
-            probability = standard.judge.probability(rows["output"].tolist(), target)
-            records.loc[rows.index, "style_probability"] = probability
+            for text, column in (("output", "style_probability"), ("input", "source_probability")):
+                probability = standard.judge.probability(rows[text].tolist(), target)
+                records.loc[rows.index, column] = probability
         return complete_scores(records)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from stylesteer.steering.statistics import Floats
+from stylesteer.arrays import Floats
 from stylesteer.storage import seed_for
 
 RESAMPLES = 2000

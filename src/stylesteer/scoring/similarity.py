@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
+from stylesteer.arrays import Floats
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import default_device, loading
 from stylesteer.scoring.batching import checked
-from stylesteer.steering.statistics import Floats
 
 
 class Encoder:

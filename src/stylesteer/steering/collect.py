@@ -7,6 +7,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from stylesteer.arrays import Floats
 from stylesteer.decoding.batch import Batch
 from stylesteer.decoding.engine import check_fits
 from stylesteer.decoding.request import Request
@@ -14,7 +15,7 @@ from stylesteer.decoding.sizing import pass_tokens
 from stylesteer.errors import UserError
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.progress import progress
-from stylesteer.steering.statistics import Floats, Statistics
+from stylesteer.steering.statistics import Statistics
 
 # PNMA compares this many sentences of each style. Only their means are held in memory.
 PNMA_SENTENCES = 500

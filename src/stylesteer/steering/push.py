@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
+from stylesteer.arrays import Floats
 from stylesteer.steering.selectors import top
-from stylesteer.steering.statistics import Floats, Statistics
+from stylesteer.steering.statistics import Statistics
 
 
 @dataclass(frozen=True)

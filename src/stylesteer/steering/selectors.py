@@ -6,7 +6,8 @@ Each returns a boolean [layers, FFN width]. Ties go to the earlier neuron.
 import numpy as np
 from numpy.typing import NDArray
 
-from stylesteer.steering.statistics import Floats, Statistics
+from stylesteer.arrays import Floats
+from stylesteer.steering.statistics import Statistics
 
 Neurons = NDArray[np.bool_]
 

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from stylesteer.steering.selectors import Neurons
     from stylesteer.steering.statistics import Statistics
 
-Selector = Literal["sneuron", "frequency-difference", "ape", "avf", "pnma", "random"]
+MaskSelector = Literal["sneuron", "frequency-difference", "ape", "avf", "pnma", "random"]
 _PNMA_NEURONS = 1000
 
 
 class MaskSettings(Settings):
-    selector: Selector
+    selector: MaskSelector
     # Whose neurons are switched off.
     side: Literal["source", "target", "both"] = "source"
     # For sneuron and random: leave out neurons that are in both styles' top k.
@@ -32,7 +32,7 @@ class MaskSettings(Settings):
         return self
 
     @property
-    def tuned_as(self) -> Selector | None:
+    def tuned_as(self) -> MaskSelector | None:
         """The selector whose sweep decides k, if one does."""
         if self.k or self.selector in ("ape", "avf", "pnma"):
             return None

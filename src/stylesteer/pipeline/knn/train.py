@@ -7,7 +7,7 @@ from pathlib import Path
 
 import torch
 
-from stylesteer.errors import UserError
+from stylesteer.errors import UserError, explain
 from stylesteer.knn.training import Trainer, accelerator
 from stylesteer.pipeline.knn.models import StyleModel, weights_file
 from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
@@ -103,4 +103,4 @@ if __name__ == "__main__":
             Job.model_validate_json(Path(sys.argv[1], "job.json").read_bytes()), Path(sys.argv[1])
         )
     except UserError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(explain(error))

@@ -9,10 +9,10 @@ from stylesteer.decoding.settings import GreedySettings
 from stylesteer.errors import UserError
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
-from stylesteer.pipeline.checks import check_against_model
 from stylesteer.pipeline.generate import output_records
 from stylesteer.pipeline.specs import GenerateSpec
 from stylesteer.pipeline.splits import Splits
+from stylesteer.rewriting.checks import check_against_model
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.steering.collect import collect

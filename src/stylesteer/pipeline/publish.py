@@ -1,0 +1,123 @@
+"""Copy a run's scores without their text, and build its tables again from the copy alone.
+
+python -m stylesteer.pipeline.publish export results/open docs/results/open
+python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import typer
+import yaml
+
+from stylesteer.errors import UserError, explain
+from stylesteer.pipeline.specs import TableSpec
+from stylesteer.pipeline.tables import write_metrics, write_table
+from stylesteer.storage import (
+    Header,
+    read_frame,
+    read_header,
+    read_json,
+    write_frame,
+    write_json,
+    write_text,
+)
+
+_SCORES = (
+    "model benchmark source target method split id stop tokens candidates flagged k mask_size "
+)
+_SCORES += "similarity perplexity style_probability source_probability hit moved copied flaw joint "
+_SCORES += "bleu chrf"
+_JUDGED = "backbone architecture corpus source id target store stop T judged perplexity"
+# By the kind of a table's input: its format, and the columns that hold no text.
+_FRAMES = {
+    "scores": ("scores", _SCORES.split()),
+    "judged": ("continuation scores", _JUDGED.split()),
+    "corpora": ("splits", ["split", "subsets"]),
+}
+_NUMBERS_ONLY = ("filters", "choices", "measures", "losses", "retrieval")
+_PUBLISHABLE = {*_FRAMES, *_NUMBERS_ONLY, "judges", "model", "bases"}
+
+
+def export(run: Path, copy: Path) -> None:
+    """Add the tables that were built with the run's latest settings, but for those that show text
+    or need activation statistics."""
+    paths = sorted(run.glob("summaries/*.parquet"), key=lambda path: path.stat().st_mtime)
+    if not (headers := [read_header(path, "table summary") for path in paths]):
+        raise UserError(f"{run} has no tables. Build one there first.")
+    settings = headers[-1]["settings"]
+    if any(table["spec"]["settings"] != settings for table in _tables(copy).values()):
+        raise UserError(f"{copy} is of a run with other settings. Remove it, or name another.")
+    for header in headers:
+        if header["settings"] == settings and _publishable(header):
+            # A rule's inputs start with results/<run>/.
+            inputs = {
+                kind: [Path(*Path(path).parts[2:]).as_posix() for path in paths]
+                for kind, paths in header["inputs"].items()
+            }
+            for kind, names in inputs.items():
+                for name in names:
+                    _copy(kind, run / name, copy / name)
+            table = {"spec": header["spec"], "inputs": inputs}
+            write_json(copy / "tables" / f"{header['name']}.json", "published table", table)
+    config = yaml.safe_load((run / "config.yaml").read_bytes())
+    chosen = {key: value for key, value in config.items() if key not in ("data_dir", "cluster")}
+    write_text(copy / "config.yaml", yaml.safe_dump(chosen, sort_keys=False, allow_unicode=True))
+
+
+def rebuild(copy: Path, out: Path) -> None:
+    """Write tables/, figures/ and metrics.csv, with no model and no corpus."""
+    if not (tables := _tables(copy)):
+        raise UserError(f"{copy} has no published tables.")
+    for name, table in tables.items():
+        places = {"csv": "tables/{}.csv", "markdown": "tables/{}.md", "latex": "tables/{}.tex"}
+        places |= {
+            "png": "figures/{}.png",
+            "svg": "figures/{}.svg",
+            "summary": "summaries/{}.parquet",
+        }
+        write_table(
+            TableSpec.model_validate(table["spec"]),
+            {kind: [copy / each for each in paths] for kind, paths in table["inputs"].items()},
+            {kind: out / place.format(name) for kind, place in places.items()},
+        )
+    write_metrics([out / f"summaries/{name}.parquet" for name in tables], out / "metrics.csv")
+
+
+def _tables(copy: Path) -> dict[str, Header]:
+    return {path.stem: read_json(path, "published table") for path in sorted(copy.glob("tables/*"))}
+
+
+def _publishable(header: Header) -> bool:
+    kinds = {kind for kind, paths in header.get("inputs", {}).items() if paths}
+    return (
+        bool(kinds) and kinds <= _PUBLISHABLE and header["spec"]["target"].get("layout") != "cases"
+    )
+
+
+def _copy(kind: str, source: Path, target: Path) -> None:
+    if kind in _FRAMES:
+        label, columns = _FRAMES[kind]
+        frame, header = read_frame(source, label)
+        write_frame(target, label, frame.filter(columns), header)
+    elif kind == "judges":
+        stored = read_json(source, "judges")
+        for judge in stored["judges"].values():
+            judge.pop("trained", None)  # Its vocabulary is the corpus's words.
+        write_json(target, "judges", stored)
+    elif kind in ("model", "bases"):
+        write_json(target, "model snapshot", read_json(source, "model snapshot") | {"path": ""})
+    else:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+
+
+if __name__ == "__main__":
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(export)
+    app.command()(rebuild)
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(explain(error))
