@@ -54,7 +54,7 @@ def test_nothing_half_written_has_the_name_of_a_result(run):
     for files, stage in [(run.first, "statistics"), (run.second, "knn/datastores")]:
         assert under(files, stage)
         assert not visible(under(files, stage))
-        assert visible(under(run.last, stage)) == list(under(run.last, stage))
+        assert set(under(run.last, stage)) == set(under(run.undisturbed, stage))
     assert not under(run.first, "knn/finetuned")
     assert not under(run.second, "outputs")
 
