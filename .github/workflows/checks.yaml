@@ -11,10 +11,11 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    # Debian, since Ubuntu has Chromium only as a snap. The init process reaps Slurm's jobs.
+    # Debian, since Ubuntu has Chromium only as a snap. Slurm needs an init process, and a
+    # host name on loopback.
     container:
       image: python:3.11-bookworm
-      options: --init
+      options: --init --hostname localhost
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4

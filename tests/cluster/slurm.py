@@ -17,6 +17,22 @@ PROGRAMS = {
 }
 
 
+def obstacle():
+    """Why this machine cannot have one, if it cannot."""
+    if absent := [name for name, path in PROGRAMS.items() if not path]:
+        return f"Slurm is not installed: there is no {', '.join(absent)}"
+    if not _address().startswith("127."):
+        return "Slurm listens at the address of the host's name, which here is not loopback"
+    return ""
+
+
+def _address():
+    try:
+        return socket.gethostbyname(socket.gethostname())
+    except OSError:
+        return ""
+
+
 def until(condition, seconds=300):
     """The deadline only keeps a broken run from hanging."""
     deadline = time.monotonic() + seconds
@@ -95,7 +111,7 @@ def _configure(folder):
     (folder / "srun").chmod(0o755)
     settings = {
         "ClusterName": "test",
-        "SlurmctldHost": f"{host}(127.0.0.1)",
+        "SlurmctldHost": f"{host}({_address()})",
         "SlurmctldPort": _free_port(),
         "SlurmdPort": _free_port(),
         "CommunicationParameters": "NoCtldInAddrAny,NoInAddrAny",
@@ -115,7 +131,7 @@ def _configure(folder):
         "SlurmdParameters": "config_overrides",  # the node need not have what it claims
         "MinJobAge": 1800,
         "GresTypes": "gpu",
-        "NodeName": f"node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=4 RealMemory=64000 "
+        "NodeName": f"node NodeHostname={host} NodeAddr={_address()} CPUs=4 RealMemory=64000 "
         "Gres=gpu:pretend:2",
     }
     lines = [f"{key}={value}" for key, value in settings.items()]

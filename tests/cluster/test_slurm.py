@@ -1,11 +1,10 @@
 """One small table through the profile, on real Slurm, with a job cancelled on the way."""
 
 import pytest
-from cluster.slurm import PROGRAMS, running, until
+from cluster.slurm import obstacle, running, until
 from runs import ROOT, finish, snakemake, start
 
-_ABSENT = ", ".join(name for name, path in PROGRAMS.items() if not path)
-pytestmark = pytest.mark.skipif(bool(_ABSENT), reason=f"Slurm is not installed: no {_ABSENT}")
+pytestmark = pytest.mark.skipif(bool(obstacle()), reason=obstacle())
 
 # So little memory that a retry asks for a second GPU.
 SITE = {"gpu_partition": "heavy", "gpu_model": "pretend", "gpu_memory": 10}
