@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 LEGACY := .venv/legacy/.installed
 
-.PHONY: run test lint format install oracle benchmark
+.PHONY: run test lint format install oracle benchmark results
 
 # For example: make run ARGS="table2 --configfile config/open.yaml"
 run: $(READY)
@@ -28,6 +28,12 @@ install: $(READY)
 
 benchmark: $(LEGACY) | $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+# The published tables and figures, from the committed scores alone.
+results: $(READY)
+	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
+	$(BIN)/python docs/results/figures.py results/published
+	cp results/published/metrics.csv docs/results/open-metrics.csv
 
 oracle: $(LEGACY)
 	.venv/legacy/bin/python tests/oracle/record.py

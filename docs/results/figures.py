@@ -1,0 +1,55 @@
+"""Draw the figures of results.md from rebuilt tables: `make results`."""
+
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from stylesteer.report import plots
+
+HERE = Path(__file__).parent
+KINDS = {
+    "plain prompt": ["prompt"],
+    "masks": ["ape", "avf", "pnma", "zero-source", "sneuron"],
+    "beyond the papers": ["few-shot", "shift", "vector", "best-of-n", "adaptive"],
+    "controls": ["random", "copy", "unrelated"],
+}
+COLOURS = dict(zip(KINDS, ("black", *plots.COLOURS[:2], "#888888"), strict=True))
+SCORES = {"accuracy": "Style accuracy", "similarity": "Content similarity", "joint": "Joint score"}
+
+
+def overview(pooled: pd.DataFrame) -> None:
+    figure, axes = plots.panels(len(SCORES), 3, (3, 4), sharey=True)
+    for axis, (score, title) in zip(axes, SCORES.items(), strict=True):
+        axis.axvline(pooled.loc["prompt", score], color="#CCCCCC")
+        for kind, methods in KINDS.items():
+            rows = pooled.reindex(methods).dropna(subset=score)
+            errors = [rows[score] - rows[f"{score}_low"], rows[f"{score}_high"] - rows[score]]
+            axis.errorbar(
+                rows[score], rows.index, xerr=errors, fmt="o", c=COLOURS[kind], label=kind
+            )
+        axis.set_title(title)
+    axes[0].invert_yaxis()
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    figure.supxlabel("Mean of 12 directions, with 95% interval")
+    figure.savefig(HERE / "overview.png", dpi=110)
+
+
+def directions(rows: pd.DataFrame) -> None:
+    rows = rows.assign(direction=rows["source"] + " → " + rows["target"])
+    grid = rows.pivot_table("joint", "direction", "method", sort=False)
+    shown = [method for methods in KINDS.values() for method in methods if method in grid]
+    figure = plots.grids({"Joint score": grid[shown]}, 1, "method", "")
+    figure.savefig(HERE / "directions.png", dpi=110)
+
+
+def main(rebuilt: Path) -> None:
+    tables = (rebuilt / f"tables/{name}.csv" for name in ("controls", "beyond"))
+    rows = pd.concat(pd.read_csv(path) for path in tables if path.exists())
+    rows = rows.drop_duplicates(["benchmark", "source", "method"])
+    overview(rows.query("benchmark == 'pooled'").set_index("method"))
+    directions(rows.query("benchmark != 'pooled'"))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

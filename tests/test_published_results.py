@@ -1,0 +1,31 @@
+"""The published figures follow from the committed scores, and from the committed preset."""
+
+import pandas as pd
+import yaml
+from runs import LIBRARY, ROOT, preset
+
+from stylesteer.pipeline import params
+from stylesteer.pipeline.plan import Plan
+from stylesteer.scoring.metrics import KEYS, MAIN_SCORES, metrics
+from stylesteer.storage import read_frame
+
+RESULTS = ROOT / "docs/results"
+
+
+def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
+    scores = pd.concat(read_frame(p, "scores")[0] for p in RESULTS.glob("open/scores/*/*/*"))
+    assert not {"input", "output", "raw", "references"} & set(scores)
+    found, published = (
+        frame.set_index(KEYS).sort_index()[["n", *MAIN_SCORES]]
+        for frame in (
+            metrics(scores.query("split == 'test'")),
+            pd.read_csv(RESULTS / "open-metrics.csv"),
+        )
+    )
+    pd.testing.assert_frame_equal(found, published, rtol=1e-5, check_dtype=False)
+
+
+def test_the_open_preset_is_the_one_that_was_run():
+    ran = yaml.safe_load((RESULTS / "open/config.yaml").read_text(encoding="utf-8"))
+    then, now = (params.settings_digest(Plan(each, LIBRARY)) for each in (ran, preset("open")))
+    assert then == now
