@@ -1,4 +1,4 @@
-"""Print the validation figures of docs/beyond.md: the `beyond` methods on the `open` corpora."""
+"""Compare the `beyond` methods on validation sentences of the `open` corpora."""
 
 import argparse
 from dataclasses import asdict
