@@ -87,7 +87,9 @@ def test_a_hub_dataset_is_stored_with_its_commit_and_then_read_offline(tmp_path,
     def load_dataset(path, name, split, revision):
         if (path, split, revision) != ("someone/tones", "train", "c0ffee"):
             raise FileNotFoundError(path)
-        return datasets.Dataset.from_dict({"text": ["Hush", "Hey", "Hm"], "label": [0, 1, None]})
+        return datasets.Dataset.from_dict(
+            {"text": ["Hush", "Hey", "Hm", None], "label": [0, 1, None, 1]}
+        )
 
     def fetched(path="someone/tones", text="text"):
         source = {"hub": {"path": path}, "text": text, "label": "label"}

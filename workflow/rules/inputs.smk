@@ -1,14 +1,11 @@
 # The files that rules read, where that takes more than a line to say.
 
+from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
+
 KNN = f"{RUN}/knn"
 FIGURES = [name for name, target in plan.targets.items() if target.figure]
-TABLE_FILES = {
-    "csv": f"{RUN}/tables/{{table}}.csv",
-    "markdown": f"{RUN}/tables/{{table}}.md",
-    "latex": f"{RUN}/tables/{{table}}.tex",
-    "summary": f"{RUN}/summaries/{{table}}.parquet",
-}
-FIGURE_FILES = {"png": f"{RUN}/figures/{{table}}.png", "svg": f"{RUN}/figures/{{table}}.svg"}
+TABLE_FILES = {kind: f"{RUN}/{path}" for kind, path in TABLE_PATHS.items()}
+FIGURE_FILES = {kind: f"{RUN}/{path}" for kind, path in FIGURE_PATHS.items()}
 
 
 def sources(entry):

@@ -153,14 +153,13 @@ def _cached(name: str, revision: str | None) -> Path | None:
 
 def _has_weights(folder: Path) -> bool:
     """All of them: a download that was cut short, or a purge of old files, leaves some."""
-    paths = (path for path in folder.glob("*") if path.suffix in {".safetensors", ".bin"})
-    weights = {path.name for path in paths if path.exists()}
-    indexes = (
-        path.read_bytes() for path in folder.glob("*.safetensors.index.json") if path.exists()
-    )
-    return bool(weights) and all(
-        weights >= {*json.loads(e)["weight_map"].values()} for e in indexes
-    )
+    present = [path for path in folder.glob("*") if path.exists()]  # A link may outlive its file.
+    weights = {path.name for path in present if path.suffix in {".safetensors", ".bin"}}
+    indexes = (path for path in present if path.name.endswith(".safetensors.index.json"))
+    parts = {
+        part for path in indexes for part in json.loads(path.read_bytes())["weight_map"].values()
+    }
+    return bool(weights) and weights >= parts
 
 
 @contextmanager

@@ -51,10 +51,12 @@ def style_stores(plan: Plan, shard: str) -> str:
 
 
 def judges(plan: Plan, shard: str) -> str:
-    return judges_of(plan, [plan.benchmarks[name] for name in plan.benchmarks_of(shard)])
+    return judges_of(
+        plan, [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
+    ).model_dump_json()
 
 
-def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> str:
+def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> specs.JudgesSpec:
     return specs.JudgesSpec(
         judges={
             each.name: specs.JudgeSpec(
@@ -66,7 +68,7 @@ def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> str:
         },
         perplexity=plan.config.scorers.perplexity,
         code=scoring_digest(),
-    ).model_dump_json()
+    )
 
 
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
@@ -167,7 +169,7 @@ def table(plan: Plan, name: str) -> str:
 def report(plan: Plan) -> str:
     return specs.ReportSpec(
         run=plan.config.run,
-        offensive=[name for name, each in plan.benchmarks.items() if each.offensive],
+        offensive=plan.offensive,
         code=code_digest("report/page.py", "report/templates/*", "pipeline/report.py"),
     ).model_dump_json()
 
@@ -190,12 +192,12 @@ def try_model(plan: Plan, model: str) -> str:
 def try_scorers(plan: Plan) -> str:
     corpora = list(plan.knn.corpora.values()) if plan.knn else []
     return specs.PreflightSpec(
-        judges=specs.JudgesSpec.model_validate_json(judges_of(plan, [*plan.benchmarks.values()])),
-        knn_judges=specs.JudgesSpec.model_validate_json(judges_of(plan, corpora)),
+        judges=judges_of(plan, [*plan.benchmarks.values()]),
+        knn_judges=judges_of(plan, corpora),
         scorers=plan.config.scorers,
         selector=plan.config.selector,
         backbones=plan.knn.bases if plan.knn else [],
-        offensive=[name for name, each in plan.benchmarks.items() if each.offensive],
+        offensive=plan.offensive,
         left_out=[name for names in plan.left_out.values() for name in names],
         code=code_digest("pipeline/preflight/*.py"),
     ).model_dump_json()

@@ -83,6 +83,10 @@ class Plan:
         return {slug(name): name for name in names}
 
     @property
+    def offensive(self) -> list[str]:
+        return [name for name, each in self.benchmarks.items() if each.offensive]
+
+    @property
     def default_targets(self) -> list[str]:
         return [name for name, target in self.targets.items() if not target.unavailable]
 

@@ -14,6 +14,7 @@ import yaml
 from stylesteer.errors import UserError, explain
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.pipeline.tables import write_metrics, write_table
+from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
 from stylesteer.storage import (
     Header,
     read_frame,
@@ -49,18 +50,22 @@ def export(run: Path, copy: Path) -> None:
     settings = headers[-1]["settings"]
     if any(table["spec"]["settings"] != settings for table in _tables(copy).values()):
         raise UserError(f"{copy} is of a run with other settings. Remove it, or name another.")
-    for header in headers:
-        if header["settings"] == settings and _publishable(header):
-            # A rule's inputs start with results/<run>/.
-            inputs = {
-                kind: [Path(*Path(path).parts[2:]).as_posix() for path in paths]
-                for kind, paths in header["inputs"].items()
-            }
-            for kind, names in inputs.items():
-                for name in names:
-                    _copy(kind, run / name, copy / name)
-            table = {"spec": header["spec"], "inputs": inputs}
-            write_json(copy / "tables" / f"{header['name']}.json", "published table", table)
+    tables = {
+        header["name"]: {"spec": header["spec"], "inputs": _inputs(header)}
+        for header in headers
+        if header["settings"] == settings and _publishable(header)
+    }
+    # Tables share most of their files.
+    kinds = {
+        name: kind
+        for table in tables.values()
+        for kind, names in table["inputs"].items()
+        for name in names
+    }
+    for name, kind in kinds.items():
+        _copy(kind, run / name, copy / name)
+    for name, table in tables.items():
+        write_json(copy / "tables" / f"{name}.json", "published table", table)
     config = yaml.safe_load((run / "config.yaml").read_bytes())
     chosen = {key: value for key, value in config.items() if key not in ("data_dir", "cluster")}
     write_text(copy / "config.yaml", yaml.safe_dump(chosen, sort_keys=False, allow_unicode=True))
@@ -70,23 +75,27 @@ def rebuild(copy: Path, out: Path) -> None:
     """Write tables/, figures/ and metrics.csv, with no model and no corpus."""
     if not (tables := _tables(copy)):
         raise UserError(f"{copy} has no published tables.")
+    places = TABLE_PATHS | FIGURE_PATHS
     for name, table in tables.items():
-        places = {"csv": "tables/{}.csv", "markdown": "tables/{}.md", "latex": "tables/{}.tex"}
-        places |= {
-            "png": "figures/{}.png",
-            "svg": "figures/{}.svg",
-            "summary": "summaries/{}.parquet",
-        }
         write_table(
             TableSpec.model_validate(table["spec"]),
             {kind: [copy / each for each in paths] for kind, paths in table["inputs"].items()},
-            {kind: out / place.format(name) for kind, place in places.items()},
+            {kind: out / place.format(table=name) for kind, place in places.items()},
         )
-    write_metrics([out / f"summaries/{name}.parquet" for name in tables], out / "metrics.csv")
+    summaries = [out / places["summary"].format(table=name) for name in tables]
+    write_metrics(summaries, out / "metrics.csv")
 
 
 def _tables(copy: Path) -> dict[str, Header]:
     return {path.stem: read_json(path, "published table") for path in sorted(copy.glob("tables/*"))}
+
+
+def _inputs(header: Header) -> dict[str, list[str]]:
+    """By kind, without the results/<run>/ that a rule's inputs start with."""
+    return {
+        kind: [Path(*Path(path).parts[2:]).as_posix() for path in paths]
+        for kind, paths in header["inputs"].items()
+    }
 
 
 def _publishable(header: Header) -> bool:

@@ -87,7 +87,9 @@ def _demand(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Demand:
     # Only full-size runs have corpora of millions of sentences.
     knn_is_large = bool(config.knn and config.knn.documents.train == "all")
     if rule in _CPU_RULES:
-        large = config.sentences.statistics == "all" if rule == _CPU_RULES[0] else knn_is_large
+        large = (
+            config.sentences.statistics == "all" if rule == "prepare_benchmark" else knn_is_large
+        )
         return Demand(240, 20_000) if large else Demand(30)
     if rule in _SCORING_RULES:
         return replace(_running(billions(config.scorers.perplexity)), data_mb=1000)

@@ -3,6 +3,14 @@
 from dataclasses import dataclass
 
 SCORES = ("accuracy", "similarity", "perplexity", "median_perplexity", "copy_rate", "joint")
+# Where a target's files go, under a run's folder.
+TABLE_PATHS = {
+    "csv": "tables/{table}.csv",
+    "markdown": "tables/{table}.md",
+    "latex": "tables/{table}.tex",
+    "summary": "summaries/{table}.parquet",
+}
+FIGURE_PATHS = {"png": "figures/{table}.png", "svg": "figures/{table}.svg"}
 
 
 @dataclass(frozen=True)

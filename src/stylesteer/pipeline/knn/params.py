@@ -60,7 +60,7 @@ def generate(plan: Plan, shard: str) -> str:
 
 
 def judges(plan: Plan) -> str:
-    return judges_of(plan, list(_knn(plan).corpora.values()))
+    return judges_of(plan, list(_knn(plan).corpora.values())).model_dump_json()
 
 
 def score() -> str:

@@ -16,6 +16,7 @@ from stylesteer.rewriting.checks import check_against_model
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.steering.collect import collect
+from stylesteer.steering.statistics import Statistics
 from stylesteer.storage import StrPath, write_frame
 
 _STATISTICS = 8
@@ -25,6 +26,7 @@ def try_model(spec: GenerateSpec, snapshot: Snapshot, splits: Splits, out: StrPa
     model = load(snapshot, spec.generation.dtype)
     check_against_model(model.name, model.shape, spec.methods)
     rewriter, guides = Rewriter(Engine(model), spec.generation), {}
+    statistics: dict[str, dict[str, Statistics]] = {}  # by benchmark and style
     for direction in spec.directions:
         name, styles = direction.benchmark, (direction.source, direction.target)
         texts = (t for s in ("validation", "test") for t in splits.texts(name, s, direction.source))
@@ -33,8 +35,11 @@ def try_model(spec: GenerateSpec, snapshot: Snapshot, splits: Splits, out: StrPa
             check_fits(model, max(requests, key=lambda e: len(e.prompt) + e.max_new_tokens))
         except UserError as error:
             raise UserError(f"The longest {direction.source} sentence of {name}: {error}") from None
-        statistics = collect(model, *(splits.texts(name, "train", s, _STATISTICS) for s in styles))
-        guides[direction] = Guide(direction.words, spec.seed, statistics)
+        if name not in statistics:
+            found = collect(model, *(splits.texts(name, "train", s, _STATISTICS) for s in styles))
+            statistics[name] = dict(zip(styles, found, strict=True))
+        pair = statistics[name][direction.source], statistics[name][direction.target]
+        guides[direction] = Guide(direction.words, spec.seed, pair)
 
     start = time.monotonic()
     records = pd.DataFrame(output_records(spec, rewriter, guides, splits))
