@@ -16,7 +16,11 @@ def test_usual_encodings_and_line_ends_give_the_same_text(encoding, newline):
     assert decode(TEXT.replace("\n", newline).encode(encoding), "a.txt") == TEXT
 
 
-@pytest.mark.parametrize("data", [gzip.compress(b"text"), bytes(range(256)), b"a\0\0\0\0b"])
+@pytest.mark.parametrize(
+    "data",
+    # A fixed time, since every worker must collect the same cases.
+    [gzip.compress(b"text", mtime=0), bytes(range(256)), b"a\0\0\0\0b"],
+)
 def test_binary_file_is_refused(data):
     with pytest.raises(UserError, match=r"a\.bin is not a text file"):
         decode(data, "a.bin")
