@@ -1,5 +1,11 @@
 # Downloads. They run where Snakemake does, since compute nodes may be offline.
 
+from stylesteer.data.sources import Dataset, File
+
+
+def downloads_of(kind):
+    return one_of(path for path, source in plan.downloads.items() if isinstance(source, kind))
+
 
 rule fetch_model:
     output:
@@ -26,7 +32,7 @@ rule fetch_corpus:
     benchmark:
         f"{RUN}/timings/fetch_corpus/{{file}}.tsv"
     wildcard_constraints:
-        file=one_of(path for path in plan.downloads if not path.startswith("hub/")),
+        file=downloads_of(File),
     localrule: True
     conda:
         ENVIRONMENT
@@ -44,7 +50,7 @@ rule fetch_dataset:
     benchmark:
         f"{RUN}/timings/fetch_dataset/{{file}}.tsv"
     wildcard_constraints:
-        file=one_of(path for path in plan.downloads if path.startswith("hub/")),
+        file=downloads_of(Dataset),
     localrule: True
     conda:
         ENVIRONMENT

@@ -6,16 +6,10 @@ from typing import Annotated
 
 import typer
 
-from stylesteer.cli.options import (
-    AsJson,
-    Assignments,
-    InputFile,
-    Model,
-    read_assignments,
-    read_lines,
-)
+from stylesteer.cli.options import AsJson, Assignments, InputFile, Model, read_assignments
 from stylesteer.continuation import check_lengths, continue_prompts, read_settings
 from stylesteer.decoding.settings import DECODINGS
+from stylesteer.files.reading import read_lines
 
 
 def continue_(

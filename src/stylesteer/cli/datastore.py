@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from stylesteer.cli.options import Assignments, InputFile, Model, read_assignments, read_lines
+from stylesteer.cli.options import Assignments, InputFile, Model, read_assignments
 from stylesteer.continuation import check_lengths
 from stylesteer.decoding.settings import Dtype
 from stylesteer.errors import UserError
+from stylesteer.files.reading import read_lines
 from stylesteer.knn.settings import Search
 from stylesteer.schema import parse
 from stylesteer.storage import replacing

@@ -1,13 +1,11 @@
 """Arguments that several commands share."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 import yaml
 
-from stylesteer.data.text import decode, split_lines
 from stylesteer.errors import UserError
 
 InputFile = Annotated[
@@ -45,17 +43,3 @@ def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
         except (yaml.YAMLError, ValueError):
             raise UserError(f"--set {key}={value}: the value is not valid YAML.") from None
     return values
-
-
-def read_lines(path: Path | None) -> tuple[str, list[str]]:
-    """The name of the input, for messages, and its lines."""
-    piped = path is None or str(path) == "-"
-    name = "standard input" if piped else str(path)
-    try:
-        data = sys.stdin.buffer.read() if piped or path is None else path.read_bytes()
-    except OSError as error:
-        raise UserError(f"Cannot read {name}: {error.strerror}.") from None
-    lines = split_lines(decode(data, name))
-    if not any(line.strip() for line in lines):
-        raise UserError(f"{name} has no text.")
-    return name, lines

@@ -9,7 +9,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from stylesteer.data.headers import UnknownColumn
-from stylesteer.data.text import stream_lines
+from stylesteer.data.text import decode, split_lines, stream_lines
 from stylesteer.errors import UserError
 from stylesteer.files import formats
 from stylesteer.files.formats import LONGEST_ROW, Document
@@ -27,24 +27,50 @@ def opened(
     path: Path | None, column: str | None, likely: Sequence[str] = ()
 ) -> Iterator[tuple[Document, int]]:
     """With its number of rows. With no `column`, the `likely` ones are tried, then the usual."""
-    piped = path is None or str(path) == "-"
-    name = "standard input" if piped else str(path)
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            # A pipe can be read only once.
-            if path is None or piped or not path.is_file():
-                source = nullcontext(sys.stdin.buffer) if path is None or piped else path.open("rb")
-                with source as stream, (path := Path(scratch, "input")).open("wb") as copy:
-                    shutil.copyfileobj(stream, copy)
-            document = _document(path, name, column, [*likely, *_USUAL_COLUMNS])
+    with _on_disk(path) as (file, name):
+        with _naming(name):
+            document = _document(file, name, column, [*likely, *_USUAL_COLUMNS])
             count = filled = 0
             for row in document.rows():
                 count, filled = count + 1, filled + bool(row.text.strip())
-        except OSError as error:
-            raise UserError(f"Cannot read {name}: {error.strerror}.") from None
         if not filled:
-            raise UserError(f"{name} has no text.")
+            raise _no_text(name)
         yield document, count
+
+
+def read_lines(path: Path | None) -> tuple[str, list[str]]:
+    """The name of the input, for messages, and its lines as they are, whatever its suffix."""
+    with _on_disk(path) as (file, name), _naming(name):
+        lines = split_lines(decode(file.read_bytes(), name))
+    if not any(line.strip() for line in lines):
+        raise _no_text(name)
+    return name, lines
+
+
+@contextmanager
+def _on_disk(path: Path | None) -> Iterator[tuple[Path, str]]:
+    """With its name for messages. A pipe is copied, since it can be read only once."""
+    path = None if str(path) == "-" else path
+    name = str(path or "standard input")
+    with tempfile.TemporaryDirectory() as scratch:
+        with _naming(name):
+            if not (path and path.is_file()):
+                source = path.open("rb") if path else nullcontext(sys.stdin.buffer)
+                with source as stream, (path := Path(scratch, "input")).open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+        yield path, name
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"Cannot read {name}: {error.strerror}.") from None
+
+
+def _no_text(name: str) -> UserError:
+    return UserError(f"{name} has no text.")
 
 
 def _document(path: Path, name: str, column: str | None, guesses: list[str]) -> Document:
@@ -79,5 +105,5 @@ def _reader(path: Path, name: str, column: str | None) -> Callable[..., Document
         return None
     first = next((line for line in stream_lines(path, name, LONGEST_ROW) if line.strip()), None)
     if first is None:
-        raise UserError(f"{name} has no text.")
+        raise _no_text(name)
     return reader or (formats.json_lines if first.lstrip().startswith("{") else formats.delimited)

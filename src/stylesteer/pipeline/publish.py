@@ -15,6 +15,7 @@ from stylesteer.errors import UserError, explain
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.pipeline.tables import write_metrics, write_table
 from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
+from stylesteer.report.knn.evidence import FORMATS
 from stylesteer.storage import (
     Header,
     read_frame,
@@ -34,8 +35,8 @@ _JUDGED = "backbone architecture corpus source id target store stop T judged per
 # By the kind of a table's input: its format, and the columns that hold no text.
 _FRAMES = {
     "scores": ("scores", _SCORES.split()),
-    "judged": ("continuation scores", _JUDGED.split()),
-    "corpora": ("splits", ["split", "subsets"]),
+    "judged": (FORMATS["judged"], _JUDGED.split()),
+    "corpora": (FORMATS["corpora"], ["split", "subsets"]),
 }
 _NUMBERS_ONLY = ("filters", "choices", "measures", "losses", "retrieval")
 _PUBLISHABLE = {*_FRAMES, *_NUMBERS_ONLY, "judges", "model", "bases"}

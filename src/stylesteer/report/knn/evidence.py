@@ -13,7 +13,7 @@ from stylesteer.pipeline.splits import Splits
 from stylesteer.report.signature import caveats
 from stylesteer.storage import Header, StrPath, digest, read_frame, read_header, read_json
 
-_FORMATS = {
+FORMATS = {
     "corpora": "splits",
     "losses": "document losses",
     "retrieval": "retrieval scores",
@@ -31,11 +31,11 @@ class KnnEvidence:
         self.corpora = {each.name: each for each in corpora}
 
     def frame(self, kind: str) -> pd.DataFrame:
-        frames = (read_frame(path, _FORMATS[kind])[0] for path in self._files[kind])
+        frames = (read_frame(path, FORMATS[kind])[0] for path in self._files[kind])
         return pd.concat(frames, ignore_index=True)
 
     def headers(self, kind: str) -> list[Header]:
-        return [read_header(path, _FORMATS[kind]) for path in self._files[kind]]
+        return [read_header(path, FORMATS[kind]) for path in self._files[kind]]
 
     @cached_property
     def splits(self) -> Splits:
