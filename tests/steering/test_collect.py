@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import tiny
@@ -13,7 +15,7 @@ FIRST, SECOND = tiny.sentences(side=0)[:9], tiny.sentences(side=1)[:7]
 
 @torch.no_grad()
 def activations(model, text):
-    """[layers, tokens, width] of one sentence alone, so with no padding, and without its BOS."""
+    """[layers, tokens, width] of one sentence alone, so unpadded, less its first position."""
     seen = []
     hooks = [
         each.register_forward_hook(lambda _, __, out: seen.append(out[0]))
@@ -34,6 +36,20 @@ def test_neither_padding_nor_bos_enters_the_statistics(family):
         np.testing.assert_allclose(statistics.mean, tokens.mean(1), atol=1e-4)
         # An activation within rounding of 0 may fall either way, for one token.
         assert np.abs(statistics.frequency - (tokens > 0).mean(1)).sum() < 2 / tokens.shape[1]
+
+
+def test_the_first_position_does_not_count_where_there_is_no_bos():
+    model = copy.deepcopy(tiny.model())
+    with_bos = collect(model, FIRST, SECOND)
+    # The same tokens, of which the first is now an ordinary one.
+    model.tokenizer.bos_token = None
+    for ours, expected in zip(collect(model, FIRST, SECOND), with_bos, strict=True):
+        np.testing.assert_equal(ours.arrays(""), expected.arrays(""))
+
+
+def test_texts_of_one_token_give_empty_statistics_and_no_nan():
+    first, _ = collect(tiny.model(), ["", ""], SECOND)
+    assert not first.mean.any() and not first.stream.any()
 
 
 def test_precision_compares_the_first_sentences_of_each_style(monkeypatch):

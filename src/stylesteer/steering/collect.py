@@ -94,17 +94,14 @@ class _Totals:
             ]
             for module, device in zip(modules, devices, strict=True)
         }
-        self.later_tokens = 0
 
     @torch.inference_mode()
     def read(self, chunk: Iterable[tuple[int, Request]]) -> None:
         numbers, requests = zip(*chunk, strict=True)
         lengths = torch.tensor([len(request.prompt) for request in requests])
-        counted = torch.ones(int(lengths.sum()))
-        bos = self.model.tokenizer.bos_token_id
-        counted[lengths.cumsum(0) - lengths] = torch.tensor(
-            [float(request.prompt[0] != bos) for request in requests]
-        )
+        # A text's first position has huge activations, with or without a BOS token. Counting them
+        # would make the neurons that the model needs most a mark of the shorter style.
+        counted = torch.ones(int(lengths.sum())).index_fill_(0, lengths.cumsum(0) - lengths, 0)
         self.tokens += int(counted.sum())
         # [sentences, tokens], so that one product gives every sentence's sum
         member = torch.eye(len(requests)).repeat_interleave(lengths, 1) * counted
@@ -120,13 +117,8 @@ class _Totals:
             self.sums[layer][1] += on_device[0] @ values.sign().clamp_min_(0)
             self.sentence_means[layer][rows] = sums[1:]
 
-        # A text's first position has huge activations whatever its token, which would swamp a mean.
-        later = torch.ones_like(counted).index_fill_(0, lengths.cumsum(0) - lengths, 0)
-        self.later_tokens += int(later.sum())
-        later = later.to(self.model.device)
-
         def add_moments(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            values, on_device = inputs[0][0].float(), later.to(inputs[0].device)
+            values, on_device = inputs[0][0].float(), weights[0].to(inputs[0].device)
             self.moments[module] += torch.stack([on_device @ values, on_device @ values.square()])
 
         with ExitStack() as hooks:
@@ -137,7 +129,7 @@ class _Totals:
             Batch(self.model, len(requests), int(lengths.max())).add(requests)
 
     def statistics(self, precision: Tensor) -> Statistics:
-        mean, frequency = torch.stack([each.cpu() for each in self.sums], 1) / self.tokens
+        mean, frequency = torch.stack([each.cpu() for each in self.sums], 1) / max(1, self.tokens)
         if not mean.isfinite().all():
             raise UserError(f"{self.model.name} gave NaN or infinite activations.")
         moments = map(self._moments, (self.model.blocks, self.model.ffn_outputs))
@@ -147,5 +139,5 @@ class _Totals:
 
     def _moments(self, modules: Sequence[nn.Module]) -> Floats:
         sums = torch.stack([self.moments[module].cpu() for module in modules], 1)
-        mean, square = sums / max(1, self.later_tokens)
+        mean, square = sums / max(1, self.tokens)
         return torch.stack([mean, (square - mean.square()).clamp_min(0)]).float().numpy()
