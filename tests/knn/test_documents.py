@@ -78,6 +78,19 @@ def test_the_two_sides_of_a_pair_share_a_split(find, tmp_path, as_lines):
     assert set(frame.groupby(frame["text"].str.split().str[1])["split"].nunique()) == {1}
 
 
+@pytest.mark.parametrize(("cased", "kept"), [(True, 100), (False, 50)])
+def test_a_pair_that_differs_only_in_case_stays_whole_where_case_is_style(
+    find, tmp_path, cased, kept
+):
+    rows = [f"i like {n}\tI like {n}." for n in [*range(50), *range(50)]]
+    (tmp_path / "p.tsv").write_text("\n".join(["a\tb", *rows]))
+    sources = [{"table": "p.tsv", "text": side} for side in "ab"]
+    entry = corpus(sources=sources, subsets={"all": {}}, styles=[], cased=cased)
+    frame = read_documents(entry, find, 0)
+    assert len(frame) == frame["id"].nunique() == frame["text"].nunique() == kept
+    assert set(frame.groupby(frame["text"].str.lower().str.strip("."))["split"].nunique()) == {1}
+
+
 def test_prompts_are_halves_of_test_documents_or_come_from_a_file(find, tmp_path):
     frame = read_documents(corpus(), find, 0)
     prompts = read_prompts(corpus(), frame, find, 0, count=2)

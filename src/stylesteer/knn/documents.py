@@ -29,10 +29,7 @@ def read_documents(corpus: Corpus, find: Locator, seed: int) -> pd.DataFrame:
     frame = pd.concat(_read(source, find) for source in corpus.sources).reset_index(drop=True)
     frame["id"] = [digest([seed, fingerprint(text) or text]) for text in frame["text"]]
     frame["split"] = _splits(frame, corpus, seed)
-    # A document that is in two splits stays in the one that is scored.
-    rank = frame["split"].map({"test": 0, "validation": 1, "judge": 2, "train": 3})
-    frame = frame.loc[rank.sort_values(kind="stable").index].drop_duplicates("id")
-    frame = frame.sort_values("id").reset_index(drop=True)
+    frame = _distinct(frame, corpus.cased).sort_values("id").reset_index(drop=True)
 
     members: dict[str, pd.Series] = {}
     for name, subset in corpus.subsets.items():
@@ -130,6 +127,19 @@ def _splits(frame: pd.DataFrame, corpus: Corpus, seed: int) -> pd.Series:
         judged = keys[splits == "train"].rank(method="dense", pct=True) <= _JUDGE_SHARE
         splits[judged[judged].index] = "judge"
     return splits
+
+
+def _distinct(frame: pd.DataFrame, cased: bool) -> pd.DataFrame:
+    # A document that is in two splits stays in the one that is scored.
+    rank = frame["split"].map({"test": 0, "validation": 1, "judge": 2, "train": 3})
+    frame = frame.loc[rank.sort_values(kind="stable").index]
+    if cased:
+        # The two sides of a pair may differ in nothing but case and punctuation.
+        first = frame.groupby("id")[["group", "split", "text"]].transform("first")
+        same = frame[first.columns] == first
+        twins = same["group"] & same["split"] & ~same["text"]
+        frame.loc[twins, "id"] = [digest(list(row)) for row in frame[twins][["id", "text"]].values]
+    return frame.drop_duplicates("id")
 
 
 def _members(frame: pd.DataFrame, subset: Subset, earlier: dict[str, pd.Series]) -> pd.Series:
