@@ -9,7 +9,9 @@ classifier:
   model: s-nlp/roberta_toxicity_classifier
   labels: {non-toxic: neutral, toxic-gte-0.5: toxic}
 sources:
-  - {hub: {path: google/civil_comments}, score: toxicity}
+  - {hub: {path: google/civil_comments, split: train}, split: train, score: toxicity}
+  - {hub: {path: google/civil_comments, split: validation}, split: validation, score: toxicity}
+  - {hub: {path: google/civil_comments, split: test}, split: test, score: toxicity}
 mixed: all-sample
 subsets:
   all: {datastore: false}
