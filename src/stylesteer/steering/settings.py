@@ -61,8 +61,9 @@ class MaskSettings(Settings):
                 return selectors.pnma(style, self.k or _PNMA_NEURONS)
             case "frequency-difference":
                 return selectors.frequency_difference(style, other, k)
-        neurons = selectors.most_active(style, k)
-        return neurons & ~selectors.most_active(other, k) if self.remove_overlap else neurons
+            case "sneuron" | "random":
+                own = selectors.most_active(style, k)
+                return own & ~selectors.most_active(other, k) if self.remove_overlap else own
 
 
 class VectorSettings(Settings):
