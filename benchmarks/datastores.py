@@ -99,11 +99,13 @@ class Benchmark:
         log_lm = torch.cat([target_log_probabilities(self.model, each) for each in readings])
         queries = torch.cat([each.keys for each in readings])
         targets = torch.cat([each.targets for each in readings])
+        first = torch.cat([each.first for each in readings])
         settings = store.header["retrieval"]
         yield f"{store.header['count']:,} keys, {len(queries):,} queries; {settings}"
         for name, exact in [("Exact search", True), ("IVF-PQ, rescored", False)]:
             found, seconds = timed(lambda e=exact: store.search(queries, settings["neighbours"], e))
-            shares = target_shares(found, store.tokens(found) == targets[:, None], [settings["T"]])
+            hits = store.tokens(found) == targets[:, None]
+            shares = target_shares(found, hits, [settings["T"]], first)
             perplexity = losses(log_lm, shares, settings["lambda"]).mean().exp()
             yield f"{name}: perplexity {perplexity:.1f}, {len(queries) / seconds:.0f} queries/s"
 
@@ -121,7 +123,7 @@ def _build_random(folder: Path, count: int) -> int:
     with writing(folder, RANDOM, Search()) as writer:
         for _ in range(count // 1000):
             keys, zeros = torch.randn(1000, PAPER_WIDTH), torch.zeros(1000)
-            writer.add(Reading(keys, keys, zeros, zeros, zeros))
+            writer.add(Reading(keys, keys, zeros, zeros, zeros, zeros.bool()))
     return peak_bytes()
 
 

@@ -26,7 +26,7 @@ TEXTS = tiny.sentences()[:12]
 def store_of(folder, keys, values, **search):
     zeros = torch.zeros(len(keys))
     with writing(folder, MODEL, Search(**search)) as writer:
-        writer.add(Reading(keys, keys, torch.as_tensor(values), zeros, zeros))
+        writer.add(Reading(keys, keys, torch.as_tensor(values), zeros, zeros, zeros.bool()))
     return Datastore(folder, MODEL)
 
 
@@ -55,9 +55,9 @@ def test_a_key_is_the_last_ffns_input_and_its_value_the_next_token(family, tmp_p
     model = tiny.model(family)
     store, _ = build(model, MODEL, TEXTS[:1], TEXTS[1:2], Search(), tmp_path / "s")
     ids = model.tokenizer.encode(TEXTS[0])
-    assert store.values.tolist() == [*ids[1:], model.tokenizer.eos_token_id]
+    assert store.values.tolist() == [*ids[2:], model.tokenizer.eos_token_id]
     assert store.keys.dtype == np.float16
-    assert np.allclose(store.keys, keys_and_logits(model, ids)[0], atol=0.01)
+    assert np.allclose(store.keys, keys_and_logits(model, ids)[0][1:], atol=0.01)
 
 
 def test_a_framed_store_starts_at_the_answer_and_ends_it_with_its_quote(tmp_path):
@@ -72,7 +72,12 @@ def test_a_framed_store_starts_at_the_answer_and_ends_it_with_its_quote(tmp_path
 
 def test_a_long_document_is_read_in_windows_that_lose_no_token():
     model, text = tiny.model(), " ".join(TEXTS)
-    targets = torch.cat([each.targets for each in read(model, windows(model, [(text, 0)], 16))])
+    readings = list(read(model, windows(model, [(text, 0)], 16)))
+    targets, first = (
+        torch.cat([r.targets for r in readings]),
+        torch.cat([r.first for r in readings]),
+    )
+    assert first.nonzero()[:, 0].tolist() == list(range(0, len(targets), 16))
     assert targets.tolist() == [*model.tokenizer.encode(text)[1:], model.tokenizer.eos_token_id]
 
 
@@ -112,7 +117,9 @@ def test_a_documents_loss_equals_brute_force(tmp_path):
     ids = model.tokenizer.encode(TEXTS[0])
     steps = zip(*keys_and_logits(model, ids), [*ids[1:], model.tokenizer.eos_token_id], strict=True)
     settings = (tuned.weight, tuned.temperature, 16)
-    loss = -sum(np.log(brute_force(store.keys, store.values, *s, *settings)[t]) for *s, t in steps)
+    _, logits, token = next(steps)  # which the model predicts alone
+    loss = -float(logits.log_softmax(-1)[token])
+    loss -= sum(np.log(brute_force(store.keys, store.values, *s, *settings)[t]) for *s, t in steps)
     scores = document_scores(model, read_texts(model, TEXTS[:1]), {"s": store}).set_index("store")
     assert scores.loc["s", "loss"] == pytest.approx(loss, rel=1e-4)
     assert np.exp(loss / len(ids)) == pytest.approx(tuned.perplexity, rel=1e-3)

@@ -32,7 +32,8 @@ class Writer:
             name: files.enter_context((folder / f"{name}.bin").open("wb")) for name in ARRAYS
         }
 
-    def add(self, reading: Reading, chosen: Tensor | slice = slice(None)) -> None:
+    def add(self, reading: Reading, among: Tensor | bool = True) -> None:
+        chosen = ~reading.first & among
         keys = reading.keys.cpu()[chosen].half()
         if not keys.isfinite().all():
             raise UserError("The model gave keys that are NaN, or too large for 16 bits.")

@@ -57,8 +57,9 @@ def by_precision(
     settings: Mapping[str, float],
 ) -> dict[str, float]:
     """Perplexity with the same keys, searched exactly, in 32 and in 16 bits."""
-    keys = torch.cat([each.keys.cpu() for each in stored])
-    values = torch.cat([each.targets for each in stored])
+    keys = torch.cat([each.keys.cpu()[~each.first] for each in stored])
+    values = torch.cat([each.targets[~each.first] for each in stored])
+    first = torch.cat([each.first for each in held_out])
     queries, targets = (
         torch.cat([each.keys for each in held_out]),
         torch.cat([each.targets for each in held_out]),
@@ -68,7 +69,7 @@ def by_precision(
     def perplexity(array: Tensor) -> float:
         ids = exact_ids(array.numpy(), queries, int(settings["neighbours"]))
         found = rescored(array.numpy(), queries, ids)
-        shares = target_shares(found, values[found.ids] == targets[:, None], [settings["T"]])
+        shares = target_shares(found, values[found.ids] == targets[:, None], [settings["T"]], first)
         return float(losses(log_lm, shares, settings["lambda"]).mean().exp())
 
     return {"fp32": perplexity(keys), "fp16": perplexity(keys.half())}
@@ -79,7 +80,7 @@ def _retrieve(store: Datastore, reading: Reading, log_lm: Tensor) -> dict[str, T
     found = store.search(reading.keys, settings["neighbours"])
     present = found.ids >= 0
     hits = (store.tokens(found) == reading.targets[:, None]) & present
-    shares = target_shares(found, hits, [settings["T"]])
+    shares = target_shares(found, hits, [settings["T"]], reading.first)
     nearest = torch.from_numpy(store.styles[found.ids[:, 0].clamp_min(0).numpy()])
     error = (reading.styles - nearest) * present[:, 0]
     return {

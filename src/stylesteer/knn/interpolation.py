@@ -51,10 +51,13 @@ def weights(found: Neighbours, temperature: float) -> Tensor:
     return (found.distances / -temperature).softmax(-1).nan_to_num_(0)
 
 
-def target_shares(found: Neighbours, hits: Tensor, temperatures: Sequence[float]) -> Tensor:
-    """p_kNN of the true token, [tokens, temperatures]; NaN where nothing was found."""
+def target_shares(
+    found: Neighbours, hits: Tensor, temperatures: Sequence[float], first: Tensor
+) -> Tensor:
+    """p_kNN of the true token, [tokens, temperatures]; NaN where the model alone predicts."""
     shares = torch.stack([(weights(found, each) * hits).sum(1) for each in temperatures], 1)
-    return shares.masked_fill_(found.distances.isinf().all(1, keepdim=True), torch.nan)
+    alone = found.distances.isinf().all(1) | first
+    return shares.masked_fill_(alone[:, None], torch.nan)
 
 
 def losses(log_lm: Tensor, shares: Tensor, weight: float) -> Tensor:
@@ -96,7 +99,7 @@ def tune(
     """
     readings = list(readings)
     # The keys of each document lie together, and a long one may span several readings.
-    sizes = torch.cat([each.documents for each in readings]).bincount()
+    sizes = torch.cat([each.documents[~each.first] for each in readings]).bincount()
     ends = sizes.cumsum(0)
     log_lm, shares = [], []
     for reading in readings:
@@ -106,7 +109,7 @@ def tune(
             own = (found.ids < end) & (found.ids >= end - size)
             found = Neighbours(found.ids, found.distances.masked_fill(own, torch.inf))
         hits = store.tokens(found) == reading.targets[:, None]
-        shares.append(target_shares(found, hits, TEMPERATURES))
+        shares.append(target_shares(found, hits, TEMPERATURES, reading.first))
         log_lm.append(target_log_probabilities(model, reading))
     if torch.cat(shares).isnan().all():
         return None

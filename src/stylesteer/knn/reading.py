@@ -36,6 +36,9 @@ class Reading:
     targets: Tensor
     styles: Tensor
     documents: Tensor
+    # At a window's first position. A pretrained model's keys there are alike and close to most
+    # others, so they would crowd out true neighbours. They are not stored, and get no mixture.
+    first: Tensor
 
 
 def key_module(model: LanguageModel) -> nn.Module:
@@ -103,8 +106,9 @@ def _read_pass(model: LanguageModel, chunk: list[Window]) -> Reading:
     longest = max(len(piece.tokens) - 1 for piece in chunk)
     requests = [Request(tuple(piece.tokens[:-1].tolist()), style=piece.style) for piece in chunk]
     batch = Batch(model, len(chunk), longest, taps=[key_module(model)])
-    kept = [torch.arange(len(piece.tokens) - 1) >= piece.skipped for piece in chunk]
-    states = batch.add(requests, every_token=True)[torch.cat(kept)]
+    places = [torch.arange(len(piece.tokens) - 1) for piece in chunk]
+    kept = torch.cat([each >= piece.skipped for each, piece in zip(places, chunk, strict=True)])
+    states = batch.add(requests, every_token=True)[kept]
     targets = [piece.tokens[1 + piece.skipped :] for piece in chunk]
     counts = torch.tensor([*map(len, targets)])
     return Reading(
@@ -113,4 +117,5 @@ def _read_pass(model: LanguageModel, chunk: list[Window]) -> Reading:
         targets=torch.from_numpy(np.concatenate(targets)).long(),
         styles=torch.tensor([float(piece.style) for piece in chunk]).repeat_interleave(counts),
         documents=torch.tensor([piece.document for piece in chunk]).repeat_interleave(counts),
+        first=torch.cat(places)[kept] == 0,
     )
