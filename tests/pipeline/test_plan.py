@@ -154,3 +154,10 @@ def test_a_new_classifier_or_credit_leaves_the_splits_alone(tiny_config):
     other = {"model": "other", "labels": {"positive": "up", "negative": "down"}}
     assert spec() == spec(classifier=other, credit="Someone else") != spec(classifier=None)
     assert spec() != spec(cased=True)
+
+
+def test_the_rule_graph_needs_no_number_of_cores(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--rulegraph"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert 'label = "generate"' in done.stdout

@@ -30,7 +30,7 @@ GPUS = len(visible_gpus())
 THREADS = plan.config.jobs.threads
 if THREADS == "auto":
     # At least two model jobs at a time, so that one computes while the other starts up.
-    THREADS = 2 if ON_CLUSTER else max(1, (workflow.cores or 2) // max(2, GPUS))
+    THREADS = 2 if ON_CLUSTER else max(1, (workflow.resource_settings.cores or 2) // max(2, GPUS))
 DEVICE = "gpu" if plan.config.cluster.gpu_memory and (ON_CLUSTER or GPUS) else "cpu"
 ENVIRONMENT = f"{workflow.basedir}/envs/{DEVICE}.yaml"
 
