@@ -3,10 +3,6 @@
 from stylesteer.data.sources import Dataset, File
 
 
-def downloads_of(kind):
-    return one_of(path for path, source in plan.downloads.items() if isinstance(source, kind))
-
-
 rule fetch_model:
     output:
         f"{RUN}/models/{{model}}.json",

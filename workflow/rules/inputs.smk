@@ -12,6 +12,10 @@ def sources(entry):
     return [str(path) for path in plan.sources_of(entry)]
 
 
+def downloads_of(kind):
+    return one_of(path for path, source in plan.downloads.items() if isinstance(source, kind))
+
+
 def metrics(*scorers):
     names = (each.name for each in scorers if each in plan.config.scorers.evaluate)
     return [f"{RUN}/downloads/metrics/{name}.json" for name in names]
