@@ -545,4 +545,4 @@ knn:
 jobs:
   split_by: run
   batch_size: auto
-  threads: 2
+  threads: auto
