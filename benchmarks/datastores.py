@@ -11,19 +11,19 @@ import torch
 from measure import alone, peak_bytes, status_bytes, timed
 from workload import read_benchmark, texts_of
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.neighbours import WithNeighbours
-from stylesteer.decoding.nucleus import Nucleus
-from stylesteer.decoding.request import Request
-from stylesteer.knn.build import build, read_texts
-from stylesteer.knn.datastore import Datastore, writing
-from stylesteer.knn.evaluation import document_scores
-from stylesteer.knn.interpolation import Retrieval, losses, target_shares
-from stylesteer.knn.reading import Reading, target_log_probabilities
-from stylesteer.knn.settings import RetrievalSettings, Search
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.neighbours import WithNeighbours
+from stylesteer.engine.request import Request
+from stylesteer.engine.rules.nucleus import Nucleus
+from stylesteer.knnlm.evaluation import document_scores
+from stylesteer.knnlm.settings import RetrievalSettings, Search
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
-from stylesteer.scoring.classifier import PretrainedJudge
+from stylesteer.scores.classifier import PretrainedJudge
+from stylesteer.steering.datastore.build import build, read_texts
+from stylesteer.steering.datastore.interpolation import Retrieval, losses, target_shares
+from stylesteer.steering.datastore.states import TokenStates, target_log_probabilities
+from stylesteer.steering.datastore.store import Datastore, writing
 
 MODEL = "openai-community/gpt2"
 SENTIMENTS = ("positive", "negative")
@@ -123,7 +123,7 @@ def _build_random(folder: Path, count: int) -> int:
     with writing(folder, RANDOM, Search()) as writer:
         for _ in range(count // 1000):
             keys, zeros = torch.randn(1000, PAPER_WIDTH), torch.zeros(1000)
-            writer.add(Reading(keys, keys, zeros, zeros, zeros, zeros.bool()))
+            writer.add(TokenStates(keys, keys, zeros, zeros, zeros, zeros.bool()))
     return peak_bytes()
 
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import torch
 
-from stylesteer.decoding.request import Completion, Request
+from stylesteer.engine.request import Completion, Request
 from stylesteer.models.language_model import LanguageModel
 
 T = TypeVar("T")

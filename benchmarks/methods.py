@@ -8,26 +8,26 @@ import pandas as pd
 import yaml
 from workload import ROOT, read_benchmark, texts_of
 
-from stylesteer.decoding.engine import Engine
+from stylesteer.base.progress import progress
+from stylesteer.engine.loop import Engine
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import LanguageModel, load
+from stylesteer.models.perplexity import perplexities
 from stylesteer.pipeline.config import Config
 from stylesteer.pipeline.targets import TARGETS
-from stylesteer.progress import progress
 from stylesteer.rewriting.candidates import Order, fulfil
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.method import Method, built_in_methods
 from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.rewriting.selector import Embedder, Selector
-from stylesteer.scoring.classifier import PretrainedJudge
-from stylesteer.scoring.form import perplexity_ceiling
-from stylesteer.scoring.judge import train_judge
-from stylesteer.scoring.metrics import values
-from stylesteer.scoring.perplexity import perplexities
-from stylesteer.scoring.scorer import Scorer
-from stylesteer.scoring.sentences import Standard
-from stylesteer.scoring.significance import estimate
+from stylesteer.scores.classifier import PretrainedJudge
+from stylesteer.scores.form import perplexity_ceiling
+from stylesteer.scores.judge import train_judge
+from stylesteer.scores.metrics import values
+from stylesteer.scores.scorer import Scorer
+from stylesteer.scores.sentences import Standard
+from stylesteer.scores.significance import estimate
 from stylesteer.steering.collect import collect
 
 CONFIG = Config.model_validate(yaml.safe_load((ROOT / "config/open.yaml").read_text()))

@@ -14,12 +14,12 @@ from accelerate import dispatch_model, infer_auto_device_map
 from accelerate.utils import get_balanced_memory
 from measure import matmul_rate, needed_flops, timed
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.greedy import Greedy
-from stylesteer.decoding.layer_contrast import LayerContrast
-from stylesteer.decoding.request import Request
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.mask import Mask
+from stylesteer.engine.request import Request
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.rules.layer_contrast import LayerContrast
 from stylesteer.models.language_model import LanguageModel, default_device, resolve_dtype
-from stylesteer.steering.mask import Mask
 
 _FIELDS = ("num_hidden_layers", "hidden_size", "intermediate_size", "num_attention_heads")
 _FIELDS += ("num_key_value_heads", "vocab_size")

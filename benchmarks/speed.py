@@ -16,14 +16,14 @@ import transformers
 from measure import alone, matmul_rate, needed_flops, peak_bytes, timed, token_flops
 from workload import MODEL, ROOT, read_corpus, requests_for
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.greedy import Greedy
-from stylesteer.decoding.layer_contrast import LayerContrast
-from stylesteer.decoding.request import Completion, Request
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.mask import Mask
+from stylesteer.engine.request import Completion, Request
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.rules.layer_contrast import LayerContrast
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 from stylesteer.steering.collect import collect
-from stylesteer.steering.mask import Mask
 from stylesteer.steering.settings import MaskSettings
 
 Line = tuple[str, str, str, str]  # measure, target, measured, detail

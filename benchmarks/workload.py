@@ -5,17 +5,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from stylesteer.data.benchmark import Benchmark, load_benchmark
-from stylesteer.data.files import locate
-from stylesteer.data.prepare import prepare
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.request import Request
-from stylesteer.decoding.settings import GreedySettings
-from stylesteer.fetching.corpora import download
+from stylesteer.corpora.benchmark import Benchmark, load_benchmark
+from stylesteer.corpora.download import download
+from stylesteer.corpora.files import locate
+from stylesteer.corpora.prepare import prepare
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.mask import Mask
+from stylesteer.engine.request import Request
+from stylesteer.engine.settings import GreedySettings
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.rewriter import Rewriter, Task
-from stylesteer.steering.mask import Mask
 
 ROOT = Path(__file__).parent.parent
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"

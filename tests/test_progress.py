@@ -1,4 +1,4 @@
-from stylesteer.progress import progress
+from stylesteer.base.progress import progress
 
 
 def test_a_log_gets_no_estimate_from_the_first_few_rows():

@@ -4,10 +4,10 @@ import pandas as pd
 import yaml
 from runs import LIBRARY, ROOT, preset
 
+from stylesteer.base.storage import read_frame
 from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan
-from stylesteer.scoring.metrics import KEYS, MAIN_SCORES, metrics
-from stylesteer.storage import read_frame
+from stylesteer.scores.metrics import KEYS, MAIN_SCORES, metrics
 
 RESULTS = ROOT / "docs/results"
 

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stylesteer import storage
-from stylesteer.errors import UserError
+from stylesteer.base import storage
+from stylesteer.base.errors import UserError
 
 FORMATS = {
     "json": (lambda path: storage.write_json(path, "thing", {"a": "x" * 500}), storage.read_json),

@@ -7,9 +7,9 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from stylesteer.data.files import SAMPLE_DIR
+from stylesteer.corpora.files import SAMPLE_DIR
+from stylesteer.engine.mask import Mask
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.steering.mask import Mask
 
 LAYERS, FFN_WIDTH, VOCABULARY = 4, 48, 400
 CHAT_TEMPLATE = (

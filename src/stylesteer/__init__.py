@@ -4,20 +4,20 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from stylesteer.errors import UserError
-from stylesteer.packs.results import Result
+from stylesteer.base.errors import UserError
+from stylesteer.rewriting.packs.results import Result
 
 if TYPE_CHECKING:
-    from stylesteer.packs.pack import StylePack, learn, load_pack
+    from stylesteer.rewriting.packs.pack import StylePack, learn, load_pack
 
 __all__ = ["STYLE_SCORES", "Result", "StylePack", "UserError", "learn", "load_pack"]
 
 # What to give `evaluate.load` for the style scores.
-STYLE_SCORES = str(Path(__file__).parent / "scoring" / "style_scores.py")
+STYLE_SCORES = str(Path(__file__).parent / "pipeline" / "style_scores.py")
 
 
 def __getattr__(name: str) -> Any:
     # Every job imports this package, and few need packs.
     if name in __all__:
-        return getattr(import_module("stylesteer.packs.pack"), name)
+        return getattr(import_module("stylesteer.rewriting.packs.pack"), name)
     raise AttributeError(f"module 'stylesteer' has no attribute {name!r}")

@@ -5,10 +5,10 @@ import sys
 import pytest
 import tiny
 from cli.command import stylesteer
-from decoding import naive
+from engine import naive
 
-from stylesteer.decoding.request import Request
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.engine.request import Request
 
 PROMPTS = "A much longer prompt comes first\n\nHi\n"
 

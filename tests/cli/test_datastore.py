@@ -2,7 +2,7 @@ import pytest
 import tiny
 from cli.command import stylesteer
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 
 LINES = ["The ferry left at nine.", "Nobody rang the bell."]
 

@@ -7,10 +7,10 @@ from collections import Counter
 
 import pytest
 from cluster.slurm import until
-from data.layouts import write_paper_layouts
+from corpora.layouts import write_paper_layouts
 from runs import LIBRARY, ROOT, preset, snakemake
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.models import sizes
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.pipeline.resources import misfits, placement, resources

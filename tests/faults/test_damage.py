@@ -16,20 +16,21 @@ from cli.command import stylesteer
 from runs import contents
 from safetensors.torch import load_file, save_file
 
-from stylesteer import load_pack, storage
-from stylesteer.errors import UserError
-from stylesteer.knn.index import build_index
+from stylesteer import load_pack
+from stylesteer.base import storage
+from stylesteer.base.errors import UserError
+from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
-from stylesteer.scoring.classifier import PretrainedJudge
-from stylesteer.scoring.perplexity import perplexities
-from stylesteer.scoring.similarity import Encoder
+from stylesteer.models.perplexity import perplexities
+from stylesteer.scores.classifier import PretrainedJudge
 from stylesteer.steering.collect import collect
+from stylesteer.steering.datastore.index import build_index
 
 JOB = """
 import resource, types
 from stylesteer.pipeline.job import job
-from stylesteer.storage import write_text
+from stylesteer.base.storage import write_text
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 with job(types.SimpleNamespace(log=["log"], threads=1, resources={})):
     write_text("result", "later")

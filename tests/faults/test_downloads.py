@@ -9,19 +9,19 @@ from types import SimpleNamespace
 import datasets
 import huggingface_hub
 import pytest
-from data.layouts import write_paper_layouts
+from corpora.layouts import write_paper_layouts
 from runs import LIBRARY, planned, preset
 
-from stylesteer.data.benchmark import Benchmark
-from stylesteer.data.files import locate, read_text
-from stylesteer.data.readers import read_examples
-from stylesteer.data.sources import File
-from stylesteer.errors import UserError
-from stylesteer.fetching import retrying
-from stylesteer.fetching.corpora import download, download_dataset
+from stylesteer.base import retrying
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import read_header
+from stylesteer.corpora.benchmark import Benchmark
+from stylesteer.corpora.download import download, download_dataset
+from stylesteer.corpora.files import locate, read_text
+from stylesteer.corpora.readers import read_examples
+from stylesteer.corpora.sources import File
 from stylesteer.models import hub
 from stylesteer.pipeline.plan import Plan
-from stylesteer.storage import read_header
 
 CONTENT = b"The kettle is warm.\n"
 SHA256 = hashlib.sha256(CONTENT).hexdigest()

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from runs import contents, finish, snakemake, start
 
-from stylesteer.storage import read_json
+from stylesteer.base.storage import read_json
 
 TARGETS = ("mine", "knn_figure3")
 STAGES = ["statistics", "completions", "outputs", "scores", "tables"]

@@ -101,7 +101,7 @@ def test_a_changed_seed_keeps_only_the_models(again):
 def test_a_changed_decoder_runs_only_the_method_that_uses_it(again):
     normed = {"mask": {"selector": "sneuron"}, "decoding": {"name": "dola", "final_norm": True}}
     assert again(methods={"sneuron": normed}) == generated(["sneuron"])
-    assert again("src/stylesteer/decoding/layer_contrast.py") == generated(["sneuron"])
+    assert again("src/stylesteer/engine/rules/layer_contrast.py") == generated(["sneuron"])
 
 
 def test_two_runs_share_a_folder_but_no_file_and_one_run_has_one_snakemake(tmp_path, tiny_config):

@@ -12,15 +12,15 @@ import torch
 from runs import LIBRARY, ROOT, contents
 from safetensors.torch import load_file
 
-from stylesteer.data.files import locate, read_text
-from stylesteer.data.sources import File
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.corpora.files import locate, read_text
+from stylesteer.corpora.sources import File
 from stylesteer.files.reading import opened
+from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.plan import Plan
-from stylesteer.scoring.classifier import PretrainedJudge
-from stylesteer.scoring.similarity import Encoder
+from stylesteer.scores.classifier import PretrainedJudge
 
 LOADERS = {
     "model": (tiny.save_model, load),

@@ -7,7 +7,7 @@ import tiny
 from huggingface_hub.errors import HfHubHTTPError
 from safetensors.torch import load_file, save_file
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.models import hub
 from stylesteer.models.families import FAMILIES, Shape, shape_of
 from stylesteer.models.language_model import load

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from stylesteer.decoding.contrastive_search import ContrastiveSearch
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.greedy import Greedy
-from stylesteer.decoding.layer_contrast import LayerContrast
-from stylesteer.decoding.request import Request
-from stylesteer.decoding.rule import Penalty
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.request import Request
+from stylesteer.engine.rule import Penalty
+from stylesteer.engine.rules.contrastive_search import ContrastiveSearch
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.rules.layer_contrast import LayerContrast
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 

@@ -5,8 +5,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import stylesteer
 from stylesteer import Result, UserError, load_pack
-from stylesteer.packs.examples import divide
 from stylesteer.rewriting.method import built_in_methods
+from stylesteer.rewriting.packs.examples import divide
 
 FORMAL = "Très formel"
 # The tiny model's context has no room for the real instruction.

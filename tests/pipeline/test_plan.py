@@ -5,10 +5,10 @@ import sys
 import pandas as pd
 import pytest
 import yaml
-from data.layouts import write_paper_layouts
+from corpora.layouts import write_paper_layouts
 from runs import LIBRARY, ROOT, planned, preset, snakemake
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.pipeline.targets import RULE_NAMES, TARGETS

@@ -2,14 +2,14 @@ import pytest
 import tiny
 from runs import LIBRARY, snakemake
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.corpora.stored import Splits
 from stylesteer.models.hub import fetch
 from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.pipeline.preflight.model import try_model
 from stylesteer.pipeline.preflight.scorers import check_judge
 from stylesteer.pipeline.specs import GenerateSpec
-from stylesteer.pipeline.splits import Splits
 
 
 def test_preflight_tries_every_model_judge_and_direction(copy_of_a_run, tiny_config, length_metric):

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from runs import contents
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import read_frame
 from stylesteer.pipeline.publish import export, rebuild
-from stylesteer.storage import read_frame
 
 
 @pytest.fixture(scope="module")

@@ -10,12 +10,12 @@ from latex import compile_latex
 from runs import LIBRARY, planned, snakemake
 
 import stylesteer
+from stylesteer.base.storage import read_arrays, read_frame, read_json
 from stylesteer.pipeline.knn import params as knn_params
 from stylesteer.pipeline.knn.specs import UnitsSpec
 from stylesteer.pipeline.knn.train import Job, write_models
 from stylesteer.pipeline.plan import Plan
 from stylesteer.pipeline.targets import TARGETS
-from stylesteer.storage import read_arrays, read_frame, read_json
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]

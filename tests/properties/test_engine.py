@@ -4,15 +4,15 @@ from dataclasses import replace
 from functools import cache
 
 import tiny
-from decoding import naive
+from engine import naive
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.greedy import Greedy
-from stylesteer.decoding.request import Request
-from stylesteer.decoding.rule import Penalty
-from stylesteer.decoding.settings import DECODINGS
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.request import Request
+from stylesteer.engine.rule import Penalty
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.settings import DECODINGS
 
 model = cache(tiny.model)
 FAMILIES = st.sampled_from(["llama", "gemma2", "gpt2"])

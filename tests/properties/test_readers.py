@@ -8,10 +8,10 @@ from pathlib import Path
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from stylesteer.data.tables import delimited_rows
-from stylesteer.data.text import decode, split_lines, stream_lines
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.files.delimited import delimited_rows
 from stylesteer.files.reading import opened
+from stylesteer.files.text import decode, split_lines, stream_lines
 
 CELLS = st.text("ab é中😀,;|\t\"'=\n", max_size=12).map(lambda middle: f"<{middle}>")
 LINES = st.text('ab é中😀,"\t\x0c\u2028', max_size=20).map(lambda rest: f"A line{rest}.")

@@ -5,11 +5,11 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stylesteer.data.benchmark import Benchmark
-from stylesteer.data.cleaning import clean
-from stylesteer.data.examples import Example, Sentence
-from stylesteer.data.splits import split_examples
-from stylesteer.data.text import fingerprint
+from stylesteer.base.fingerprints import fingerprint
+from stylesteer.corpora.benchmark import Benchmark
+from stylesteer.corpora.cleaning import clean
+from stylesteer.corpora.examples import Example, Sentence
+from stylesteer.corpora.splits import split_examples
 
 TEXTS = st.builds("{} {}{}".format, st.sampled_from(["so", "So"]), st.integers(0, 60), st.just("."))
 SPLITS = st.sampled_from(["train", "train", "train", "validation", "test"])

@@ -73,9 +73,9 @@ def test_with_no_effect_every_claim_is_undecided():
 
 def test_verdicts_follow_known_effects():
     found = verdicts(simulated({"zero-source": 0.6, "zero-target": 0.6, "sneuron": 0.7}))
-    assert found["Deactivating the source style's neurons helps"] == "holds"
+    assert found["Deactivating the source style's neurons is_plain_linear"] == "holds"
     assert found["Deactivating the target style's neurons hurts"] == "contradicted"
-    assert found["Removing the overlap helps"] == "holds"
+    assert found["Removing the overlap is_plain_linear"] == "holds"
     assert found["Late layers beat early ones"] == "undecided"  # true of one form only
 
 

@@ -6,7 +6,7 @@ from stylesteer.rewriting.answer import answer_end, clean
 @pytest.mark.parametrize(
     ("source", "raw", "output"),
     [
-        ("hi", 'Hello." I hope this helps!', "Hello."),
+        ("hi", 'Hello." I hope this is_plain_linear!', "Hello."),
         ("hi", "It's Ann's.\"", "It's Ann's."),
         ("hi", "Hello.\nInput: more", "Hello."),
         ("hi", "Hello.” More", "Hello."),

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 import tiny
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.settings import DolaSettings, GreedySettings
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.settings import DolaSettings, GreedySettings
 from stylesteer.rewriting.method import INSTRUCTION, Generation
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.rewriter import Rewriter, Task

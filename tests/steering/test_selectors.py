@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from stylesteer.engine.mask import Mask
 from stylesteer.steering import selectors
-from stylesteer.steering.mask import Mask
 from stylesteer.steering.settings import MaskSettings
 from stylesteer.steering.statistics import Statistics
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from stylesteer.errors import UserError, explain
+from stylesteer.base.errors import UserError, explain
 from stylesteer.models.hub import folder_stamp
 from stylesteer.pipeline import lock, params as spec, resources as scheduling
 from stylesteer.pipeline.gpus import visible_gpus

@@ -1,6 +1,6 @@
 # Downloads. They run where Snakemake does, since compute nodes may be offline.
 
-from stylesteer.data.sources import Dataset, File
+from stylesteer.corpora.sources import Dataset, File
 
 
 rule fetch_model:

@@ -1,10 +1,10 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
+    from stylesteer.corpora.stored import Splits
+    from stylesteer.models.snapshots import read_snapshot
     from stylesteer.pipeline.collect import write_statistics
-    from stylesteer.pipeline.snapshots import read_snapshot
     from stylesteer.pipeline.specs import StatisticsSpec
-    from stylesteer.pipeline.splits import Splits
 
     started()
     write_statistics(

@@ -3,8 +3,8 @@ from pathlib import Path
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
-    from stylesteer.data.sources import Dataset
-    from stylesteer.fetching.corpora import download_dataset
+    from stylesteer.corpora.download import download_dataset
+    from stylesteer.corpora.sources import Dataset
 
     started()
     download_dataset(

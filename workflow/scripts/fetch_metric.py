@@ -1,8 +1,8 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
-    from stylesteer.fetching.metrics import download_metric
     from stylesteer.pipeline.config import EvaluateMetric
+    from stylesteer.pipeline.fetch import download_metric
 
     started()
     download_metric(

@@ -1,7 +1,7 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
-    from stylesteer.pipeline.snapshots import pin
+    from stylesteer.models.snapshots import pin
 
     started()
     pin(snakemake.params.name, snakemake.output[0])

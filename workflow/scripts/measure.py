@@ -1,8 +1,8 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
+    from stylesteer.models.snapshots import read_snapshots
     from stylesteer.pipeline.measure import write_measure
-    from stylesteer.pipeline.snapshots import read_snapshots
     from stylesteer.pipeline.specs import MeasureSpec
 
     started()

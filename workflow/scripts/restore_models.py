@@ -1,7 +1,7 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
-    from stylesteer.pipeline.snapshots import restore
+    from stylesteer.models.snapshots import restore
 
     started()
     restore(snakemake.input.models)

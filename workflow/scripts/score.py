@@ -1,8 +1,8 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
+    from stylesteer.models.snapshots import read_snapshots
     from stylesteer.pipeline.score import write_scores
-    from stylesteer.pipeline.snapshots import read_snapshots
     from stylesteer.pipeline.specs import ScoreSpec
 
     started()

@@ -1,10 +1,10 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
+    from stylesteer.corpora.stored import Splits
+    from stylesteer.models.snapshots import read_snapshots
     from stylesteer.pipeline.knn.score import write_scores
-    from stylesteer.pipeline.snapshots import read_snapshots
     from stylesteer.pipeline.specs import JudgesSpec
-    from stylesteer.pipeline.splits import Splits
 
     started()
     write_scores(

@@ -1,9 +1,9 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
-    from stylesteer.pipeline.snapshots import read_snapshot
+    from stylesteer.corpora.stored import Splits
+    from stylesteer.models.snapshots import read_snapshot
     from stylesteer.pipeline.specs import TraceSpec
-    from stylesteer.pipeline.splits import Splits
     from stylesteer.pipeline.trace import write_trace
 
     started()

@@ -1,9 +1,9 @@
 from stylesteer.pipeline.job import job
 
 with job(snakemake) as started:
+    from stylesteer.corpora.stored import Splits
     from stylesteer.pipeline.controls import write_controls
     from stylesteer.pipeline.specs import GenerateSpec
-    from stylesteer.pipeline.splits import Splits
 
     started()
     write_controls(

@@ -5,13 +5,13 @@ import sys
 
 import typer
 
+from stylesteer.base.errors import UserError, explain
 from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
 from stylesteer.cli.learn import learn
 from stylesteer.cli.rewrite import rewrite
 from stylesteer.cli.run import run
 from stylesteer.cli.score import score
-from stylesteer.errors import UserError, explain
 
 app = typer.Typer(
     add_completion=False,

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from stylesteer.cli.options import AsJson, Assignments, InputFile, Model, read_assignments
-from stylesteer.continuation import check_lengths, continue_prompts, read_settings
-from stylesteer.decoding.settings import DECODINGS
+from stylesteer.engine.settings import DECODINGS
 from stylesteer.files.reading import read_lines
+from stylesteer.rewriting.continuation import check_lengths, continue_prompts, read_settings
 
 
 def continue_(

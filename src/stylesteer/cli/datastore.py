@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import parse
+from stylesteer.base.storage import replacing
 from stylesteer.cli.options import Assignments, InputFile, Model, read_assignments
-from stylesteer.continuation import check_lengths
-from stylesteer.decoding.settings import Dtype
-from stylesteer.errors import UserError
+from stylesteer.engine.settings import Dtype
 from stylesteer.files.reading import read_lines
-from stylesteer.knn.settings import Search
-from stylesteer.schema import parse
-from stylesteer.storage import replacing
+from stylesteer.knnlm.settings import Search
+from stylesteer.rewriting.continuation import check_lengths
 
 
 class DatastoreSettings(Search):
@@ -34,9 +34,9 @@ def datastore(
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} already exists. Remove it, or give another --out.")
 
-    from stylesteer.knn.build import build
     from stylesteer.models.hub import fetch
     from stylesteer.models.language_model import load
+    from stylesteer.steering.datastore.build import build
 
     snapshot = fetch(model)
     with replacing(out) as folder:

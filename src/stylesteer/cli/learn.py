@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import parse
+from stylesteer.base.storage import replacing
 from stylesteer.cli.options import Assignments, Column, read_assignments, read_pairs
-from stylesteer.errors import UserError
 from stylesteer.files.reading import opened
-from stylesteer.packs import pack as packs
-from stylesteer.packs.settings import LearnSettings
-from stylesteer.schema import parse
-from stylesteer.storage import replacing
+from stylesteer.rewriting.packs import pack as packs
+from stylesteer.rewriting.packs.settings import LearnSettings
 
 
 def learn(

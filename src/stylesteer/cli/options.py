@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 import yaml
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 
 InputFile = Annotated[
     Path | None, typer.Argument(metavar="[FILE]", help="Standard input when left out.")

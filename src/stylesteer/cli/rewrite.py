@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from stylesteer.base.errors import UserError
+from stylesteer.base.progress import progress
 from stylesteer.cli.options import (
     AsJson,
     Assignments,
@@ -16,14 +18,12 @@ from stylesteer.cli.options import (
     To,
     read_assignments,
 )
-from stylesteer.errors import UserError
 from stylesteer.files.formats import Row
 from stylesteer.files.reading import opened
 from stylesteer.files.writing import write
-from stylesteer.packs.pack import load_pack
-from stylesteer.packs.results import Result
-from stylesteer.packs.settings import DEFAULT_METHOD, read_method
-from stylesteer.progress import progress
+from stylesteer.rewriting.packs.pack import load_pack
+from stylesteer.rewriting.packs.results import Result
+from stylesteer.rewriting.packs.settings import DEFAULT_METHOD, read_method
 
 
 def rewrite(

@@ -9,9 +9,9 @@ import typer
 from stylesteer.cli.options import AsJson, Column, Pack, To
 from stylesteer.files.formats import Document, Row
 from stylesteer.files.reading import opened
-from stylesteer.packs.pack import load_pack
-from stylesteer.packs.results import Result
-from stylesteer.report.spreadsheets import unguarded
+from stylesteer.files.spreadsheets import unguarded
+from stylesteer.rewriting.packs.pack import load_pack
+from stylesteer.rewriting.packs.results import Result
 
 
 def score(

@@ -10,10 +10,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from stylesteer.data.headers import LINES_SEARCHED, UnknownColumn, find_header, simplify
-from stylesteer.data.tables import BrokenQuoting, records
-from stylesteer.data.text import stream_lines, too_long
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.files.delimited import BrokenQuoting, records
+from stylesteer.files.headers import LINES_SEARCHED, UnknownColumn, find_header, simplify
+from stylesteer.files.text import stream_lines, too_long
 
 LONGEST_TEXT = 20_000
 LONGEST_ROW = 1_000_000

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from stylesteer.data.headers import UnknownColumn
-from stylesteer.data.text import decode, split_lines, stream_lines
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.files import formats
 from stylesteer.files.formats import LONGEST_ROW, Document
+from stylesteer.files.headers import UnknownColumn
+from stylesteer.files.text import decode, split_lines, stream_lines
 from stylesteer.files.workbooks import workbook
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from stylesteer.data.headers import LINES_SEARCHED, Layout, UnknownColumn, find_header
 from stylesteer.files.formats import Document, Row, naming_damage, row_of, unique_names
+from stylesteer.files.headers import LINES_SEARCHED, Layout, UnknownColumn, find_header
 
 log = logging.getLogger(__name__)
 

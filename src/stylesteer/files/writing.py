@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from stylesteer.data.headers import simplify
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import replacing
 from stylesteer.files.formats import Document, Row, free_name
-from stylesteer.packs.results import Result
-from stylesteer.report.spreadsheets import as_text
-from stylesteer.storage import replacing
+from stylesteer.files.headers import simplify
+from stylesteer.files.spreadsheets import as_text
+from stylesteer.rewriting.packs.results import Result
 
 Results = Iterable[tuple[Row, Result]]
 _KINDS = (".txt", ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 
 
 @dataclass(frozen=True)

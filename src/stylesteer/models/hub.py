@@ -13,8 +13,8 @@ import huggingface_hub
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils.tqdm import tqdm
 
-from stylesteer.errors import UserError
-from stylesteer.fetching.retrying import Corrupt, retried, status_of
+from stylesteer.base.errors import UserError
+from stylesteer.base.retrying import Corrupt, retried, status_of
 
 _SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml", "original", "runs"}

@@ -13,7 +13,7 @@ import transformers
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.models.families import family_of, shape_of
 from stylesteer.models.hub import Snapshot, read_config
 

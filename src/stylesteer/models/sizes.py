@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
 

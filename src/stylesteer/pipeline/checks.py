@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 from stylesteer.pipeline.config import EvaluateMetric
 from stylesteer.pipeline.targets import SCORES
 

@@ -1,12 +1,12 @@
 """Collect and store the activation statistics of a shard's benchmarks."""
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
+from stylesteer.base.storage import StrPath, write_arrays
+from stylesteer.corpora.stored import Splits
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.specs import StatisticsSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.steering.collect import collect
-from stylesteer.storage import StrPath, write_arrays
 
 
 def write_statistics(

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from stylesteer.knn.settings import Knn
+from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings
+from stylesteer.knnlm.settings import Knn
 from stylesteer.rewriting.method import SELECTOR, Generation, Method
-from stylesteer.schema import CountOrAll, CountOrAuto, Name, Settings
 
 # The one content scorer that is not a model.
 CHRF = "chrf"

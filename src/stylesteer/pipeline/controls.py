@@ -4,10 +4,10 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
+from stylesteer.base.storage import StrPath, seed_for
+from stylesteer.corpora.stored import Splits
 from stylesteer.pipeline.records import sentence_records, write_records
 from stylesteer.pipeline.specs import Direction, GenerateSpec
-from stylesteer.pipeline.splits import Splits
-from stylesteer.storage import StrPath, seed_for
 
 _FREE = {"tokens": 0, "candidates": 0, "flagged": False}
 

@@ -5,24 +5,24 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.knn.datastore import Datastore
+from stylesteer.base.progress import progress
+from stylesteer.base.storage import StrPath
+from stylesteer.corpora.stored import Splits
+from stylesteer.engine.loop import Engine
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
+from stylesteer.models.snapshots import read_snapshot
 from stylesteer.pipeline.config import Jobs
 from stylesteer.pipeline.records import sentence_records, write_records
-from stylesteer.pipeline.snapshots import read_snapshot
 from stylesteer.pipeline.specs import Direction, GenerateSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.pipeline.statistics import read_statistics
 from stylesteer.pipeline.tuning import read_choices
-from stylesteer.progress import progress
 from stylesteer.rewriting.candidates import Order, fulfil
 from stylesteer.rewriting.checks import check_against_model
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.rewriting.saved import SavedCompletions
-from stylesteer.storage import StrPath
+from stylesteer.steering.datastore.store import Datastore
 
 # The rule's inputs, by kind.
 Inputs = Mapping[str, Sequence[StrPath]]

@@ -13,7 +13,7 @@ from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import BinaryIO, Protocol, TextIO
 
-from stylesteer.errors import UserError, explain
+from stylesteer.base.errors import UserError, explain
 from stylesteer.pipeline.gpus import claimed
 
 _THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")

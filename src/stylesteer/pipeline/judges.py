@@ -5,16 +5,16 @@ from dataclasses import asdict
 
 import numpy as np
 
+from stylesteer.base.storage import Header, StrPath, write_json
+from stylesteer.corpora.stored import Splits
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
+from stylesteer.models.perplexity import perplexities
 from stylesteer.pipeline.specs import JudgeSpec, JudgesSpec
-from stylesteer.pipeline.splits import Splits
-from stylesteer.scoring.classifier import PretrainedJudge
-from stylesteer.scoring.form import perplexity_ceiling
-from stylesteer.scoring.judge import TrainedJudge, train_judge
-from stylesteer.scoring.perplexity import perplexities
-from stylesteer.scoring.sentences import Judge, Standard
-from stylesteer.storage import Header, StrPath, write_json
+from stylesteer.scores.classifier import PretrainedJudge
+from stylesteer.scores.form import perplexity_ceiling
+from stylesteer.scores.judge import TrainedJudge, train_judge
+from stylesteer.scores.sentences import Judge, Standard
 
 _HELD_OUT = 1000
 _CALIBRATION = 200

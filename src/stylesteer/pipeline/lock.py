@@ -5,7 +5,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
 
 
 def hold(run: str) -> None:

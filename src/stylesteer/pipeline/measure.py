@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
+from stylesteer.base.storage import StrPath, read_frame, write_frame
 from stylesteer.models.hub import Snapshot
 from stylesteer.pipeline.config import CHRF, EvaluateMetric
 from stylesteer.pipeline.specs import MeasureSpec
-from stylesteer.scoring.metrics import SENTENCE
-from stylesteer.scoring.references import overlap
-from stylesteer.storage import StrPath, read_frame, write_frame
+from stylesteer.scores.metrics import SENTENCE
+from stylesteer.scores.references import overlap
 
 
 def write_measure(
@@ -32,13 +32,13 @@ def measure(
     against_source = [[source] for source in sources]
     # Each kind of scorer imports its own slow libraries.
     if isinstance(scorer, EvaluateMetric):
-        from stylesteer.scoring.external import evaluate_scores
+        from stylesteer.scores.external import evaluate_scores
 
         human = scorer.against == "references"
         references = records["references"].tolist() if human else against_source
         return scorer.name, evaluate_scores(scorer, texts, references)
     if scorer == CHRF:
         return f"content:{CHRF}", 100 * overlap("chrf", texts, against_source)
-    from stylesteer.scoring.content import content_scores
+    from stylesteer.scores.content import content_scores
 
     return f"content:{scorer}", 100 * content_scores(snapshots[scorer], sources, texts)

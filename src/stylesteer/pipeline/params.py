@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import yaml
 
-from stylesteer.data.benchmark import Benchmark, Classifier
-from stylesteer.decoding.settings import DolaSettings
-from stylesteer.knn.corpus import Corpus
-from stylesteer.knn.settings import Search
+from stylesteer.base.provenance import code_digest, datastore_digest, decoder_digest, engine_digest
+from stylesteer.base.storage import digest
+from stylesteer.corpora.benchmark import Benchmark, Classifier
+from stylesteer.engine.settings import DolaSettings
+from stylesteer.knnlm.corpus import Corpus
+from stylesteer.knnlm.settings import Search
 from stylesteer.pipeline import specs
 from stylesteer.pipeline.plan import Plan
-from stylesteer.provenance import code_digest, datastore_digest, decoder_digest, engine_digest
 from stylesteer.rewriting.method import EMBEDDING, Generation, Method
 from stylesteer.steering.settings import MaskSettings
-from stylesteer.storage import digest
 
 
 def prepare(plan: Plan, benchmark: str) -> str:
@@ -26,7 +26,7 @@ def prepare(plan: Plan, benchmark: str) -> str:
             **{key: getattr(entry, key) for key in used}, classifier=entry.classifier and some
         ),
         seed=plan.config.seed,
-        code=code_digest("data/*.py", "pipeline/prepare.py", "pipeline/splits.py"),
+        code=code_digest("corpora/*.py", "pipeline/prepare.py", "corpora/stored.py"),
     ).model_dump_json()
 
 
@@ -46,7 +46,9 @@ def style_stores(plan: Plan, shard: str) -> str:
         dtype=plan.config.generation.dtype,
         search=plan.config.knn.search if plan.config.knn else Search(),
         code=datastore_digest()
-        + code_digest("knn/build.py", "rewriting/prompt.py", "pipeline/style_stores.py"),
+        + code_digest(
+            "steering/datastore/build.py", "rewriting/prompt.py", "pipeline/style_stores.py"
+        ),
     ).model_dump_json()
 
 
@@ -80,7 +82,7 @@ def generate(plan: Plan, model: str, group: str, shard: str) -> str:
     if "statistics" in needs:
         files += ["steering/push.py", "steering/selectors.py", "steering/settings.py"]
     if embeds:
-        files += ["rewriting/facts.py", "rewriting/selector.py", "scoring/form.py"]
+        files += ["rewriting/facts.py", "rewriting/selector.py", "scores/form.py"]
     code = [code_digest(*files), *sorted({decoder_digest(each.decoding) for each in attempts})]
     if "store" in needs:
         code.append(datastore_digest())
@@ -125,7 +127,7 @@ def controls(plan: Plan, model: str, group: str, shard: str) -> str:
 
 
 def measure(plan: Plan, table: str, scorer: str) -> str:
-    files = ("scoring/content.py", "scoring/external.py", "pipeline/measure.py")
+    files = ("scores/content.py", "scores/external.py", "pipeline/measure.py")
     return specs.MeasureSpec(
         scorer=plan.measures_of(table)[scorer], code=scoring_digest() + code_digest(*files)
     ).model_dump_json()
@@ -146,10 +148,10 @@ def trace(plan: Plan) -> str:
 
 
 def table(plan: Plan, name: str) -> str:
-    files = ["report/*.py", "report/*.yaml", "scoring/metrics.py", "scoring/significance.py"]
+    files = ["report/*.py", "report/*.yaml", "scores/metrics.py", "scores/significance.py"]
     knn = plan.knn if plan.targets[name].layout == "knn" else None
     if knn:
-        files += ("report/knn/*.py", "knn/pairs.py", "knn/survey.py")
+        files += ("report/knn/*.py", "knnlm/pairs.py", "knnlm/survey.py")
     return specs.TableSpec(
         name=name,
         target=plan.targets[name],
@@ -227,6 +229,6 @@ def settings_digest(plan: Plan) -> str:
 
 
 def scoring_digest() -> str:
-    names = "batching classifier form judge perplexity references scorer sentences similarity"
-    files = [f"scoring/{name}.py" for name in names.split()]
+    names = "classifier form judge references scorer sentences"
+    files = [f"scores/{name}.py" for name in names.split()]
     return code_digest(*files, "pipeline/judges.py", "pipeline/score.py")

@@ -11,12 +11,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from stylesteer.data.benchmark import Benchmark, load_benchmark
-from stylesteer.data.entry import E, Entry, load_entry
-from stylesteer.data.files import locate, missing_message
-from stylesteer.data.sources import Dataset, File
-from stylesteer.errors import UserError
-from stylesteer.knn.corpus import Corpus
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import parse, unknown
+from stylesteer.base.storage import digest
+from stylesteer.corpora.benchmark import Benchmark, load_benchmark
+from stylesteer.corpora.entry import E, Entry, load_entry
+from stylesteer.corpora.files import locate, missing_message
+from stylesteer.corpora.sources import Dataset, File
+from stylesteer.knnlm.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
 from stylesteer.pipeline.checks import check_metric_names
@@ -26,9 +28,7 @@ from stylesteer.pipeline.specs import Direction
 from stylesteer.pipeline.targets import RULE_NAMES, TARGETS, Target
 from stylesteer.rewriting.checks import check_against_model, check_selector
 from stylesteer.rewriting.method import Method, Need, built_in_methods
-from stylesteer.schema import parse, unknown
 from stylesteer.steering.settings import MaskSettings
-from stylesteer.storage import digest
 
 _EVERYTHING = "all"
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from stylesteer.data.prepare import prepare
+from stylesteer.base.storage import StrPath, digest, write_frame, write_json
+from stylesteer.corpora.prepare import prepare
 from stylesteer.pipeline.specs import PrepareSpec
-from stylesteer.storage import StrPath, digest, write_frame, write_json
 
 
 def write_splits(

@@ -11,12 +11,8 @@ from pathlib import Path
 import typer
 import yaml
 
-from stylesteer.errors import UserError, explain
-from stylesteer.pipeline.specs import TableSpec
-from stylesteer.pipeline.tables import write_metrics, write_table
-from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
-from stylesteer.report.knn.evidence import FORMATS
-from stylesteer.storage import (
+from stylesteer.base.errors import UserError, explain
+from stylesteer.base.storage import (
     Header,
     read_frame,
     read_header,
@@ -25,6 +21,10 @@ from stylesteer.storage import (
     write_json,
     write_text,
 )
+from stylesteer.pipeline.specs import TableSpec
+from stylesteer.pipeline.tables import write_metrics, write_table
+from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
+from stylesteer.report.knn.evidence import FORMATS
 
 _SCORES = (
     "model benchmark source target method split id stop tokens candidates flagged k mask_size "

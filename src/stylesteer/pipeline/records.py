@@ -4,9 +4,9 @@ from typing import Any
 
 import pandas as pd
 
+from stylesteer.base.storage import Header, StrPath, write_frame
+from stylesteer.corpora.stored import Splits
 from stylesteer.pipeline.specs import Direction, GenerateSpec
-from stylesteer.pipeline.splits import Splits
-from stylesteer.storage import Header, StrPath, write_frame
 
 COLUMNS = ["model", "benchmark", "source", "target", "method", "split", "id", "input"]
 COLUMNS += ["references", "output", "raw", "stop", "tokens", "candidates", "flagged"]

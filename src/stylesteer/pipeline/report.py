@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from stylesteer.base.storage import StrPath, read_frame, write_text
 from stylesteer.pipeline.specs import ReportSpec
 from stylesteer.report.page import render
-from stylesteer.storage import StrPath, read_frame, write_text
 
 
 def write_report(

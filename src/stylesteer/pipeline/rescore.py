@@ -6,13 +6,13 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import unknown
+from stylesteer.base.storage import StrPath, read_json
+from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.judges import open_standard
-from stylesteer.pipeline.snapshots import read_snapshots
-from stylesteer.schema import unknown
-from stylesteer.scoring.metrics import means
-from stylesteer.scoring.scorer import Scorer
-from stylesteer.storage import StrPath, read_json
+from stylesteer.scores.metrics import means
+from stylesteer.scores.scorer import Scorer
 
 
 def score_texts(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from stylesteer.knn.settings import Backbone
+from stylesteer.knnlm.settings import Backbone
 from stylesteer.models.sizes import billions
 from stylesteer.pipeline.config import Cluster
 from stylesteer.pipeline.plan import Plan, slug

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from stylesteer.base.storage import Header, StrPath, read_frame, read_json, write_frame
 from stylesteer.models.hub import Snapshot
 from stylesteer.pipeline.judges import open_standard
 from stylesteer.pipeline.specs import ScoreSpec
-from stylesteer.scoring.references import overlap
-from stylesteer.scoring.scorer import Scorer
-from stylesteer.storage import Header, StrPath, read_frame, read_json, write_frame
+from stylesteer.scores.references import overlap
+from stylesteer.scores.scorer import Scorer
 
 
 def write_scores(

@@ -3,13 +3,13 @@ than its result depends on. `code` is a digest of the library files that do the 
 
 from typing import Literal
 
-from stylesteer.data.benchmark import Benchmark, Classifier
-from stylesteer.knn.corpus import Corpus
-from stylesteer.knn.settings import Knn, Search
+from stylesteer.base.settings import CountOrAll, Settings
+from stylesteer.corpora.benchmark import Benchmark, Classifier
+from stylesteer.knnlm.corpus import Corpus
+from stylesteer.knnlm.settings import Knn, Search
 from stylesteer.pipeline.config import EvaluateMetric, Scorers
 from stylesteer.pipeline.targets import Target
 from stylesteer.rewriting.method import Generation, Method
-from stylesteer.schema import CountOrAll, Settings
 
 
 class Direction(Settings):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from stylesteer.base.storage import StrPath, read_arrays
 from stylesteer.models.hub import Snapshot
-from stylesteer.pipeline.snapshots import check_made_by
+from stylesteer.models.snapshots import check_made_by
 from stylesteer.steering.statistics import Statistics
-from stylesteer.storage import StrPath, read_arrays
 
 
 def read_statistics(

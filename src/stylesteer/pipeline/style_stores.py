@@ -1,12 +1,12 @@
 """A datastore for each style of a benchmark, built with the rewriting model."""
 
-from stylesteer.knn.build import build
+from stylesteer.base.storage import StrPath, replacing
+from stylesteer.corpora.stored import Splits
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.specs import StyleStoresSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.rewriting.prompt import ANSWER_FRAME
-from stylesteer.storage import StrPath, replacing
+from stylesteer.steering.datastore.build import build
 
 
 def write_style_stores(

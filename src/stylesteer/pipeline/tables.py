@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from stylesteer.base.storage import StrPath, read_frame, write_frame, write_text
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.report import plots
 from stylesteer.report.analysis import PLACE, analyse, widen
@@ -14,8 +15,7 @@ from stylesteer.report.formats import to_csv, to_latex, to_markdown
 from stylesteer.report.knn.evidence import KnnEvidence
 from stylesteer.report.knn.layouts import build as build_knn
 from stylesteer.report.layouts import build
-from stylesteer.scoring.metrics import KEYS, MAIN_SCORES, metrics
-from stylesteer.storage import StrPath, read_frame, write_frame, write_text
+from stylesteer.scores.metrics import KEYS, MAIN_SCORES, metrics
 
 
 def write_table(

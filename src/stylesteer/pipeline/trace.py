@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.greedy import Greedy
-from stylesteer.decoding.layer_contrast import LayerContrast, divergence
-from stylesteer.decoding.rule import Needs, Step
-from stylesteer.decoding.settings import GreedySettings
+from stylesteer.base.storage import StrPath, write_json
+from stylesteer.corpora.stored import Splits
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.rule import Needs, Step
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.rules.layer_contrast import LayerContrast, divergence
+from stylesteer.engine.settings import GreedySettings
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import LanguageModel, load
 from stylesteer.pipeline.specs import TraceSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.rewriting.rewriter import Rewriter, Task
-from stylesteer.storage import StrPath, write_json
 
 
 @dataclass

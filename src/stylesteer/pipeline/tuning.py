@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from stylesteer.base.storage import StrPath, read_frame, read_json, write_json
 from stylesteer.models.hub import Snapshot
-from stylesteer.pipeline.snapshots import check_made_by
+from stylesteer.models.snapshots import check_made_by
 from stylesteer.pipeline.specs import ChooseSpec
-from stylesteer.scoring.metrics import metrics
-from stylesteer.storage import StrPath, read_frame, read_json, write_json
+from stylesteer.scores.metrics import metrics
 
 Chosen = dict[tuple[str, str, str], int]  # by selector, benchmark and source style
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.report.evidence import Direction
-from stylesteer.scoring.metrics import values
-from stylesteer.scoring.significance import Strata, estimate, holm, paired_p
+from stylesteer.scores.metrics import values
+from stylesteer.scores.significance import Strata, estimate, holm, paired_p
 
 POOLED: Direction = ("pooled", "", "")
 PLACE = ["benchmark", "source", "target", "method"]

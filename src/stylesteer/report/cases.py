@@ -2,7 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from stylesteer.data.text import fingerprint
+from stylesteer.base.fingerprints import fingerprint
 from stylesteer.report.evidence import Evidence, label
 from stylesteer.report.table import Block, Cell, Span, Table
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import yaml
 
+from stylesteer.base.settings import Settings, parse
 from stylesteer.report.analysis import by_sentence, differences
 from stylesteer.report.evidence import Evidence
 from stylesteer.report.table import Block, Cell, Span, Table, interval
-from stylesteer.schema import Settings, parse
-from stylesteer.scoring.significance import LEVEL, estimate, holm, paired_p
+from stylesteer.scores.significance import LEVEL, estimate, holm, paired_p
 
 
 class Comparison(Settings):

@@ -8,7 +8,7 @@ from stylesteer.report import plots
 from stylesteer.report.analysis import EXACT, PLACE, POOLED, analyse, widen
 from stylesteer.report.evidence import Direction, Evidence, label
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number
-from stylesteer.scoring.significance import LEVEL
+from stylesteer.scores.significance import LEVEL
 
 TITLES = {
     "accuracy": "Style accuracy",

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import pandas as pd
 
+from stylesteer.base.storage import Header, StrPath, read_frame, read_json
 from stylesteer.models.hub import Snapshot
-from stylesteer.pipeline.snapshots import read_snapshot
+from stylesteer.models.snapshots import read_snapshot
 from stylesteer.pipeline.specs import TableSpec
 from stylesteer.pipeline.statistics import read_statistics
 from stylesteer.pipeline.tuning import Chosen, read_choices
-from stylesteer.scoring.metrics import SENTENCE
+from stylesteer.scores.metrics import SENTENCE
 from stylesteer.steering.statistics import Statistics
-from stylesteer.storage import Header, StrPath, read_frame, read_json
 
 Direction = tuple[str, str, str]  # benchmark, source, target
 

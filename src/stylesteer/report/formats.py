@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from stylesteer.report.spreadsheets import as_text
+from stylesteer.files.spreadsheets import as_text
 from stylesteer.report.table import Block, Cell, Table, spans
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$#]")

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import pandas as pd
 from scipy.stats import binomtest
 
+from stylesteer.base.storage import Header
 from stylesteer.report.evidence import Evidence
 from stylesteer.report.table import Table, block_of
-from stylesteer.storage import Header
 
 
 def corpora(evidence: Evidence) -> Table:

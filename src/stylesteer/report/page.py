@@ -8,9 +8,9 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from stylesteer.base.storage import Header, StrPath
 from stylesteer.report.evidence import label
 from stylesteer.report.signature import SAMPLE_WARNING
-from stylesteer.storage import Header, StrPath
 
 # Of each direction, which keeps the page of a full-size run to a few megabytes.
 SENTENCES_SHOWN = 64

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
+from stylesteer.base.storage import StrPath, replacing
 from stylesteer.report.evidence import Direction
-from stylesteer.storage import StrPath, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import pandas as pd
 
+from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
 from stylesteer.report.evidence import label
 from stylesteer.report.inventory import judge_table
 from stylesteer.report.table import Block, Cell, Table, block_of
-from stylesteer.storage import Header
 
 
 def summary(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from stylesteer.data.entry import Entry
+from stylesteer.base.storage import digest
+from stylesteer.corpora.entry import Entry
 from stylesteer.report.evidence import Evidence
-from stylesteer.storage import digest
 
 # What Lai et al. measured with.
 _PERPLEXITY = "openai-community/gpt2-large"

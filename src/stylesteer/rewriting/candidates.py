@@ -7,7 +7,7 @@ from stylesteer.rewriting.facts import lost_facts
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.method import EMBEDDING, Method
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter, Task
-from stylesteer.scoring.form import surface_flaw
+from stylesteer.scores.form import surface_flaw
 
 
 @dataclass(frozen=True)

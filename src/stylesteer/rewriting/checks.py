@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from stylesteer.decoding.layers import candidate_layers
-from stylesteer.decoding.settings import DolaSettings
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.engine.layers import candidate_layers
+from stylesteer.engine.settings import DolaSettings
 from stylesteer.models.families import Shape
 from stylesteer.rewriting.method import Method
 

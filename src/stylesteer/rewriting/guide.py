@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from stylesteer.arrays import Floats
-from stylesteer.data.text import fingerprint
-from stylesteer.knn.datastore import Datastore
-from stylesteer.knn.interpolation import Retrieval
+from stylesteer.base.arrays import Floats
+from stylesteer.base.fingerprints import fingerprint
+from stylesteer.base.storage import seed_for
+from stylesteer.engine.mask import Mask
 from stylesteer.rewriting.method import Attempt
 from stylesteer.rewriting.rewriter import Task
-from stylesteer.steering.mask import Mask
+from stylesteer.steering.datastore.interpolation import Retrieval
+from stylesteer.steering.datastore.store import Datastore
 from stylesteer.steering.settings import MaskSettings, ShiftSettings, VectorSettings
 from stylesteer.steering.statistics import Statistics
-from stylesteer.storage import seed_for
 
 if TYPE_CHECKING:  # Slow to import, and most methods do without.
     from stylesteer.rewriting.selector import Embedder, Selector

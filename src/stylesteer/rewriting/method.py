@@ -8,9 +8,9 @@ from typing import Annotated, Literal, Self
 import yaml
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
-from stylesteer.decoding.settings import Decoding, Dtype, GreedySettings
-from stylesteer.knn.settings import RetrievalSettings
-from stylesteer.schema import Name, Settings, parse
+from stylesteer.base.settings import Name, Settings, parse
+from stylesteer.engine.settings import Decoding, Dtype, GreedySettings
+from stylesteer.knnlm.settings import RetrievalSettings
 from stylesteer.steering.settings import MaskSettings, ShiftSettings, VectorSettings
 
 Need = Literal["statistics", "store", "examples", "selector"]

@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.neighbours import with_neighbours
-from stylesteer.decoding.request import Completion, Request, Stop
-from stylesteer.decoding.rule import Penalty
-from stylesteer.decoding.settings import Decoding
-from stylesteer.knn.interpolation import Retrieval
+from stylesteer.base.storage import seed_for
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.mask import Mask
+from stylesteer.engine.neighbours import with_neighbours
+from stylesteer.engine.request import Completion, Request, Stop
+from stylesteer.engine.rule import Penalty
+from stylesteer.engine.settings import Decoding
 from stylesteer.rewriting.answer import ENDINGS, answer_end, clean
 from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.saved import SavedCompletions
-from stylesteer.scoring.form import surface_flaw
-from stylesteer.steering.mask import Mask
+from stylesteer.scores.form import surface_flaw
+from stylesteer.steering.datastore.interpolation import Retrieval
 from stylesteer.steering.push import Push
-from stylesteer.storage import seed_for
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from stylesteer.decoding.request import Completion, Prefix, Request
-from stylesteer.decoding.settings import Decoding
-from stylesteer.provenance import datastore_digest, decoder_digest
-from stylesteer.storage import digest, read_json, write_json
+from stylesteer.base.provenance import datastore_digest, decoder_digest
+from stylesteer.base.storage import digest, read_json, write_json
+from stylesteer.engine.request import Completion, Prefix, Request
+from stylesteer.engine.settings import Decoding
 
 Generate = Callable[[Sequence[Request]], Iterator[tuple[int, Completion]]]
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
+from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import Snapshot
-from stylesteer.scoring.similarity import Encoder
 
 _REMEMBERED = 20_000
 

@@ -7,14 +7,14 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from stylesteer.arrays import Floats
-from stylesteer.decoding.batch import Batch
-from stylesteer.decoding.engine import check_fits
-from stylesteer.decoding.request import Request
-from stylesteer.decoding.sizing import pass_tokens
-from stylesteer.errors import UserError
+from stylesteer.base.arrays import Floats
+from stylesteer.base.errors import UserError
+from stylesteer.base.progress import progress
+from stylesteer.engine.batch import Batch
+from stylesteer.engine.loop import check_fits
+from stylesteer.engine.request import Request
+from stylesteer.engine.sizing import pass_tokens
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.progress import progress
 from stylesteer.steering.statistics import Statistics
 
 # PNMA compares this many sentences of each style. Only their means are held in memory.

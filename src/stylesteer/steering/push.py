@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
 from stylesteer.steering.selectors import top
 from stylesteer.steering.statistics import Statistics
 

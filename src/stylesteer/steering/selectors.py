@@ -6,7 +6,7 @@ Each returns a boolean [layers, FFN width]. Ties go to the earlier neuron.
 import numpy as np
 from numpy.typing import NDArray
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
 from stylesteer.steering.statistics import Statistics
 
 Neurons = NDArray[np.bool_]

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from stylesteer.schema import Settings
+from stylesteer.base.settings import Settings
 
 if TYPE_CHECKING:
-    from stylesteer.steering.mask import Mask
+    from stylesteer.engine.mask import Mask
     from stylesteer.steering.push import Push
     from stylesteer.steering.selectors import Neurons
     from stylesteer.steering.statistics import Statistics
@@ -40,7 +40,7 @@ class MaskSettings(Settings):
 
     def build(self, source: "Statistics", target: "Statistics", k: int, seed: int) -> "Mask":
         """`k` counts only where the settings leave it to be tuned."""
-        from stylesteer.steering.mask import Mask
+        from stylesteer.engine.mask import Mask
         from stylesteer.steering.selectors import random_like
 
         first, second = (target, source) if self.side == "target" else (source, target)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 
-from stylesteer.arrays import Floats
+from stylesteer.base.arrays import Floats
 
 
 @dataclass(frozen=True)

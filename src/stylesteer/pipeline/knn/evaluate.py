@@ -3,14 +3,14 @@
 import pandas as pd
 import torch
 
-from stylesteer.knn.datastore import Datastore
-from stylesteer.knn.evaluation import SAMPLED_QUERIES, by_precision, document_scores, recall
+from stylesteer.base.storage import Header, StrPath, write_frame
+from stylesteer.corpora.stored import Splits
+from stylesteer.knnlm.evaluation import SAMPLED_QUERIES, by_precision, document_scores, recall
+from stylesteer.knnlm.trained import StyleModel, weights_file
 from stylesteer.models.hub import Snapshot
-from stylesteer.pipeline.knn.models import StyleModel, weights_file
 from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
 from stylesteer.pipeline.knn.stores import open_stores
-from stylesteer.pipeline.splits import Splits
-from stylesteer.storage import Header, StrPath, write_frame
+from stylesteer.steering.datastore.store import Datastore
 
 # Keys in 32 bits are never stored, so the comparison of precisions makes a small store of its own.
 _DOCUMENTS_IN_MEMORY = 100

@@ -5,20 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from stylesteer.decoding.engine import Engine
-from stylesteer.decoding.neighbours import with_neighbours
-from stylesteer.decoding.nucleus import Nucleus
-from stylesteer.decoding.request import Request
-from stylesteer.knn.evaluation import NO_STORE
-from stylesteer.knn.interpolation import Retrieval
-from stylesteer.knn.settings import RetrievalSettings
-from stylesteer.knn.words import to_text
+from stylesteer.base.storage import StrPath, seed_for, write_frame
+from stylesteer.corpora.stored import Splits
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.neighbours import with_neighbours
+from stylesteer.engine.request import Request
+from stylesteer.engine.rules.nucleus import Nucleus
+from stylesteer.knnlm.evaluation import NO_STORE
+from stylesteer.knnlm.settings import RetrievalSettings
+from stylesteer.knnlm.trained import StyleModel, weights_file
+from stylesteer.knnlm.words import to_text
 from stylesteer.models.hub import Snapshot
-from stylesteer.pipeline.knn.models import StyleModel, weights_file
 from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
 from stylesteer.pipeline.knn.stores import open_stores
-from stylesteer.pipeline.splits import Splits
-from stylesteer.storage import StrPath, seed_for, write_frame
+from stylesteer.steering.datastore.interpolation import Retrieval
 
 
 def combinations(architecture: str, styles: tuple[str, ...]) -> list[tuple[str, str]]:

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from stylesteer.data.benchmark import Classifier
-from stylesteer.data.entry import PROSE
-from stylesteer.knn.corpus import Corpus
-from stylesteer.knn.settings import Documents, Training
+from stylesteer.base.provenance import code_digest, datastore_digest
+from stylesteer.corpora.benchmark import Classifier
+from stylesteer.corpora.entry import PROSE
+from stylesteer.knnlm.corpus import Corpus
+from stylesteer.knnlm.settings import Documents, Training
 from stylesteer.pipeline.knn import specs
 from stylesteer.pipeline.knn.plan import KnnPlan
 from stylesteer.pipeline.params import judges_of
 from stylesteer.pipeline.plan import Plan
-from stylesteer.provenance import code_digest, datastore_digest
 
 
 def corpus(plan: Plan, name: str) -> str:
@@ -23,22 +23,25 @@ def corpus(plan: Plan, name: str) -> str:
         random_styles=name == knn.pretraining.name,
         seed=plan.config.seed,
         code=code_digest(
-            "data/*.py",
-            "knn/documents.py",
-            "knn/words.py",
+            "corpora/*.py",
+            "knnlm/documents.py",
+            "knnlm/words.py",
             "pipeline/knn/prepare.py",
-            "pipeline/splits.py",
+            "corpora/stored.py",
         ),
     ).model_dump_json()
 
 
 def vocabulary() -> str:
-    return code_digest("knn/vocabulary.py", "pipeline/knn/prepare.py")
+    return code_digest("knnlm/vocabulary.py", "pipeline/knn/prepare.py")
 
 
 def train(plan: Plan, shard: str, stage: str) -> str:
     code = code_digest(
-        "knn/networks.py", "knn/reading.py", "knn/training.py", "pipeline/knn/train.py"
+        "knnlm/networks.py",
+        "steering/datastore/states.py",
+        "knnlm/training.py",
+        "pipeline/knn/train.py",
     )
     counts = ["train" if stage == "finetuned" else "pretraining", "validation"]
     return _units(plan, shard, counts, code, stage)
@@ -50,12 +53,12 @@ def stores(plan: Plan, shard: str) -> str:
 
 
 def evaluate(plan: Plan, shard: str) -> str:
-    code = datastore_digest() + code_digest("knn/evaluation.py", "pipeline/knn/evaluate.py")
+    code = datastore_digest() + code_digest("knnlm/evaluation.py", "pipeline/knn/evaluate.py")
     return _units(plan, shard, ["test"], code)
 
 
 def generate(plan: Plan, shard: str) -> str:
-    code = datastore_digest() + code_digest("decoding/nucleus.py", "pipeline/knn/generate.py")
+    code = datastore_digest() + code_digest("engine/rules/nucleus.py", "pipeline/knn/generate.py")
     return _units(plan, shard, [], code, continuations=_knn(plan).settings.continuations)
 
 
@@ -79,7 +82,10 @@ def survey(plan: Plan) -> str:
         offensive=any(each.offensive for each in knn.corpora.values()),
         seed=plan.config.seed,
         code=code_digest(
-            "knn/pairs.py", "knn/survey.py", "report/templates/survey.*", "pipeline/knn/survey.py"
+            "knnlm/pairs.py",
+            "knnlm/survey.py",
+            "report/templates/survey.*",
+            "pipeline/knn/survey.py",
         ),
     ).model_dump_json()
 
@@ -112,6 +118,6 @@ def _units(
         },
         documents=Documents(**knn.settings.documents.model_dump(include=set(counts))),
         seed=plan.config.seed,
-        code=code + code_digest("pipeline/knn/models.py"),
+        code=code + code_digest("knnlm/trained.py"),
         **more,
     ).model_dump_json()

@@ -5,8 +5,8 @@ A *unit* is one trained model, and a *shard* the units that one job covers.
 
 from pathlib import Path
 
-from stylesteer.knn.corpus import Corpus
-from stylesteer.knn.settings import Backbone, Knn
+from stylesteer.knnlm.corpus import Corpus
+from stylesteer.knnlm.settings import Backbone, Knn
 from stylesteer.pipeline.knn.specs import ARCHITECTURES, Unit
 
 

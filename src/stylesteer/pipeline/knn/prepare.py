@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from stylesteer.data.files import locate
-from stylesteer.knn.documents import read_documents, read_prompts
-from stylesteer.knn.settings import MOST_PROMPTS
-from stylesteer.knn.vocabulary import build_vocabulary
+from stylesteer.base.storage import StrPath, digest, read_frame, seed_for, write_frame, write_json
+from stylesteer.corpora.files import locate
+from stylesteer.knnlm.documents import read_documents, read_prompts
+from stylesteer.knnlm.settings import MOST_PROMPTS
+from stylesteer.knnlm.vocabulary import build_vocabulary
 from stylesteer.pipeline.knn.specs import CorpusSpec
-from stylesteer.storage import StrPath, digest, read_frame, seed_for, write_frame, write_json
 
 # The paper draws them around the median, and gives no spread.
 _RANDOM_STYLE_SPREAD = 0.5

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from stylesteer.base.storage import StrPath, read_frame, read_json, write_frame
+from stylesteer.corpora.stored import Splits
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
+from stylesteer.models.perplexity import perplexities
 from stylesteer.pipeline.judges import open_judge, write_judges
 from stylesteer.pipeline.specs import JudgesSpec
-from stylesteer.pipeline.splits import Splits
-from stylesteer.scoring.form import words
-from stylesteer.scoring.perplexity import perplexities
-from stylesteer.storage import StrPath, read_frame, read_json, write_frame
+from stylesteer.scores.form import words
 
 
 def write_scores(

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from stylesteer.knn.corpus import Corpus
-from stylesteer.knn.settings import Backbone, Continuations, Documents, Search
-from stylesteer.schema import Settings
+from stylesteer.base.settings import Settings
+from stylesteer.knnlm.corpus import Corpus
+from stylesteer.knnlm.settings import Backbone, Continuations, Documents, Search
 
 ARCHITECTURES = ("baseline", "style")
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import torch
 
-from stylesteer.knn.datastore import Datastore, writing
-from stylesteer.knn.interpolation import tune
+from stylesteer.base.storage import StrPath, replacing
+from stylesteer.corpora.stored import Splits, within
+from stylesteer.knnlm.trained import StyleModel, weights_file
 from stylesteer.models.hub import Snapshot
-from stylesteer.pipeline.knn.models import StyleModel, weights_file
 from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
-from stylesteer.pipeline.splits import Splits, within
-from stylesteer.storage import StrPath, replacing
+from stylesteer.steering.datastore.interpolation import tune
+from stylesteer.steering.datastore.store import Datastore, writing
 
 
 def write_stores(

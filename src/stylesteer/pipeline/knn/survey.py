@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from stylesteer.knn.pairs import pairs
-from stylesteer.knn.survey import deal, items
+from stylesteer.base.storage import StrPath, digest, read_frame, replacing, write_frame, write_text
+from stylesteer.knnlm.pairs import pairs
+from stylesteer.knnlm.survey import deal, items
 from stylesteer.pipeline.knn.specs import SurveySpec
 from stylesteer.report.page import template
-from stylesteer.storage import StrPath, digest, read_frame, replacing, write_frame, write_text
 
 
 def write_survey(

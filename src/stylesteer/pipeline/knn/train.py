@@ -7,14 +7,9 @@ from pathlib import Path
 
 import torch
 
-from stylesteer.errors import UserError, explain
-from stylesteer.knn.training import Trainer, accelerator
-from stylesteer.pipeline.knn.models import StyleModel, weights_file
-from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
-from stylesteer.pipeline.snapshots import read_snapshot
-from stylesteer.pipeline.splits import Splits
-from stylesteer.schema import Settings
-from stylesteer.storage import (
+from stylesteer.base.errors import UserError, explain
+from stylesteer.base.settings import Settings
+from stylesteer.base.storage import (
     StrPath,
     digest,
     read_arrays,
@@ -23,6 +18,11 @@ from stylesteer.storage import (
     seed_for,
     write_text,
 )
+from stylesteer.corpora.stored import Splits
+from stylesteer.knnlm.trained import StyleModel, weights_file
+from stylesteer.knnlm.training import Trainer, accelerator
+from stylesteer.models.snapshots import read_snapshot
+from stylesteer.pipeline.knn.specs import Unit, UnitsSpec
 
 
 class Job(Settings):

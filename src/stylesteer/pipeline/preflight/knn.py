@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from stylesteer.knn.index import build_index, open_index
-from stylesteer.knn.networks import PaperNetwork
-from stylesteer.knn.reading import Window
-from stylesteer.knn.settings import Backbone, Search, Training
-from stylesteer.knn.training import Trainer
-from stylesteer.knn.vocabulary import END, UNKNOWN
+from stylesteer.knnlm.networks import PaperNetwork
+from stylesteer.knnlm.settings import Backbone, Search, Training
+from stylesteer.knnlm.training import Trainer
+from stylesteer.knnlm.vocabulary import END, UNKNOWN
+from stylesteer.steering.datastore.index import build_index, open_index
+from stylesteer.steering.datastore.states import Window
 
 
 def try_index() -> None:

@@ -4,20 +4,20 @@ import time
 
 import pandas as pd
 
-from stylesteer.decoding.engine import Engine, check_fits
-from stylesteer.decoding.settings import GreedySettings
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import StrPath, write_frame
+from stylesteer.corpora.stored import Splits
+from stylesteer.engine.loop import Engine, check_fits
+from stylesteer.engine.settings import GreedySettings
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.generate import output_records
 from stylesteer.pipeline.specs import GenerateSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.rewriting.checks import check_against_model
 from stylesteer.rewriting.guide import Guide
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.steering.collect import collect
 from stylesteer.steering.statistics import Statistics
-from stylesteer.storage import StrPath, write_frame
 
 _STATISTICS = 8
 

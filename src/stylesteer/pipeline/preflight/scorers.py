@@ -6,19 +6,19 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 from scipy.stats import binomtest
 
-from stylesteer.errors import UserError
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import Header, StrPath, read_frame, write_text
+from stylesteer.corpora.stored import Splits
 from stylesteer.models.language_model import load
+from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.judges import prepare_judges
 from stylesteer.pipeline.measure import measure
 from stylesteer.pipeline.preflight.knn import try_index, try_training
 from stylesteer.pipeline.score import score_records
-from stylesteer.pipeline.snapshots import read_snapshots
 from stylesteer.pipeline.specs import PreflightSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.report.formats import to_markdown
 from stylesteer.report.preflight import summary
 from stylesteer.rewriting.selector import Embedder
-from stylesteer.storage import Header, StrPath, read_frame, write_text
 
 log = logging.getLogger(__name__)
 

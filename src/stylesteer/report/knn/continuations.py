@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stylesteer.knn.pairs import QUESTIONS, pairs
+from stylesteer.knnlm.pairs import QUESTIONS, pairs
 from stylesteer.report.knn.evidence import KnnEvidence
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number
-from stylesteer.scoring.significance import LEVEL, estimate, holm, paired_p
+from stylesteer.scores.significance import LEVEL, estimate, holm, paired_p
 
 _SCORES = {"style": "Target style, %", "log_perplexity": "Log perplexity"}
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from stylesteer.knn.survey import read_answers
-from stylesteer.pipeline.snapshots import read_snapshots
+from stylesteer.base.storage import Header, StrPath, digest, read_frame, read_header, read_json
+from stylesteer.corpora.stored import Splits
+from stylesteer.knnlm.survey import read_answers
+from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.specs import TableSpec
-from stylesteer.pipeline.splits import Splits
 from stylesteer.report.signature import caveats
-from stylesteer.storage import Header, StrPath, digest, read_frame, read_header, read_json
 
 FORMATS = {
     "corpora": "splits",

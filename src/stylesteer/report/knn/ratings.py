@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from stylesteer.knn.pairs import QUESTIONS
-from stylesteer.knn.survey import agreement
+from stylesteer.knnlm.pairs import QUESTIONS
+from stylesteer.knnlm.survey import agreement
 from stylesteer.report import plots
 from stylesteer.report.knn.evidence import KnnEvidence
 from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, notice, number
-from stylesteer.scoring.significance import estimate
+from stylesteer.scores.significance import estimate
 
 _FEWEST_PROMPTS = 5
 _BLANK = "The returned files have no answer to this yet."

@@ -1,0 +1,1 @@
+"""Errors, settings classes, storage and progress: what every other package builds on."""

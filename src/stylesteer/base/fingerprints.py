@@ -1,0 +1,16 @@
+"""What makes two sentences count as the same."""
+
+import unicodedata
+
+
+def fingerprint(text: str) -> str:
+    """The letters and digits of `text`, case-folded: equal for sentences that count as one."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    if folded.isascii():
+        return "".join(filter(str.isalnum, folded))
+    return "".join(filter(is_word_character, folded))
+
+
+def is_word_character(character: str) -> bool:
+    """Letters, digits and combining marks, which are the vowels of many scripts."""
+    return unicodedata.category(character)[0] in "LNM"

@@ -1,0 +1,161 @@
+"""Stored files: written whole or not at all, and labelled with their format and its version."""
+
+import glob
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from stylesteer.base.errors import UserError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import NDArray
+
+# Raise a version only together with a migration of the older one.
+VERSION = 1
+_KEY = "stylesteer"
+
+StrPath = str | Path
+Header = dict[str, Any]
+
+
+def digest(value: Any) -> str:
+    """A short, stable hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def seed_for(*keys: Any) -> int:
+    """A 60-bit seed that depends only on `keys`, not on what else is being generated."""
+    return int(digest(keys)[:15], 16)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yield a temporary path. What is made there becomes `path` if the block succeeds."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would follow a link)
+    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # What a killed writer left may be most of a datastore.
+        for stale in path.parent.glob(f".{glob.escape(path.name)}.????????.partial"):
+            _remove(stale)
+        yield temporary
+        for written in filter(Path.is_file, [temporary, *temporary.rglob("*")]):
+            with written.open("rb+") as file:
+                os.fsync(file.fileno())
+        temporary.replace(path)
+    except OSError as error:
+        raise UserError(f"Could not write {path}: {error.strerror or error}.") from None
+    finally:
+        _remove(temporary)
+
+
+def _remove(path: Path) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
+
+
+def write_text(path: StrPath, text: str) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: StrPath, kind: str, content: Mapping[str, Any]) -> None:
+    write_text(path, json.dumps(_labelled(kind, content), ensure_ascii=False, indent=1) + "\n")
+
+
+def read_json(path: StrPath, kind: str) -> Header:
+    with _reading(path, kind):
+        return _checked(json.loads(Path(path).read_bytes()), path, kind)
+
+
+def write_frame(path: StrPath, kind: str, frame: "pd.DataFrame", header: Header) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    metadata = {**table.schema.metadata, _KEY: json.dumps(_labelled(kind, header))}
+    with replacing(path) as temporary:
+        pq.write_table(table.replace_schema_metadata(metadata), temporary, write_page_checksum=True)
+
+
+def read_frame(path: StrPath, kind: str) -> tuple["pd.DataFrame", Header]:
+    import pyarrow.parquet as pq
+
+    with _reading(path, kind):
+        header = read_header(path, kind)
+        return pq.ParquetFile(path, page_checksum_verification=True).read().to_pandas(), header
+
+
+def read_header(path: StrPath, kind: str) -> Header:
+    """Of a frame, without its rows."""
+    import pyarrow.parquet as pq
+
+    with _reading(path, kind):
+        return _checked(json.loads(pq.read_schema(path).metadata[_KEY.encode()]), path, kind)
+
+
+def write_arrays(
+    path: StrPath, kind: str, arrays: Mapping[str, "NDArray[Any]"], header: Header
+) -> None:
+    import numpy as np
+    from safetensors.numpy import save
+
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    header = _labelled(kind, header)
+    label = json.dumps({**header, "checksum": _checksum(arrays, header)})
+    with replacing(path) as temporary:
+        temporary.write_bytes(save(arrays, {_KEY: label}))
+
+
+def read_arrays(path: StrPath, kind: str) -> tuple[dict[str, "NDArray[Any]"], Header]:
+    from safetensors import SafetensorError, safe_open
+
+    with _reading(path, kind, SafetensorError), safe_open(path, "np") as file:
+        stored = json.loads(file.metadata()[_KEY])
+        header = _checked(stored, path, kind)
+        arrays = {name: file.get_tensor(name) for name in list(file.keys())}
+        del stored["checksum"]
+        if header.pop("checksum") != _checksum(arrays, stored):
+            raise ValueError("its checksum is wrong")
+        return arrays, header
+
+
+def _checksum(arrays: Mapping[str, "NDArray[Any]"], header: Header) -> str:
+    checksum = hashlib.sha256(json.dumps(header, sort_keys=True).encode())
+    for name in sorted(arrays):
+        checksum.update(arrays[name].tobytes())
+    return checksum.hexdigest()
+
+
+def _labelled(kind: str, content: Mapping[str, Any]) -> Header:
+    return {"format": kind, "version": VERSION, **content}
+
+
+def _checked(header: Header, path: StrPath, kind: str) -> Header:
+    if header["format"] != kind:
+        raise UserError(f"{path} holds {header['format']}, not {kind}.")
+    if header["version"] > VERSION:
+        raise UserError(f"{path} was written by a later stylesteer. Upgrade to open it.")
+    return {key: value for key, value in header.items() if key not in ("format", "version")}
+
+
+@contextmanager
+def _reading(path: StrPath, kind: str, *more: type[Exception]) -> Iterator[None]:
+    damage: tuple[type[Exception], ...] = (OSError, ValueError, KeyError, TypeError, *more)
+    try:
+        yield
+    except FileNotFoundError:
+        raise UserError(f"There is no file {path}.") from None
+    except damage as error:
+        cause = " ".join(str(error).split())
+        raise UserError(
+            f"{path} is damaged or is no {kind} file ({cause}). Delete it and make it again."
+        ) from None

@@ -1,0 +1,1 @@
+"""Benchmarks and their corpora: downloading, reading, cleaning and splitting."""

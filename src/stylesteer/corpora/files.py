@@ -1,0 +1,63 @@
+"""Finding and checking the files of a corpus."""
+
+import hashlib
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import digest
+from stylesteer.corpora.entry import Entry
+from stylesteer.corpora.sources import Dataset, File
+from stylesteer.files.text import decode
+
+SAMPLE_DIR = Path(__file__).parent.parent / "data" / "sample"
+
+Locator = Callable[[File | Dataset], Path]
+
+
+def locate(file: File | Dataset, data_dir: Path, download_dir: Path) -> Path:
+    """Where `file` lies: in the package, under `data_dir`, or else where it is downloaded to."""
+    if isinstance(file, Dataset):
+        return download_dir / "hub" / f"{digest(file.model_dump())}.parquet"
+    if file.bundled:
+        return SAMPLE_DIR / file.path
+    local = _local(file, data_dir)
+    if local.is_file() or not (file.url and file.sha256):
+        return local
+    # The checksum keeps two corpora that both have a train.txt apart.
+    return download_dir / file.sha256[:16] / re.sub(r"^\.+|[^\w.-]", "_", local.name or "file")
+
+
+def missing_message(entry: Entry, data_dir: Path) -> str | None:
+    """Say where to get and put the files that are absent and cannot be downloaded, if any."""
+    paths = [_local(f, data_dir) for f in entry.files() if not (f.url or f.bundled)]
+    absent = "".join(f"\n  {path.absolute()}" for path in paths if not path.is_file())
+    if not absent:
+        return None
+    request = f" {entry.request.strip()}" if entry.request else ""
+    return (
+        f"{type(entry).__name__} '{entry.name}' needs files of {entry.corpus} that cannot be "
+        f"downloaded automatically.{request}\n"
+        f"Put them here, or set data_dir to the folder that has them:{absent}"
+    )
+
+
+def read_text(file: File, path: Path) -> str:
+    """Read `file` from `path`, checking its sha256 where the benchmark gives one."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        hint = f"Download it from {file.url}" if file.url else "Check the path and data_dir"
+        raise UserError(f"Cannot read {path}: {error.strerror}. {hint}.") from None
+    if file.sha256 and (found := hashlib.sha256(data).hexdigest()) != file.sha256:
+        fix = "Remove it to download the original" if file.url else "Restore the original"
+        raise UserError(
+            f"{path} has the sha256 {found}, but the benchmark expects {file.sha256}. "
+            f"{fix}, or change sha256 in the benchmark if this is the file you mean."
+        )
+    return decode(data, str(path), file.encoding)
+
+
+def _local(file: File, data_dir: Path) -> Path:
+    return data_dir / Path(file.path).expanduser()

@@ -1,0 +1,81 @@
+"""From a benchmark entry to its table of sentences, with an account of what was dropped."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stylesteer.base.errors import UserError
+from stylesteer.corpora.benchmark import Benchmark
+from stylesteer.corpora.cleaning import clean
+from stylesteer.corpora.examples import Example, digest
+from stylesteer.corpora.files import missing_message
+from stylesteer.corpora.readers import read_examples
+from stylesteer.corpora.splits import split_examples
+
+COLUMNS = ("id", "style", "split", "text", "pair", "references")
+REASONS = (
+    "no_style",
+    "equal_sides",
+    "too_long",
+    "placeholder",
+    "symbol_heavy",
+    "in_both_styles",
+    "duplicate",
+    "overlaps_another_split",
+    "unused",
+)
+# The fewest sentences of a style that train and judge may have.
+_FEWEST = 5
+
+
+def prepare(
+    benchmark: Benchmark, data_dir: Path, download_dir: Path, seed: int
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Read, clean and split a corpus whose files are already on disk.
+
+    Returns the sentences, in an order such that the first n of a split and style are a random
+    sample, and a report in which `read` equals `kept` plus all of `dropped`.
+    """
+    if message := missing_message(benchmark, data_dir):
+        raise UserError(message)
+    examples = list(read_examples(benchmark, data_dir, download_dir))
+    dropped = Counter(dict.fromkeys(REASONS, 0))
+    splits = split_examples(clean(examples, benchmark, seed, dropped), benchmark, seed, dropped)
+    rows = [row for name, split in splits.items() for e in split for row in _rows(e, name)]
+    counts = Counter((split, style) for _, style, split, *_ in rows)
+    report = {
+        "benchmark": benchmark.name,
+        "seed": seed,
+        "read": sum(len(example.sentences) for example in examples),
+        "dropped": dict(dropped),
+        "kept": len(rows),
+        "splits": {name: {s: counts[name, s] for s in benchmark.styles} for name in splits},
+    }
+    _check_sizes(benchmark, report)
+    # Object columns keep an absent pair as None, which pandas would otherwise make NaN.
+    return pd.DataFrame(rows, columns=COLUMNS, dtype=object), report
+
+
+def _rows(example: Example, split: str) -> Iterator[tuple[object, ...]]:
+    ids = [digest(sentence.style, sentence.text) for sentence in example.sentences]
+    pair = digest(*sorted(ids)) if len(ids) == 2 else None
+    for id_, sentence in zip(ids, example.sentences, strict=True):
+        yield id_, sentence.style, split, sentence.text, pair, list(sentence.references)
+
+
+def _check_sizes(benchmark: Benchmark, report: dict[str, Any]) -> None:
+    fewest = min(_FEWEST, benchmark.train or _FEWEST)
+    needs = {"test": benchmark.test, "validation": benchmark.validation}
+    for split, needed in (needs | {"train": fewest, "judge": fewest}).items():
+        for style, count in report["splits"].get(split, {}).items():
+            if count < needed:
+                losses = ", ".join(f"{n} {why}" for why, n in report["dropped"].items() if n)
+                raise UserError(
+                    f"Benchmark '{benchmark.name}' has too few '{style}' sentences: {split} needs "
+                    f"{needed} and gets {count}. Of {report['read']} sentences read, it dropped "
+                    f"{losses or 'none'}. Add sentences, lower `validation` "
+                    f"({benchmark.validation}) and `test` ({benchmark.test}), or loosen `cleaning`."
+                )

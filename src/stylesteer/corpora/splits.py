@@ -1,0 +1,104 @@
+"""Dealing clean examples into splits that share no sentence, pair or reference."""
+
+from collections import Counter, defaultdict
+
+from stylesteer.base.fingerprints import fingerprint
+from stylesteer.corpora.benchmark import Benchmark
+from stylesteer.corpora.examples import Example
+
+# Which split has claimed each fingerprint.
+Owners = dict[str, str]
+
+
+def split_names(benchmark: Benchmark) -> tuple[str, ...]:
+    """Only a benchmark with no pretrained classifier needs sentences to train a judge on."""
+    return ("train", "validation", "test", *(() if benchmark.classifier else ("judge",)))
+
+
+def split_examples(
+    examples: list[Example], benchmark: Benchmark, seed: int, dropped: Counter[str]
+) -> dict[str, list[Example]]:
+    """Return each split in seeded order, and count what no split took in `dropped`."""
+    rest = sorted(examples, key=lambda example: example.rank(seed))
+    owners: Owners = {}
+    test, rest = _hold_out(rest, "test", benchmark.test, benchmark, owners)
+    validation, rest = _hold_out(rest, "validation", benchmark.validation, benchmark, owners)
+    dropped["unused"] += sum(len(e.sentences) for e in rest if e.split != "train")
+    splits = _deal([e for e in rest if e.split == "train"], benchmark, owners, dropped)
+    # With pairs first, the first n sentences of the two styles say the same things.
+    splits["train"].sort(key=lambda example: -len(example.sentences))
+    splits |= {"validation": validation, "test": test}
+    sizes = {"validation": benchmark.validation, "test": benchmark.test}
+    return {
+        name: _cap(splits[name], sizes.get(name, benchmark.train), dropped)
+        for name in split_names(benchmark)
+    }
+
+
+def _hold_out(
+    examples: list[Example], split: str, size: int, benchmark: Benchmark, owners: Owners
+) -> tuple[list[Example], list[Example]]:
+    """Take `size` of each style: from the corpus's own `split` if it has one, else from train."""
+    official = {style for example in examples if example.split == split for style in example.styles}
+    wanted: dict[str | None, int] = dict.fromkeys(benchmark.styles, size)
+    taken, rest = [], []
+    for example in examples:
+        origin = split if example.styles & official else "train"
+        if (
+            example.split == origin
+            and any(wanted[style] > 0 for style in example.styles)
+            and _claimants(example, owners) <= {split}
+        ):
+            _claim(example, split, owners)
+            taken.append(example)
+            for style in example.styles:
+                wanted[style] -= 1
+        else:
+            rest.append(example)
+    return taken, rest
+
+
+def _deal(
+    examples: list[Example], benchmark: Benchmark, owners: Owners, dropped: Counter[str]
+) -> dict[str, list[Example]]:
+    """Share what is left between train and judge, evenly for pairs and for each style."""
+    names = [name for name in split_names(benchmark) if name in ("train", "judge")]
+    splits: dict[str, list[Example]] = {name: [] for name in names}
+    dealt: defaultdict[object, Counter[str]] = defaultdict(Counter)
+    for example in examples:
+        claimants = _claimants(example, owners)
+        allowed = [name for name in names if claimants <= {name}]
+        if not allowed:
+            dropped["overlaps_another_split"] += len(example.sentences)
+            continue
+        split = min(allowed, key=dealt[example.styles].__getitem__)
+        dealt[example.styles][split] += 1
+        _claim(example, split, owners)
+        splits[split].append(example)
+    return splits
+
+
+def _cap(examples: list[Example], size: int | None, dropped: Counter[str]) -> list[Example]:
+    if size is None:
+        return examples
+    counts: Counter[str | None] = Counter()
+    kept = []
+    for example in examples:
+        counts.update(example.styles)
+        sentences = tuple(s for s in example.sentences if counts[s.style] <= size)
+        dropped["unused"] += len(example.sentences) - len(sentences)
+        if sentences:
+            kept.append(Example(sentences, example.split))
+    return kept
+
+
+def _fingerprints(example: Example) -> set[str]:
+    return {fingerprint(text) for s in example.sentences for text in (s.text, *s.references)}
+
+
+def _claimants(example: Example, owners: Owners) -> set[str]:
+    return {owners[key] for key in _fingerprints(example) if key in owners}
+
+
+def _claim(example: Example, split: str, owners: Owners) -> None:
+    owners.update(dict.fromkeys(_fingerprints(example), split))

@@ -1,0 +1,41 @@
+"""A benchmark's prepared sentences, on disk."""
+
+from collections.abc import Collection, Iterable
+
+import pandas as pd
+
+from stylesteer.base.settings import CountOrAll
+from stylesteer.base.storage import StrPath, read_frame
+
+
+class Splits:
+    def __init__(self, paths: Iterable[StrPath]) -> None:
+        stored = [read_frame(path, "splits") for path in paths]
+        self._frames = {header["benchmark"]: frame for frame, header in stored}
+        self.digests = {header["benchmark"]: header["data"] for _, header in stored}
+
+    def rows(
+        self, benchmark: str, split: str, style: str, count: CountOrAll = "all"
+    ) -> pd.DataFrame:
+        frame = self._frames[benchmark]
+        rows = frame[(frame["split"] == split) & (frame["style"] == style)]
+        return first(rows, count)
+
+    def documents(
+        self, corpus: str, split: str, subsets: Collection[str] = (), count: CountOrAll = "all"
+    ) -> pd.DataFrame:
+        """Of a kNN corpus: the first that are in any of `subsets`, if any are given."""
+        frame = self._frames[corpus]
+        rows = frame[frame["split"] == split]
+        return first(rows[within(rows, subsets)] if subsets else rows, count)
+
+    def texts(self, benchmark: str, split: str, style: str, count: CountOrAll = "all") -> list[str]:
+        return self.rows(benchmark, split, style, count)["text"].tolist()
+
+
+def first(rows: pd.DataFrame, count: CountOrAll) -> pd.DataFrame:
+    return rows if count == "all" else rows.head(count)
+
+
+def within(documents: pd.DataFrame, subsets: Collection[str]) -> pd.Series:
+    return ~documents["subsets"].map(set(subsets).isdisjoint).astype(bool)

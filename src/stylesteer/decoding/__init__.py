@@ -1,1 +1,0 @@
-"""The batching engine, and one file for each decoding rule."""

@@ -1,0 +1,1 @@
+"""The batching loop and the decoding rules. It knows nothing of styles."""

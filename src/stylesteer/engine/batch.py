@@ -1,0 +1,203 @@
+"""Run the model on the rows in flight. Which rows those are is the engine's business."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from itertools import chain, compress, pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from stylesteer.engine.adding import VectorTable
+from stylesteer.engine.attention import Cache, DeviceArray, Ints, Packing, View, packed_attention
+from stylesteer.engine.masking import MaskTable
+from stylesteer.engine.products import fast_products, is_plain_linear
+from stylesteer.engine.request import Prefix, Request
+from stylesteer.models.language_model import LanguageModel
+
+
+class Batch:
+    """Rows fill the first slots of the cache with no gaps, so attention works on a slice.
+
+    Passes return *states*, [tokens, 1 + taps, hidden size]: the final, normed hidden state and
+    then the input of each module in `taps`.
+    """
+
+    def __init__(
+        self,
+        model: LanguageModel,
+        slots: int,
+        capacity: int,
+        prefix_capacity: int = 0,
+        prefix_slots: int = 1,
+        taps: Sequence[nn.Module] = (),
+    ) -> None:
+        self._model, self._taps = model, taps
+        self._linears = [each for each in model.decoder.modules() if is_plain_linear(each)]
+        self._cache = Cache(slots, capacity)
+        self._prefix_cache = Cache(prefix_slots, prefix_capacity)
+        self._masks = MaskTable(model, prefix_slots)
+        self._pushes = VectorTable(model)
+        self._prefixes: list[Prefix | None] = [None] * prefix_slots
+        self._prefix_states = [
+            model.head.weight.new_zeros(0, model.head.in_features)
+        ] * prefix_slots
+        self._prefix_lengths = np.zeros(prefix_slots, np.int64)
+        self._prefix_of = np.zeros(0, np.int64)  # by row
+        self._lengths = np.zeros(0, np.int64)  # by row: tokens after the prefix
+        self._requests: list[Request] = []
+        self._novel: list[int] = []  # by row: new tokens that are not among its own
+
+    def __len__(self) -> int:
+        return len(self._lengths)
+
+    def add(
+        self, requests: Sequence[Request], every_token: bool = False, share: bool = False
+    ) -> Tensor:
+        """Read the prompts into new rows, and return the states of their last tokens.
+
+        With `share`, a request that reads like the one before it skips all but its last token.
+        """
+        prefix_of = self._place([request.prefix for request in requests])
+        lengths = np.array([len(request.own) for request in requests])
+        rows = np.arange(len(requests)) + len(self)
+        self._prefix_of = np.concatenate([self._prefix_of, prefix_of])
+        self._lengths = np.concatenate([self._lengths, lengths])
+        self._requests += requests
+        self._novel += [0] * len(requests)
+        # Several candidates for one sentence read its prompt once, and copy the cache.
+        twins = np.array([False, *(share and a.reads_like(b) for a, b in pairwise(requests))])
+        readers, columns = _cells(rows[~twins], lengths[~twins])
+        tokens = torch.tensor([token for each in compress(requests, ~twins) for token in each.own])
+        wanted = None if every_token else lengths[~twins].cumsum() - 1
+        states = self._run_rows(tokens, readers, columns, columns, wanted)
+        if not twins.any():
+            return states
+        leaders = np.maximum.accumulate(np.where(twins, 0, rows))
+        self._cache.move(leaders[twins].tolist(), rows[twins].tolist(), int(lengths.max()))
+        tokens = torch.tensor([each.own[-1] for each in compress(requests, twins)])
+        last = self._run_rows(tokens, rows[twins], lengths[twins] - 1, lengths[twins] - 1)
+        return torch.cat([states, last])[np.argsort(np.argsort(twins, kind="stable")).tolist()]
+
+    def prefix_states(self, prefix: Prefix) -> Tensor:
+        """The final hidden state of each token of a prefix in flight."""
+        return self._prefix_states[self._prefixes.index(prefix)]
+
+    def advance(self, tokens: Tensor) -> Tensor:
+        """Append one token to every row."""
+        columns = self._lengths
+        self._lengths = columns + 1
+        for row, token in enumerate(tokens.tolist()):
+            self._novel[row] += token not in self._requests[row].own
+        return self._run_rows(tokens, np.arange(len(self)), columns, columns)
+
+    def peek(self, start: int, candidates: Tensor) -> Tensor:
+        """States of alternative next tokens, [rows, k], for the rows from `start`. None is kept."""
+        count, width = candidates.shape
+        rows, ranks = _cells(np.arange(count) + start, np.full(count, width))
+        offsets = self._lengths[rows]
+        states = self._run_rows(candidates.flatten(), rows, offsets + ranks, offsets)
+        return states.unflatten(0, (count, width))
+
+    def keep(self, rows: list[int]) -> None:
+        """Make `rows[i]` row i, and drop the rest."""
+        targets = [target for target, source in enumerate(rows) if source != target]
+        if targets:
+            sources = [rows[target] for target in targets]
+            self._cache.move(sources, targets, int(self._lengths[sources].max()))
+        self._prefix_of, self._lengths = self._prefix_of[rows], self._lengths[rows]
+        self._requests = [self._requests[row] for row in rows]
+        self._novel = [self._novel[row] for row in rows]
+
+    def _place(self, prefixes: list[Prefix]) -> Ints:
+        """The slot of each prefix, computing those that are not there yet."""
+        slot_of = {prefix: slot for slot, prefix in enumerate(self._prefixes) if prefix}
+        busy = {*self._prefix_of.tolist(), *(slot_of.get(prefix) for prefix in prefixes)}
+        free = (slot for slot in range(len(self._prefixes)) if slot not in busy)
+        new = {prefix: next(free) for prefix in dict.fromkeys(prefixes) if prefix not in slot_of}
+        for prefix, slot in new.items():
+            self._prefixes[slot] = prefix
+            self._prefix_lengths[slot] = len(prefix.tokens)
+            self._masks.put(slot, prefix.mask)
+            self._prefix_states[slot] = self._prefix_states[slot][:0]
+        if tokens := list(chain.from_iterable(prefix.tokens for prefix in new)):
+            new_slots = np.array(list(new.values()))
+            slots, columns = _cells(new_slots, self._prefix_lengths[new_slots])
+            view = View(self._prefix_cache, slots, columns + 1, columns)
+            packing = Packing(DeviceArray(np.stack([slots, columns])), view, None)
+            styles = [prefix.style for prefix in new for _ in prefix.tokens]
+            inputs = self._inputs(torch.tensor(tokens), styles)
+            final = self._forward(inputs, columns, slots, packing, None)[:, 0]
+            parts = final.split([len(prefix.tokens) for prefix in new])
+            for slot, part in zip(new.values(), parts, strict=True):
+                self._prefix_states[slot] = part.clone()
+        slot_of |= new
+        return np.array([slot_of[prefix] for prefix in prefixes])
+
+    def _run_rows(
+        self, tokens: Tensor, rows: Ints, columns: Ints, offsets: Ints, wanted: Ints | None = None
+    ) -> Tensor:
+        prefixes = self._prefix_of[rows]
+        starts = self._prefix_lengths[prefixes]
+        positions = starts + offsets
+        packing = Packing(
+            DeviceArray(np.stack([rows, columns])),
+            View(self._cache, rows, offsets, offsets, own=columns),
+            View(self._prefix_cache, prefixes, starts, positions) if starts.any() else None,
+        )
+        inputs = self._inputs(tokens, (self._requests[row].style for row in rows))
+        numbers, last = np.array(
+            [
+                (self._pushes.number(each.push_after(novel)), len(each.own) - 1)
+                for each, novel in zip(self._requests, self._novel, strict=True)
+            ]
+        )[rows].T
+        with self._pushes.applied(numbers * (offsets >= last)):
+            return self._forward(inputs, positions, prefixes, packing, wanted)
+
+    def _inputs(self, tokens: Tensor, styles: Iterable[float]) -> dict[str, Tensor]:
+        tokens = tokens.to(self._model.device)[None]
+        if self._model.embed is None:
+            return {"input_ids": tokens}
+        values = torch.tensor([[*styles]], dtype=self._model.dtype, device=tokens.device)
+        return {"inputs_embeds": self._model.embed(tokens, values)}
+
+    def _forward(
+        self,
+        inputs: dict[str, Tensor],
+        positions: Ints,
+        prefixes: Ints,
+        packing: Packing,
+        wanted: Ints | None,
+    ) -> Tensor:
+        model, device = self._model, self._model.device
+        index = None if wanted is None else DeviceArray(wanted)
+        tapped: dict[nn.Module, Tensor] = {}
+
+        def pick(hidden: Tensor) -> Tensor:
+            hidden = hidden[0] if index is None else hidden[0, index.on(hidden.device)]
+            return hidden.to(model.head.weight.device)
+
+        def tap(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            tapped[module] = pick(inputs[0])
+
+        # Everything is undone after each pass, so the model is as it was found between results.
+        with ExitStack() as stack:
+            stack.enter_context(packed_attention(model))
+            stack.enter_context(fast_products(self._linears))
+            stack.enter_context(self._masks.applied(prefixes))
+            for module in self._taps:
+                stack.enter_context(module.register_forward_pre_hook(tap))
+            final = model.decoder(
+                **inputs,
+                position_ids=torch.from_numpy(positions).to(device)[None],
+                use_cache=False,
+                packing=packing,
+            ).last_hidden_state
+        return torch.stack([pick(final), *(tapped[module] for module in self._taps)], 1)
+
+
+def _cells(slots: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """The slot and the column of every token, when sequences are laid end to end."""
+    starts = np.repeat(lengths.cumsum() - lengths, lengths)
+    return np.repeat(slots, lengths), np.arange(lengths.sum()) - starts

@@ -1,0 +1,56 @@
+"""Apply a different mask to each token of a packed forward pass."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from stylesteer.base.errors import UserError
+from stylesteer.engine.attention import DeviceArray, Ints
+from stylesteer.engine.mask import Mask
+from stylesteer.models.language_model import LanguageModel
+
+
+class MaskTable:
+    """One mask in each of `slots` places.
+
+    A neuron is zeroed at the input of the FFN's output matrix. That equals zeroing its
+    activation, in gated and plain FFNs alike.
+    """
+
+    def __init__(self, model: LanguageModel, slots: int) -> None:
+        self._model, self._slots = model, slots
+        self._keep: dict[int, Tensor] = {}  # by layer: [slots, FFN width] of ones and zeros
+        self._touched = np.zeros((slots, model.shape.layers), bool)
+
+    def put(self, slot: int, mask: Mask | None) -> None:
+        shape = self._model.shape
+        if mask and mask.neurons.shape != (shape.layers, shape.ffn_width):
+            raise UserError(f"The mask was made for another model than {self._model.name}.")
+        for layer in np.flatnonzero(self._touched[slot]).tolist():
+            self._keep[layer][slot] = 1
+        self._touched[slot] = mask.neurons.any(1) if mask else False
+        for layer in np.flatnonzero(self._touched[slot]).tolist():
+            assert mask
+            if layer not in self._keep:
+                weight = self._model.ffn_outputs[layer].get_parameter("weight")
+                self._keep[layer] = weight.new_ones(self._slots, shape.ffn_width)
+            self._keep[layer][slot] = torch.from_numpy(~mask.neurons[layer])
+
+    @contextmanager
+    def applied(self, slots: Ints) -> Iterator[None]:
+        """Mask token t with the mask in `slots[t]`."""
+        used = np.unique(slots)
+        rows = DeviceArray(used if len(used) == 1 else slots)
+
+        def zero(keep: Tensor, module: nn.Module, inputs: tuple[Tensor]) -> None:
+            inputs[0].mul_(keep.index_select(0, rows.on(keep.device)))
+
+        with ExitStack() as hooks:
+            for layer in np.flatnonzero(self._touched[used].any(0)).tolist():
+                hook = partial(zero, self._keep[layer])
+                hooks.enter_context(self._model.ffn_outputs[layer].register_forward_pre_hook(hook))
+            yield

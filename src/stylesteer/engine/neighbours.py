@@ -1,0 +1,44 @@
+"""kNN decoding: any rule that reads the model's logits, with a datastore mixed into them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, fields, replace
+
+from torch import Tensor
+
+from stylesteer.engine.request import Request
+from stylesteer.engine.rule import Needs, Rule, Step
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.steering.datastore.states import key_module
+
+
+class _MixedStep(Step):
+    def logits(self) -> Tensor:
+        logits, places = super().logits(), defaultdict(list)
+        for place, row in enumerate(self.rows):
+            if row.request.retrieval:
+                places[row.request.retrieval].append(place)
+        for retrieval, rows in places.items():
+            logits[rows] = retrieval.mix(logits[rows], self.tapped[rows, -1])
+        return logits
+
+
+@dataclass(frozen=True)
+class WithNeighbours:
+    """Each row has its own `Request.retrieval`, or none."""
+
+    rule: Rule
+
+    def needs(self, model: LanguageModel) -> Needs:
+        needs = self.rule.needs(model)
+        return replace(needs, taps=[*needs.taps, key_module(model)])
+
+    def choose(self, step: Step) -> Tensor:
+        mixed = _MixedStep(*(getattr(step, each.name) for each in fields(step)))
+        tokens = self.rule.choose(mixed)
+        step.finite = mixed.finite
+        return tokens
+
+
+def with_neighbours(rule: Rule, requests: Iterable[Request]) -> Rule:
+    return WithNeighbours(rule) if any(request.retrieval for request in requests) else rule

@@ -1,0 +1,60 @@
+"""What the engine is asked for, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+from stylesteer.engine.mask import Mask
+from stylesteer.steering.push import Push
+
+if TYPE_CHECKING:
+    from stylesteer.steering.datastore.interpolation import Retrieval
+
+Stop = Literal["eos", "answer", "length"]
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: tuple[int, ...]
+    max_new_tokens: int = 0
+    # How many leading tokens other requests have too. It must leave one token or more.
+    shared: int = 0
+    mask: Mask | None = None
+    push: Push | None = None
+    style: float = 0  # for a model that takes a style value
+    retrieval: "Retrieval | None" = None
+    seed: int = 0
+    # Told the new tokens so far; true once the answer is complete.
+    answered: Callable[[list[int]], bool] | None = None
+
+    @property
+    def own(self) -> tuple[int, ...]:
+        return self.prompt[self.shared :]
+
+    @cached_property
+    def prefix(self) -> "Prefix":
+        return Prefix(self.prompt[: self.shared], self.mask, self.style if self.shared else 0)
+
+    def push_after(self, novel: int) -> Push | None:
+        """The push in force once `novel` new tokens are not among the prompt's own."""
+        return None if self.push and self.push.budget and novel >= self.push.budget else self.push
+
+    def reads_like(self, other: "Request") -> bool:
+        """Whether both have the same keys and values, but for the prompt's last token."""
+        return (self.own, self.prefix, self.style) == (other.own, other.prefix, other.style)
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """The mask acts on prompt positions too, so only rows with equal masks share a prefix."""
+
+    tokens: tuple[int, ...]
+    mask: Mask | None
+    style: float
+
+
+@dataclass(frozen=True)
+class Completion:
+    tokens: list[int]  # with the token that ended it
+    stop: Stop

@@ -1,0 +1,76 @@
+"""How much work to give the hardware at once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+
+from stylesteer.engine.request import Request
+from stylesteer.engine.rule import Needs
+from stylesteer.models.language_model import LanguageModel
+
+_PREFIXES = 64
+_CPU_CACHE_BYTES = 3 << 30
+# The rest of a GPU's free memory is for activations and logits.
+_GPU_CACHE_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Sizes:
+    rows: int  # in flight
+    capacity: int  # a row's tokens after its prefix
+    prefixes: int  # in flight
+    prefix_capacity: int
+    tokens: int  # in one pass over prompts
+    logit_rows: int  # in one product with the head
+
+    def halved(self) -> "Sizes":
+        rows = max(1, self.rows // 2)
+        return replace(
+            self,
+            rows=rows,
+            prefixes=min(rows, self.prefixes),
+            tokens=max(1, self.tokens // 2),
+            logit_rows=max(1, self.logit_rows // 2),
+        )
+
+
+def pass_tokens(model: LanguageModel) -> int:
+    """Enough tokens for fast matrix products; on a CPU, few enough to stay in its caches."""
+    return 8192 if model.device.type == "cuda" else 1024
+
+
+def choose_sizes(
+    model: LanguageModel, requests: Sequence[Request], needs: Needs, batch_size: int | None
+) -> Sizes:
+    capacity = max(len(each.own) + each.max_new_tokens for each in requests) + needs.lookahead
+    prefix_capacity = max(request.shared for request in requests)
+    prefixes = min(_PREFIXES, len({request.prefix for request in requests}))
+    on_gpu = model.device.type == "cuda"
+    if batch_size is None:
+        room = cache_tokens(model) // (1 + needs.unmasked) - prefixes * prefix_capacity
+        batch_size = max(1, min(4096 if on_gpu else 160, room // capacity))
+    rows = min(batch_size, len(requests))
+    # Under 32 MB of logits, the C library reuses memory instead of mapping fresh pages.
+    logit_rows = 4096 if on_gpu else 160
+    return Sizes(
+        rows, capacity, min(rows, prefixes), prefix_capacity, pass_tokens(model), logit_rows
+    )
+
+
+def cache_tokens(model: LanguageModel) -> int:
+    """How many tokens' keys and values fit on the device that has the least room."""
+    config = model.config
+    heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
+    size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+    layer_bytes = 2 * heads * size * model.dtype.itemsize
+    layers = Counter(next(block.parameters()).device for block in model.blocks)
+    return min(_room(device) // (count * layer_bytes) for device, count in layers.items())
+
+
+def _room(device: torch.device) -> int:
+    if device.type != "cuda":
+        return _CPU_CACHE_BYTES
+    idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return int((torch.cuda.mem_get_info(device)[0] + idle) * _GPU_CACHE_SHARE)

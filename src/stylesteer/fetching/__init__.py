@@ -1,1 +1,0 @@
-"""Everything that needs a network, but for models, which `models/hub.py` fetches."""

@@ -1,0 +1,150 @@
+"""Language models that take a document's scalar style, on either backbone."""
+
+import math
+from typing import Any
+
+import torch
+import transformers
+from tokenizers import Tokenizer, models, pre_tokenizers
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, embedding
+
+from stylesteer.base.errors import UserError
+from stylesteer.knnlm.settings import Backbone
+from stylesteer.knnlm.vocabulary import END, UNKNOWN
+from stylesteer.models.language_model import LanguageModel
+
+
+class StyleNetwork(nn.Module):
+    """`style` is None in the baseline architecture."""
+
+    def __init__(self, causal: Any, tokenizer: Any, name: str, style: nn.Linear | None) -> None:
+        super().__init__()
+        self.causal, self.style = causal, style
+        self.model = LanguageModel(causal, tokenizer, name, embed=self.embed)
+
+    def embed(self, tokens: Tensor, styles: Tensor) -> Tensor:
+        """[rows, tokens] each -> [rows, tokens, hidden size]."""
+        raise NotImplementedError
+
+    def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def forward(self, tokens: Tensor, styles: Tensor) -> Tensor:
+        """The summed loss of [rows, tokens], padded on the right with -1, with a style a row."""
+        inputs, targets = tokens[:, :-1].clamp_min(0), tokens[:, 1:]
+        embedded = self.embed(inputs, styles[:, None].expand_as(inputs))
+        hidden = self.model.decoder(inputs_embeds=embedded, use_cache=False).last_hidden_state
+        return self.loss(hidden[targets >= 0], targets[targets >= 0])
+
+    def trained(self) -> dict[str, Tensor]:
+        """The weights that training changes, and so all that has to be stored."""
+        return {name: each for name, each in self.named_parameters() if each.requires_grad}
+
+
+class AdaptedNetwork(StyleNetwork):
+    """Our adaptation. A pretrained model's width is fixed, so the style is added to the token
+    embeddings instead of being concatenated, by a map that starts at zero."""
+
+    def __init__(self, base: LanguageModel, backbone: Backbone, styled: bool) -> None:
+        style = nn.Linear(1, base.config.hidden_size, bias=False) if styled else None
+        super().__init__(base.network, base.tokenizer, base.name, style)
+        if self.style:
+            nn.init.zeros_(self.style.weight)
+        self.causal.requires_grad_(False)
+        blocks = base.blocks if backbone.blocks == "all" else base.blocks[-backbone.blocks :]
+        for module in [*blocks, base.norm]:
+            module.requires_grad_(True)
+
+    def embed(self, tokens: Tensor, styles: Tensor) -> Tensor:
+        embedded = self.causal.get_input_embeddings()(tokens)
+        return embedded + self.style(styles[..., None]) if self.style else embedded
+
+    def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        logits = self.model.cap(self.model.head(hidden).float())
+        return cross_entropy(logits, targets, reduction="sum")
+
+
+class AdaptiveWords(nn.Module):
+    """Adaptive input and softmax (Baevski and Auli 2019), with their weights tied."""
+
+    def __init__(self, words: int, width: int, hidden: int, cutoffs: tuple[int, int]) -> None:
+        super().__init__()
+        self.in_features = hidden
+        self.project = nn.Linear(hidden, width, bias=False) if hidden != width else nn.Identity()
+        inside = [cutoff for cutoff in cutoffs if cutoff < words] or [words - 1]
+        self.softmax = nn.AdaptiveLogSoftmaxWithLoss(width, words, inside, div_value=4)
+        self._bands: list[Any] = list(self.softmax.tail)
+        for table in [self.softmax.head, *(band[1] for band in self._bands)]:
+            nn.init.normal_(table.weight, std=table.in_features**-0.5)
+
+    @property
+    def weight(self) -> Tensor:
+        return self.softmax.head.weight
+
+    def embed(self, tokens: Tensor) -> Tensor:
+        starts = self.softmax.cutoffs
+        embedded = embedding(tokens.clamp_max(starts[0] - 1), self.weight)
+        for (projection, table), start, end in zip(self._bands, starts, starts[1:], strict=False):
+            inside = (tokens >= start) & (tokens < end)
+            rare = embedding(tokens[inside] - start, table.weight) @ projection.weight
+            embedded[inside] = rare.to(embedded.dtype)
+        return embedded * math.sqrt(embedded.shape[-1])
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        """Log probabilities, which serve the engine as logits."""
+        flat = self.softmax.log_prob(self.project(hidden).flatten(0, -2))
+        return flat.unflatten(0, hidden.shape[:-1])
+
+
+class PaperNetwork(StyleNetwork):
+    """Pre-norm ReLU blocks over word embeddings, with the style concatenated once, at the input.
+
+    transformers' GPT-2 supplies the blocks, so that the engine runs this like any other model.
+    """
+
+    def __init__(self, backbone: Backbone, vocabulary: list[str], styled: bool) -> None:
+        if len(vocabulary) < 3:
+            raise UserError("No word of the kNN corpora occurs three times. Add documents.")
+        hidden = backbone.width + styled * backbone.style_width
+        config = transformers.GPT2Config(
+            vocab_size=1,
+            n_positions=backbone.context,
+            n_embd=hidden,
+            n_layer=backbone.layers,
+            n_head=backbone.heads,
+            n_inner=backbone.ffn_width,
+            activation_function="relu",
+            bos_token_id=0,
+            eos_token_id=0,
+            tie_word_embeddings=False,
+        )
+        causal: Any = transformers.GPT2LMHeadModel(config)
+        causal.lm_head = AdaptiveWords(len(vocabulary), backbone.width, hidden, backbone.cutoffs)
+        causal.transformer.wte.requires_grad_(False)
+        positions = causal.transformer.wpe.requires_grad_(False).weight.zero_()
+        positions[:, : backbone.width] = _sinusoids(backbone.context, backbone.width)
+        style = nn.Linear(1, backbone.style_width, bias=False) if styled else None
+        super().__init__(causal, _word_tokenizer(vocabulary), backbone.name, style)
+
+    def embed(self, tokens: Tensor, styles: Tensor) -> Tensor:
+        words = self.causal.lm_head.embed(tokens)
+        return torch.cat([words, self.style(styles[..., None])], -1) if self.style else words
+
+    def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        head = self.causal.lm_head
+        # torch's adaptive softmax cannot mix precisions.
+        with torch.autocast(hidden.device.type, enabled=False):
+            return -head.softmax(head.project(hidden.float()), targets).output.sum()
+
+
+def _sinusoids(length: int, width: int) -> Tensor:
+    half = width // 2
+    angles = torch.arange(length)[:, None] * 10_000 ** -(torch.arange(half) / max(half - 1, 1))
+    return torch.cat([angles.sin(), angles.cos()], 1)
+
+
+def _word_tokenizer(vocabulary: list[str]) -> Any:
+    core = Tokenizer(models.WordLevel({word: i for i, word in enumerate(vocabulary)}, UNKNOWN))
+    core.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=core, eos_token=END)

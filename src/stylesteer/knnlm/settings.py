@@ -1,0 +1,105 @@
+"""The `knn` section of config, and the settings of retrieval. Imports no torch."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from stylesteer.base.settings import CountOrAll, Name, Settings
+
+Weight = Annotated[float, Field(ge=0, le=1)]
+# A GPU index returns no more.
+NeighbourCount = Annotated[int, Field(ge=1, le=2048)]
+
+
+class RetrievalSettings(Settings):
+    """lambda and T default to the values that were tuned for the datastore."""
+
+    weight: Weight | None = Field(default=None, alias="lambda")
+    temperature: float | None = Field(default=None, gt=0, alias="T")
+    neighbours: NeighbourCount | None = None
+
+
+class Training(Settings):
+    optimizer: Literal["nag", "adam"] = "adam"
+    learning_rate: float = Field(default=1e-4, gt=0)
+    warmup: NonNegativeInt = 0  # steps
+    decay: NonNegativeInt = 0  # steps after the warm-up in which the rate falls to 0; 0 for never
+    epochs: PositiveInt = 100
+    patience: PositiveInt = 10
+    batch_tokens: PositiveInt = 3072
+    batches: PositiveInt = 1  # in a step, shared out between the devices
+
+
+class Backbone(Settings):
+    """With `model`, a pretrained one. Without, the paper's transformer, at the size given."""
+
+    name: Name
+    model: str | None = None
+    # Of a pretrained model: how many blocks, from the top, are trained.
+    blocks: CountOrAll = "all"
+    layers: PositiveInt = 16
+    width: int = Field(default=1024, ge=16, multiple_of=2)
+    style_width: PositiveInt = 96
+    heads: PositiveInt = 8
+    ffn_width: PositiveInt = 4096
+    cutoffs: tuple[PositiveInt, PositiveInt] = (20000, 60000)
+    context: int = Field(default=512, ge=64)
+    pretraining: Training = Training(
+        optimizer="nag", learning_rate=1, warmup=16_000, decay=270_000, patience=5, batches=24
+    )
+    finetuning: Training = Training()
+
+    @model_validator(mode="after")
+    def _check_sizes(self) -> Self:
+        if self.width % self.heads or self.style_width % self.heads:
+            raise ValueError(f"heads ({self.heads}) must divide both width and style_width")
+        if self.cutoffs[0] >= self.cutoffs[1]:
+            raise ValueError("cutoffs must rise")
+        return self
+
+
+class Documents(Settings):
+    """How many, from the start of each split."""
+
+    pretraining: CountOrAll = "all"
+    train: CountOrAll = "all"
+    validation: CountOrAll = "all"
+    test: CountOrAll = "all"
+
+
+class Search(Settings):
+    neighbours: NeighbourCount = 1024
+    # Stores of fewer keys are searched exactly. Training PQ codes needs about 10,000.
+    exact_below: int = Field(default=100_000, ge=1000)
+
+
+MOST_PROMPTS = 1000
+
+
+class Continuations(Settings):
+    prompts: int = Field(default=10, ge=1, le=MOST_PROMPTS)  # of each style
+    new_tokens: PositiveInt = 24
+    weight: Weight = Field(default=0.8, alias="lambda")
+    p: float = Field(default=0.9, gt=0, le=1)
+
+
+class Survey(Settings):
+    raters: PositiveInt = 11
+    share: float = Field(default=0.2, gt=0, le=1)
+    answers: str = "answers"
+
+
+class Knn(Settings):
+    pretraining: Any
+    corpora: list[Any] = Field(min_length=1)
+    backbones: list[Backbone] = Field(min_length=1)
+    documents: Documents = Documents()
+    search: Search = Search()
+    continuations: Continuations = Continuations()
+    survey: Survey = Survey()
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        if len({each.name.casefold() for each in self.backbones}) < len(self.backbones):
+            raise ValueError("backbones: give each its own name")
+        return self

@@ -1,0 +1,89 @@
+"""Trained style models on disk, and reading documents with one."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import torch
+import transformers
+
+from stylesteer.base.progress import progress
+from stylesteer.base.storage import Header, StrPath, read_arrays, write_arrays
+from stylesteer.knnlm.networks import AdaptedNetwork, PaperNetwork, StyleNetwork
+from stylesteer.knnlm.settings import Backbone
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import LanguageModel, default_device, load_pretrained
+from stylesteer.models.snapshots import check_made_by
+from stylesteer.pipeline.knn.specs import Unit
+from stylesteer.steering.datastore.states import TokenStates, Window, read, windows
+
+
+def weights_file(folder: StrPath, unit: Unit) -> Path:
+    return Path(folder, f"{unit.name}.safetensors")
+
+
+@dataclass
+class StyleModel:
+    network: StyleNetwork
+    backbone: Backbone
+    base: Snapshot | None  # of a pretrained backbone
+    vocabulary: list[str]  # of the paper's
+    identity: Header
+
+    @classmethod
+    def new(
+        cls, backbone: Backbone, styled: bool, base: Snapshot | None, vocabulary: list[str]
+    ) -> "StyleModel":
+        network: StyleNetwork
+        if base:
+            parts = load_pretrained(transformers.AutoModelForCausalLM, base, dtype=torch.float32)
+            network = AdaptedNetwork(LanguageModel(*parts, base.name), backbone, styled)
+        else:
+            network = PaperNetwork(backbone, vocabulary, styled)
+        return cls(network.eval(), backbone, base, vocabulary, {})
+
+    @classmethod
+    def open(cls, path: Path, base: Snapshot | None) -> "StyleModel":
+        arrays, header = read_arrays(path, "style model")
+        if base:
+            check_made_by(base, header["base"], path)
+        backbone = Backbone.model_validate(header["backbone"])
+        model = cls.new(backbone, header["styled"], base, header["vocabulary"])
+        weights = {name: torch.from_numpy(array) for name, array in arrays.items()}
+        model.network.load_state_dict(weights, strict=False)
+        model.network.to(default_device())
+        model.identity = header["model"]
+        return model
+
+    def save(self, path: Path, name: str, losses: list[float]) -> None:
+        arrays = {key: each.detach().cpu().numpy() for key, each in self.network.trained().items()}
+        revision = hashlib.sha256((self.base.revision if self.base else "").encode())
+        for array in arrays.values():
+            revision.update(array.tobytes())
+        header = {
+            "model": {"name": name, "revision": revision.hexdigest()},
+            "backbone": self.backbone.model_dump(),
+            "styled": self.network.style is not None,
+            "base": self.base and self.base.identity,
+            "vocabulary": self.vocabulary,
+            "validation_losses": losses,
+        }
+        write_arrays(path, "style model", arrays, header)
+
+    @property
+    def model(self) -> LanguageModel:
+        return self.network.model
+
+    def windows(self, documents: pd.DataFrame) -> Iterator[Window]:
+        texts = documents["text" if self.base else "words"]
+        return windows(
+            self.model, zip(texts, documents["value"], strict=True), self.backbone.context
+        )
+
+    def read(self, documents: pd.DataFrame) -> Iterator[TokenStates]:
+        with progress(len(documents), f"Reading with {self.backbone.name}", "documents") as bar:
+            for reading in read(self.model, self.windows(documents)):
+                yield reading
+                bar.update(int(reading.documents[-1]) + 1 - bar.n)

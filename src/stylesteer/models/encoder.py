@@ -1,0 +1,34 @@
+"""How much of a sentence's content an output keeps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from sentence_transformers import SentenceTransformer
+
+from stylesteer.base.arrays import Floats
+from stylesteer.models.batching import checked
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.language_model import default_device, loading
+
+
+class Encoder:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._name = snapshot.name
+        with loading(snapshot) as folder:
+            self._model = SentenceTransformer(
+                folder, device=default_device(), trust_remote_code=False
+            )
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """[texts, width], of unit length."""
+        unique = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        vectors = self._model.encode(
+            list(unique), normalize_embeddings=True, show_progress_bar=False
+        )
+        vectors = checked(np.asarray(vectors, np.float32), self._name)
+        return vectors[[unique[text] for text in texts]]
+
+    def similarity(self, sources: Sequence[str], outputs: Sequence[str]) -> Floats:
+        """The cosine of each pair; 0 for an empty output."""
+        first, second = np.split(self.embed([*sources, *outputs]), 2)
+        return np.where([bool(text.strip()) for text in outputs], (first * second).sum(1), 0.0)

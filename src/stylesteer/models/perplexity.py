@@ -1,0 +1,32 @@
+"""Fluency, as the perplexity of each sentence under a language model."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+
+from stylesteer.base.arrays import Floats
+from stylesteer.models.batching import checked, in_batches
+from stylesteer.models.language_model import LanguageModel
+
+
+def perplexities(model: LanguageModel, texts: Sequence[str]) -> Floats:
+    """NaN for an empty text. A start token comes first, so that every token is scored."""
+    tokenizer, start = model.tokenizer, model.start_id
+
+    def score(batch: list[str]) -> Tensor:
+        encoded = tokenizer(batch, add_special_tokens=False, split_special_tokens=True)
+        rows = [torch.tensor([start, *ids][: model.context_length]) for ids in encoded["input_ids"]]
+        # Padding is on the right, where causal attention never looks.
+        ids = pad_sequence(rows, batch_first=True, padding_value=-1).to(model.device)
+        hidden = model.decoder(input_ids=ids.clamp_min(0), use_cache=False).last_hidden_state
+        real = ids[:, 1:].to(hidden.device) >= 0
+        logits = model.cap(model.head(hidden[:, :-1][real]).float())
+        losses = logits.new_zeros(real.shape)
+        losses[real] = cross_entropy(logits, ids[:, 1:].to(logits.device)[real], reduction="none")
+        checked(losses.cpu().numpy(), model.name)
+        return (losses.sum(1) / real.sum(1)).exp()
+
+    return in_batches(score, texts)

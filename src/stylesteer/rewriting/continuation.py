@@ -1,0 +1,126 @@
+"""Continue raw prompts: no instruction, no chat template and no cleaning."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, PositiveInt
+
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import parse, unknown
+from stylesteer.base.storage import read_json, seed_for
+from stylesteer.engine.settings import Decoding, Dtype, decoding_named
+from stylesteer.files.text import too_long
+from stylesteer.knnlm.settings import RetrievalSettings
+
+log = logging.getLogger(__name__)
+
+MAX_CHARACTERS = 100_000
+# Results come out in input order, so this many lines at most wait for a slow one.
+_LINES_AT_ONCE = 2048
+
+
+class ContinueSettings(RetrievalSettings):
+    repetition_penalty: float = Field(default=1.0, gt=0)
+    seed: NonNegativeInt = 0
+    dtype: Dtype = "auto"
+    batch_size: PositiveInt | None = None
+
+
+def read_settings(
+    decoding: str, values: Mapping[str, Any], datastore: Path | None
+) -> tuple[Decoding, ContinueSettings]:
+    """Divide `--set` values between the decoding rule and the command."""
+    kind = decoding_named(decoding)
+    of_rule = set(kind.model_fields) - {"name"}
+    known = of_rule | set(ContinueSettings.by_key())
+    if strangers := set(values) - known:
+        raise UserError(f"--set, with {decoding}: {unknown('key', min(strangers), known)}")
+    if not datastore and (idle := set(values) & set(RetrievalSettings.by_key())):
+        raise UserError(f"--set {min(idle)} needs --datastore.")
+    if datastore and not kind.takes_datastore:
+        raise UserError(f"--datastore does not go with {decoding}. Choose another decoding.")
+    if datastore and not datastore.is_dir():
+        raise UserError(f"There is no datastore {datastore}. Build it with `stylesteer datastore`.")
+    if decoding == "model-contrast":
+        log.warning(
+            "model-contrast compares a masked model with itself; with no mask it is greedy."
+        )
+    return (
+        parse(kind, {key: values[key] for key in values if key in of_rule}, "--set"),
+        parse(
+            ContinueSettings, {key: values[key] for key in values if key not in of_rule}, "--set"
+        ),
+    )
+
+
+def check_lengths(lines: Sequence[str], name: str) -> None:
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_CHARACTERS:
+            raise too_long(f"{name}, line {number}", MAX_CHARACTERS)
+
+
+def continue_prompts(
+    model_name: str,
+    prompts: Sequence[str],
+    name: str,
+    decoding: Decoding,
+    settings: ContinueSettings,
+    max_new_tokens: int,
+    datastore: Path | None,
+) -> Iterator[dict[str, Any]]:
+    """One result for each prompt, in order. A blank line stays blank."""
+    from stylesteer.base.progress import progress
+    from stylesteer.engine.loop import Engine, check_fits
+    from stylesteer.engine.neighbours import with_neighbours
+    from stylesteer.engine.request import Request
+    from stylesteer.engine.rule import Penalty
+    from stylesteer.models.hub import fetch
+    from stylesteer.models.language_model import load
+    from stylesteer.steering.datastore.interpolation import Retrieval
+    from stylesteer.steering.datastore.store import HEADER, Datastore
+
+    # A store outlives later commits to its model's repository.
+    made_by = read_json(datastore / HEADER, "datastore")["model"] if datastore else {}
+    snapshot = fetch(model_name, made_by["revision"] if made_by.get("name") == model_name else None)
+    retrieval = None
+    if datastore:
+        retrieval = Retrieval.of(Datastore(datastore, snapshot.identity), settings)
+        if not retrieval.weight and settings.weight is None:
+            log.warning(
+                "%s was tuned to lambda 0, and does nothing. Try --set lambda=0.5.", datastore
+            )
+    model = load(snapshot, settings.dtype)
+    requests = {}
+    for index, prompt in enumerate(prompts):
+        if prompt.strip():
+            ids = model.tokenizer.encode(prompt, split_special_tokens=True)
+            # A store's keys all follow a start token, so its queries must too.
+            if retrieval and retrieval.weight and ids[:1] != [model.start_id]:
+                ids.insert(0, model.start_id)
+            seed = seed_for(settings.seed, prompt)
+            requests[index] = Request(tuple(ids), max_new_tokens, retrieval=retrieval, seed=seed)
+            try:
+                check_fits(model, requests[index])
+            except UserError as error:
+                raise UserError(f"{name}, line {index + 1}: {error}") from None
+
+    engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
+    rule = with_neighbours(decoding.rule(), requests.values())
+    with progress(len(requests), "Continuing", "prompts") as bar:
+        for start in range(0, len(prompts), _LINES_AT_ONCE):
+            span = range(start, min(start + _LINES_AT_ONCE, len(prompts)))
+            lines = [index for index in span if index in requests]
+            done = {}
+            for place, completion in engine.generate(
+                [requests[index] for index in lines], rule, penalty
+            ):
+                done[lines[place]] = completion
+                bar.update()
+            for index in span:
+                tokens, stop = (
+                    (done[index].tokens, done[index].stop) if index in done else ([], "blank")
+                )
+                output = model.new_text(requests[index].prompt, tokens) if tokens else ""
+                yield {"input": prompts[index], "output": output, "tokens": tokens, "stop": stop}

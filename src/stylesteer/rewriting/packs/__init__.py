@@ -1,0 +1,1 @@
+"""Style packs: a style model and a judge in one file, and the Python interface to them."""

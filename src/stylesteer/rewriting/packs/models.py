@@ -1,0 +1,94 @@
+"""The model of a pack: which one by default, and whether a given one is it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stylesteer.base.arrays import Floats
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import Header
+from stylesteer.models.families import Shape, shape_of
+from stylesteer.models.hub import Snapshot, fetch, read_config
+from stylesteer.rewriting.packs.contents import Contents
+
+if TYPE_CHECKING:
+    from stylesteer.models.language_model import LanguageModel
+
+
+def default_model() -> str:
+    import torch
+
+    # The smaller one already takes 3 seconds a sentence on a laptop's CPU.
+    return f"HuggingFaceTB/SmolLM2-{'1.7B' if torch.cuda.is_available() else '360M'}-Instruct"
+
+
+def identity(snapshot: Snapshot) -> Header:
+    """A folder is named in full, since the pack will be used from elsewhere."""
+    return snapshot.identity | ({"name": snapshot.path} if Path(snapshot.name).is_dir() else {})
+
+
+def pinned(made_with: Header) -> Snapshot:
+    name = made_with["name"]
+    if Path(name).is_absolute() and not Path(name).is_dir():
+        raise UserError(f"The pack was made with the model in {name}, which is not there.")
+    return fetch(name, made_with["revision"])
+
+
+def wrap(network: Any, tokenizer: Any) -> "LanguageModel":
+    from stylesteer.models.language_model import LanguageModel
+
+    if tokenizer is None:
+        raise UserError("A loaded model needs its tokenizer: pass tokenizer= as well.")
+    return LanguageModel(network, tokenizer, network.name_or_path or "the given model")
+
+
+def open_model(contents: Contents, model: Any, tokenizer: Any, dtype: str) -> "LanguageModel":
+    """`model` is None for the pack's own, a name or folder, or a loaded network."""
+    if model is None or isinstance(model, str | Path):
+        if model is not None and shape_of(read_config(str(model)), str(model)) != shape(contents):
+            raise _another(contents, str(model))
+        own = model is None or str(model) == contents.models["model"]["name"]
+        snapshot = pinned(contents.models["model"]) if own else fetch(str(model))
+
+        from stylesteer.models.language_model import load
+
+        opened = load(snapshot, dtype)
+    else:
+        opened = wrap(model, tokenizer)
+    found, expected = sample_weights(opened), contents.arrays["weights"]
+    # The tolerance lets through the same weights in another precision.
+    if found.shape != expected.shape or not np.allclose(found, expected, rtol=0.01, atol=1e-5):
+        raise _another(contents, opened.name)
+    return opened
+
+
+def shape(contents: Contents) -> Shape:
+    return Shape(*contents.statistics(0).mean.shape)
+
+
+def sample_weights(model: "LanguageModel") -> Floats:
+    """Identifies a model by its weights, wherever it came from and whatever it is called."""
+    weights = (each.get_parameter("weight").detach() for each in model.ffn_outputs)
+    return np.stack([each.diagonal()[:64].float().cpu().numpy() for each in weights])
+
+
+@contextmanager
+def evaluating(model: "LanguageModel") -> Iterator[None]:
+    """Switch dropout off, and leave each module as it was found."""
+    training = [module for module in model.network.modules() if module.training]
+    model.network.eval()
+    try:
+        yield
+    finally:
+        for module in training:
+            module.training = True
+
+
+def _another(contents: Contents, name: str) -> UserError:
+    return UserError(
+        f"The pack was learnt with another model, {contents.models['model']['name']}, than "
+        f"{name} now is. Use that model, or learn the pack again."
+    )

@@ -1,0 +1,1 @@
+"""Judges of style, the scores of single sentences, and significance."""

@@ -1,0 +1,83 @@
+"""Bootstrap intervals, paired tests and Holm's correction.
+
+Values come in *strata*, one for each direction. A pooled figure is the mean of the directions'
+figures, so each direction counts equally and is resampled apart.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylesteer.base.arrays import Floats
+from stylesteer.base.storage import seed_for
+
+RESAMPLES = 2000
+# Enough for p to reach 0.05 / 500, since a table may hold hundreds of tests.
+FLIPS = 10_000
+LEVEL = 0.05
+
+Strata = Mapping[str, Floats]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+
+def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean) -> Estimate:
+    """With its 95% percentile interval. NaNs are left out."""
+    strata = _finite(strata)
+    if not strata:
+        return Estimate(np.nan, np.nan, np.nan)
+    resampled = [
+        statistic(values[_resamples(seed, name, len(values))], axis=1)
+        for name, values in strata.items()
+    ]
+    low, high = np.quantile(np.mean(resampled, axis=0), [LEVEL / 2, 1 - LEVEL / 2])
+    value = np.mean([statistic(values) for values in strata.values()])
+    return Estimate(float(value), float(low), float(high))
+
+
+def paired_p(differences: Strata, seed: int) -> float:
+    """Two-sided. If two methods are alike, each sentence's difference could as well be negated."""
+    strata = _finite(differences)
+    if not strata:
+        return np.nan
+    flipped = sum(_signs(seed, name, len(each)) @ each / len(each) for name, each in strata.items())
+    observed = sum(each.mean() for each in strata.values())
+    # The margin keeps rounding from breaking exact ties.
+    return (1 + int((np.abs(flipped) >= abs(observed) - 1e-9).sum())) / (1 + FLIPS)
+
+
+def holm(p_values: Sequence[float]) -> Floats:
+    """Adjusted p-values. NaNs stay, and do not count as tests."""
+    p = np.array(p_values, float)
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    p[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)))
+    return p
+
+
+def _finite(strata: Strata) -> dict[str, Floats]:
+    arrays = {name: np.asarray(values, float) for name, values in strata.items()}
+    return {
+        name: each[np.isfinite(each)] for name, each in arrays.items() if np.isfinite(each).any()
+    }
+
+
+# Seeded by direction, so that a figure has the same interval in every table that shows it.
+@lru_cache(maxsize=32)
+def _resamples(seed: int, name: str, count: int) -> NDArray[np.int32]:
+    random = np.random.default_rng(seed_for(seed, name, "resamples"))
+    return random.integers(0, count, (RESAMPLES, count), np.int32)
+
+
+@lru_cache(maxsize=32)
+def _signs(seed: int, name: str, count: int) -> NDArray[np.int8]:
+    random = np.random.default_rng(seed_for(seed, name, "signs"))
+    return random.integers(0, 2, (FLIPS, count), np.int8) * np.int8(2) - np.int8(1)

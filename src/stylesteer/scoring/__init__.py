@@ -1,1 +1,0 @@
-"""Judges of style, and the scores of single sentences."""

@@ -1,0 +1,1 @@
+"""Datastores of a model's hidden states and next tokens, and search in them."""

@@ -1,0 +1,43 @@
+"""Build a datastore from plain sentences, and tune it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from stylesteer.base.progress import progress
+from stylesteer.base.storage import Header
+from stylesteer.knnlm.settings import Search
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.steering.datastore.interpolation import Tuned, tune
+from stylesteer.steering.datastore.states import TokenStates, read, windows
+from stylesteer.steering.datastore.store import Datastore, writing
+
+_TUNING_TEXTS = 200
+
+
+def read_texts(
+    model: LanguageModel, texts: Sequence[str], frame: tuple[str, str] = ("", "")
+) -> Iterator[TokenStates]:
+    return read(model, windows(model, ((text, 0) for text in texts), frame=frame))
+
+
+def build(
+    model: LanguageModel,
+    identity: Header,
+    texts: Sequence[str],
+    validation: Sequence[str],
+    search: Search,
+    out: Path,
+    frame: tuple[str, str] = ("", ""),
+) -> tuple[Datastore, Tuned | None]:
+    """With no `validation`, lambda and T are tuned on texts that may not retrieve themselves."""
+    # A repeated text would still find its twin.
+    texts = list(dict.fromkeys(text.strip() for text in texts if text.strip()))
+    random.Random(0).shuffle(texts)
+    with writing(out, identity, search) as writer, progress(len(texts), "Reading", "lines") as bar:
+        for reading in read_texts(model, texts, frame):
+            writer.add(reading)
+            bar.update(int(reading.documents[-1]) + 1 - bar.n)
+    store = Datastore(out, identity)
+    held_out = read_texts(model, (validation or texts)[:_TUNING_TEXTS], frame)
+    return store, tune(model, store, held_out, inside=not validation)

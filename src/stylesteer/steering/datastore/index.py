@@ -1,0 +1,73 @@
+"""Approximate search with faiss: an inverted file of product-quantised keys."""
+
+from pathlib import Path
+from typing import Any
+
+import faiss
+import numpy as np
+
+from stylesteer.base.errors import UserError
+from stylesteer.base.progress import progress
+
+PROBES = 32
+# The counts that faiss allows on a GPU, so that one index serves everywhere.
+_QUANTIZERS = (64, 56, 48, 40, 32, 28, 24, 20, 16, 12, 8, 4, 3, 2, 1)
+# What faiss asks for to train one centroid.
+_KEYS_A_LIST = 39
+_KEYS_AT_ONCE = 32_768
+
+
+def quantizers(width: int) -> int:
+    return next(count for count in _QUANTIZERS if width % count == 0)
+
+
+def lists(count: int) -> int:
+    return min(4096 if count >= 1_000_000 else 2048, count // _KEYS_A_LIST)
+
+
+def build_index(keys: Path, count: int, width: int, out: Path) -> None:
+    """Keys are read a block at a time, so only their 8-bit codes are ever all in memory."""
+    index = faiss.index_factory(width, f"IVF{lists(count)},PQ{quantizers(width)}x8np")
+    parts: Any = faiss.downcast_index(faiss.extract_index_ivf(index))
+    parts.cp.max_points_per_centroid = _KEYS_A_LIST
+    codes = parts.pq.cp
+    codes.max_points_per_centroid, codes.min_points_per_centroid, codes.niter = 64, 1, 10
+    sample = np.random.default_rng(0).choice(count, lists(count) * _KEYS_A_LIST, replace=False)
+    with keys.open("rb") as file:
+
+        def block(start: int, rows: int) -> Any:
+            file.seek(start * width * 2)
+            return np.fromfile(file, "<f2", rows * width).reshape(-1, width).astype(np.float32)
+
+        index = _on_gpu(index)
+        index.train(np.concatenate([block(int(start), 1) for start in np.sort(sample)]))
+        with progress(count, "Indexing", "keys") as bar:
+            for start in range(0, count, _KEYS_AT_ONCE):
+                index.add(block(start, _KEYS_AT_ONCE))
+                bar.update(min(_KEYS_AT_ONCE, count - start))
+    try:
+        faiss.write_index(faiss.index_gpu_to_cpu(index) if _gpus() else index, str(out))
+    except RuntimeError as error:
+        raise OSError(" ".join(str(error).split())) from None
+
+
+def open_index(path: Path) -> Any:
+    try:
+        index: Any = faiss.read_index(str(path))
+    except RuntimeError:
+        raise UserError(f"{path} is damaged. Build the datastore again.") from None
+    index.nprobe = PROBES
+    return _on_gpu(index)
+
+
+def _gpus() -> int:
+    return faiss.get_num_gpus() if hasattr(faiss, "StandardGpuResources") else 0
+
+
+def _on_gpu(index: Any) -> Any:
+    if not _gpus():
+        return index
+    options = faiss.GpuMultipleClonerOptions()
+    # With 56 or more quantizers, float32 lookup tables overflow a GPU's shared memory.
+    options.useFloat16 = True
+    return faiss.index_cpu_to_all_gpus(index, options, ngpu=1)

@@ -1,0 +1,135 @@
+"""A datastore: a folder of keys and next tokens, written as a stream and read by memory map."""
+
+import mmap
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import Header, StrPath, digest, read_json, write_json
+from stylesteer.knnlm.settings import Search
+from stylesteer.steering.datastore.search import Neighbours, exact_ids, rescored
+from stylesteer.steering.datastore.states import TokenStates
+
+HEADER, INDEX = "datastore.json", "index.faiss"
+# Raw little-endian arrays with one entry for each key. Token ids outgrow 16 bits.
+ARRAYS = {"keys": "<f2", "values": "<i4", "styles": "<f4"}
+# Larger files are only checked for their size when they are opened.
+_CHECKED_BYTES = 1 << 30
+
+
+class Writer:
+    def __init__(self, folder: Path, files: ExitStack) -> None:
+        self.count = self.width = 0
+        self._files = {
+            name: files.enter_context((folder / f"{name}.bin").open("wb")) for name in ARRAYS
+        }
+
+    def add(self, reading: TokenStates, among: Tensor | bool = True) -> None:
+        chosen = ~reading.first & among
+        keys = reading.keys.cpu()[chosen].half()
+        if not keys.isfinite().all():
+            raise UserError("The model gave keys that are NaN, or too large for 16 bits.")
+        tensors = {
+            "keys": keys,
+            "values": reading.targets[chosen],
+            "styles": reading.styles[chosen],
+        }
+        for name, tensor in tensors.items():
+            self._files[name].write(tensor.numpy().astype(ARRAYS[name]).tobytes())
+        self.count, self.width = self.count + len(keys), keys.shape[1]
+
+
+@contextmanager
+def writing(folder: Path, model: Header, search: Search) -> Iterator[Writer]:
+    """`model` is an identity. The header comes last, so a store with one is whole."""
+    folder.mkdir(parents=True)
+    with ExitStack() as files:
+        writer = Writer(folder, files)
+        yield writer
+    if not writer.count:
+        raise UserError(
+            f"The datastore {folder.name} has no text. Use more documents, or widen the subset."
+        )
+    if writer.count >= search.exact_below:
+        from stylesteer.steering.datastore.index import (
+            build_index,  # Small stores never need faiss.
+        )
+
+        build_index(folder / "keys.bin", writer.count, writer.width, folder / INDEX)
+    held = {path.name: _measure(path) for path in sorted(folder.iterdir())}
+    header = {"model": model, "count": writer.count, "width": writer.width, "files": held}
+    header["retrieval"] = {"lambda": 0.25, "T": 1.0, "neighbours": search.neighbours}
+    write_json(folder / HEADER, "datastore", header)
+
+
+class Datastore:
+    def __init__(self, folder: StrPath, model: Header) -> None:
+        """Refuses a `model` that did not build it: its keys would mean nothing."""
+        self.folder = Path(folder)
+        self.header = header = read_json(self.folder / HEADER, "datastore")
+        if header["model"]["revision"] != model["revision"]:
+            raise UserError(
+                f"The datastore {folder} was built with {header['model']['name']} "
+                f"({header['model']['revision'][:12]}), not with {model['name']} "
+                f"({model['revision'][:12]}). Use that model, or build the datastore again."
+            )
+        for name, (size, checksum) in header["files"].items():
+            path = self.folder / name
+            whole = path.is_file() and path.stat().st_size == size
+            if not whole or (size <= _CHECKED_BYTES and _measure(path)[1] != checksum):
+                raise UserError(f"{path} is missing or damaged. Build the datastore again.")
+        self.keys = self._map("keys").reshape(header["count"], header["width"])
+        self.values, self.styles = self._map("values"), self._map("styles")
+        self.digest = digest(header["files"])
+        self._index: Any = None
+        self._resident: Tensor | None = None  # a small store's keys, copied to a GPU once
+
+    @property
+    def indexed(self) -> bool:
+        return INDEX in self.header["files"]
+
+    def search(self, queries: Tensor, k: int, exact: bool = False) -> Neighbours:
+        if not self.indexed and not queries.is_cpu:
+            if self._resident is None:
+                self._resident = torch.tensor(self.keys, device=queries.device)
+            return rescored(self.keys, queries, exact_ids(self._resident, queries, k))
+        if exact or not self.indexed:
+            return rescored(self.keys, queries, exact_ids(self.keys, queries, k))
+        if self._index is None:
+            from stylesteer.steering.datastore.index import open_index
+
+            self._index = open_index(self.folder / INDEX)
+        _, ids = self._index.search(np.ascontiguousarray(queries.cpu().numpy()), k)
+        return rescored(self.keys, queries, torch.from_numpy(ids))
+
+    def tokens(self, neighbours: Neighbours) -> Tensor:
+        return torch.from_numpy(self.values[neighbours.ids.clamp_min(0).numpy()]).long()
+
+    def remember(self, weight: float, temperature: float) -> None:
+        """Make these the store's own lambda and T."""
+        self.header["retrieval"] |= {"lambda": weight, "T": temperature}
+        write_json(self.folder / HEADER, "datastore", self.header)
+
+    def _map(self, name: str) -> NDArray[Any]:
+        with (self.folder / f"{name}.bin").open("rb") as file:
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        # Neighbours are scattered, so reading ahead in a store larger than memory is waste.
+        if len(mapped) > _CHECKED_BYTES and hasattr(mmap, "MADV_RANDOM"):
+            mapped.madvise(mmap.MADV_RANDOM)
+        return np.frombuffer(mapped, ARRAYS[name])
+
+
+def _measure(path: Path) -> tuple[int, int]:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 24):
+            checksum = zlib.crc32(block, checksum)
+    return path.stat().st_size, checksum

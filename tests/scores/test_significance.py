@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from stylesteer.scores.significance import estimate, holm, paired_p
+
+
+def test_intervals_cover_the_truth_95_times_in_100():
+    random = np.random.default_rng(0)
+    intervals = [
+        estimate({"a": random.random(64) < 0.3, "b": random.random(32) < 0.7}, seed=0)
+        for _ in range(400)
+    ]
+    assert 0.91 <= np.mean([each.low <= 0.5 <= each.high for each in intervals]) <= 0.98
+
+
+def test_pooling_weighs_directions_equally_and_skips_missing_values():
+    strata = {"a": np.zeros(90), "b": np.array([1, 1, np.nan]), "c": np.array([np.nan])}
+    assert estimate(strata, seed=0).value == 0.5
+
+
+@pytest.mark.parametrize(("effect", "least", "most"), [(0, 0.02, 0.08), (0.5, 0.93, 1)])
+def test_the_share_of_significant_tests_with_no_effect_and_with_one(effect, least, most):
+    random = np.random.default_rng(1)
+    p = [paired_p({"a": random.normal(effect, 1, 64)}, seed=0) for _ in range(400)]
+    assert least <= np.mean(np.array(p) < 0.05) <= most
+
+
+def test_on_hits_and_misses_the_test_is_mcnemars():
+    differences = np.array([1] * 12 + [-1] * 4 + [0] * 30)
+    assert paired_p({"a": differences}, 0) == pytest.approx(stats.binomtest(4, 16).pvalue, abs=0.01)
+    assert paired_p({"a": np.zeros(9)}, 0) == 1
+
+
+def test_holm_by_hand():
+    adjusted = holm([0.04, np.nan, 0.01, 0.03, 0.5])
+    np.testing.assert_allclose(adjusted, [0.09, np.nan, 0.04, 0.09, 0.5])
