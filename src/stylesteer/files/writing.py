@@ -6,14 +6,25 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, Protocol, TextIO
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import replacing
 from stylesteer.files.formats import Document, Row, free_name
 from stylesteer.files.headers import simplify
 from stylesteer.files.spreadsheets import as_text
-from stylesteer.rewriting.packs.results import Result
+
+
+class Result(Protocol):
+    """What is written beside a row."""
+
+    @property
+    def input(self) -> str: ...
+    @property
+    def output(self) -> str: ...
+    @property
+    def flag(self) -> str: ...
+
 
 Results = Iterable[tuple[Row, Result]]
 _KINDS = (".txt", ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
@@ -44,18 +55,18 @@ def _table(
     document: Document, results: Results, with_input: bool = False
 ) -> tuple[list[str], Iterator[dict[str, Any]]]:
     """The names of the columns, and the rows. The user's own `output` becomes `output_2`."""
-    ours = [*(["input"] if with_input or not document.columns else []), "output", "flag"]
-    taken = [*document.columns, *ours]
+    added = [*(["input"] if with_input or not document.columns else []), "output", "flag"]
+    taken = [*document.columns, *added]
     names = {
-        name: free_name(name, [*taken, name]) if simplify(name) in ours else name
+        name: free_name(name, [*taken, name]) if simplify(name) in added else name
         for name in document.columns
     }
     rows = (
         {names[name]: value for name, value in row.cells.items()}
-        | {name: getattr(result, name) for name in ours}
+        | {name: getattr(result, name) for name in added}
         for row, result in results
     )
-    return [*names.values(), *ours], rows
+    return [*names.values(), *added], rows
 
 
 def _flat(value: Any) -> Any:
