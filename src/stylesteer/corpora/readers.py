@@ -1,19 +1,29 @@
 """From a benchmark's sources to raw examples."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import unknown
+from stylesteer.base.storage import read_frame
 from stylesteer.corpora.benchmark import Benchmark
 from stylesteer.corpora.examples import Example, Sentence
 from stylesteer.corpora.files import Locator, locate, read_text
-from stylesteer.corpora.sources import Column, File, LineSource, OfficialSplit, Range, TableSource
-from stylesteer.files.delimited import Row, dataset_rows, delimited_rows
+from stylesteer.corpora.sources import (
+    Column,
+    Dataset,
+    File,
+    LineSource,
+    OfficialSplit,
+    Range,
+    TableSource,
+)
+from stylesteer.files.delimited import delimited_rows
+from stylesteer.files.formats import Row
 from stylesteer.files.text import split_lines
 
 _SPLITS: dict[str, OfficialSplit] = {
@@ -56,7 +66,9 @@ def _lines(file: File, path: Path, label_prefix: bool) -> list[str]:
 
 
 def _read_table(source: TableSource, styles: Sequence[str], find: Locator) -> Iterator[Example]:
-    rows = _rows(source, find)
+    table = source.dataset or source.table
+    assert table
+    rows = table_rows(table, find(table), source.named_columns(), source.quoted)
     styled: Iterable[tuple[Row, str | None]]
     if source.score:
         styled = _styles_by_score(source, source.score, list(rows))
@@ -76,13 +88,17 @@ def _read_table(source: TableSource, styles: Sequence[str], find: Locator) -> It
             yield Example((Sentence(None, row.cells[source.text]),))
 
 
-def _rows(source: TableSource, find: Locator) -> Iterator[Row]:
-    if dataset := source.dataset:
-        yield from dataset_rows(dataset, find(dataset))
-    elif source.table:
-        path = find(source.table)
-        text = read_text(source.table, path)
-        yield from delimited_rows(text, str(path), source.named_columns(), source.quoted)
+def table_rows(
+    table: File | Dataset, path: Path, columns: Sequence[Column], quoted: bool
+) -> Iterator[Row]:
+    """The rows of a delimited file or a downloaded Hub dataset. The first column is their text."""
+    if isinstance(table, File):
+        yield from delimited_rows(read_text(table, path), str(path), columns, quoted)
+        return
+    frame, _ = read_frame(path, "dataset")
+    for number, cells in enumerate(zip(*(frame[column] for column in columns), strict=True), 1):
+        place = f"{table.hub.path}, row {number}"
+        yield Row(place, cells[0], dict(zip(columns, cells, strict=True)))
 
 
 def _example(
@@ -116,22 +132,24 @@ def _styles_by_label(
 def _styles_by_score(
     source: TableSource, column: Column, rows: list[Row]
 ) -> Iterator[tuple[Row, str | None]]:
-    scores = np.array([read_score(row, column) for row in rows])
-    known = scores[~np.isnan(scores)]
-
-    def value(bound: float | None, default: float) -> float:
-        if bound is None or not known.size:
-            return default
-        return float(np.quantile(known, bound)) if source.quantiles else bound
-
-    def within(span: Range) -> list[bool]:
-        return list((scores >= value(span.min, -math.inf)) & (scores <= value(span.max, math.inf)))
-
-    hits = {style: within(span) for style, span in (source.thresholds or source.quantiles).items()}
+    scores = [read_score(row, column) for row in rows]
+    spans = source.thresholds or source.quantiles
+    hits = {style: within(scores, span, bool(source.quantiles)) for style, span in spans.items()}
     for i, row in enumerate(rows):
         styles = [style for style in hits if hits[style][i]]
         # Ranges can touch, as quantiles of tied scores do. A row in both shows neither style.
         yield row, styles[0] if len(styles) == 1 else None
+
+
+def within(values: ArrayLike, span: Range, as_quantiles: bool = False) -> NDArray[np.bool_]:
+    """Which of `values` lie in `span`. NaN never does."""
+    scores = np.asarray(values, dtype=float)
+    inside = ~np.isnan(scores)
+    known = scores[inside]
+    for bound, compare in ((span.min, np.greater_equal), (span.max, np.less_equal)):
+        if bound is not None and known.size:
+            inside &= compare(scores, np.quantile(known, bound) if as_quantiles else bound)
+    return inside
 
 
 def read_score(row: Row, column: Column) -> float:

@@ -1,19 +1,15 @@
-"""Readers of text, CSV, JSON Lines and Parquet. All stream, and may be read more than once."""
+"""Rows, and readers of text, JSON Lines and Parquet. All stream, and may be read again."""
 
-import csv
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from stylesteer.base.errors import UserError
-from stylesteer.files.delimited import BrokenQuoting, records
-from stylesteer.files.headers import LINES_SEARCHED, UnknownColumn, find_header, simplify
-from stylesteer.files.text import stream_lines, too_long
+from stylesteer.files.headers import UnknownColumn, simplify
+from stylesteer.files.text import SURROGATE, stream_lines, too_long
 
 LONGEST_TEXT = 20_000
 LONGEST_ROW = 1_000_000
@@ -22,7 +18,7 @@ LONGEST_ROW = 1_000_000
 class Row(NamedTuple):
     place: str
     text: str
-    cells: dict[str, Any]
+    cells: dict[Any, Any]  # by the name of the column, or by its number if there is no header
 
 
 @dataclass(frozen=True)
@@ -32,82 +28,54 @@ class Document:
     columns: Sequence[str] = ()
     delimiter: str = ","
     schema: Any = None  # Parquet's
-    doubtful: bool = False  # as in `Layout`
+    header_in_doubt: bool = False  # as in `Layout`
+
+
+def line_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        yield Row(f"{name}, line {number}", line, {})
+
+
+def json_object(line: Row, expected: str = "a valid JSON object") -> dict[str, Any]:
+    """The object on a line, which is empty if the line is blank."""
+    try:
+        cells = json.loads(line.text) if line.text.strip() else {}
+    except (ValueError, RecursionError):
+        cells = None
+    if not isinstance(cells, dict):
+        raise UserError(f"{line.place} is not {expected}. Write one object on each line.")
+    return cells
 
 
 def lines(path: Path, name: str) -> Document:
-    def rows() -> Iterator[Row]:
-        for number, line in enumerate(stream_lines(path, name, LONGEST_TEXT), 1):
-            yield Row(f"{name}, line {number}", line, {})
-
-    return Document("txt", rows)
-
-
-def delimited(path: Path, name: str, column: str) -> Document:
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
-    head = list(islice(stream_lines(path, name, LONGEST_ROW), LINES_SEARCHED))
-    layout, quoted = find_header(head, name, [column]), True
-    # Cells beyond the last named column are kept, in a table whose first row has them too.
-    layout = layout._replace(width=len(layout.header))
-    names = unique_names(layout.header)
-    padded = f"{layout.delimiter} " in head[layout.lines_before_data - 1]
-
-    def rows() -> Iterator[Row]:
-        for place, cells in records(
-            stream_lines(path, name, LONGEST_ROW), name, layout, quoted, padded
-        ):
-            yield row_of(
-                place, dict(zip(names, cells, strict=True)), names[layout.positions[column]]
-            )
-
-    if layout.delimiter == "\t":
-        # Most programs write TSV with no quoting, and then two stray quotes would join rows.
-        below = islice(stream_lines(path, name, LONGEST_ROW), layout.lines_before_data, None)
-        tabs = Counter(line.count("\t") if line.strip() else layout.width - 1 for line in below)
-        try:
-            joined = sum(1 for _ in rows()) < tabs.total()
-            quoted = not (joined and layout.width > 1 and set(tabs) == {layout.width - 1})
-        except BrokenQuoting:
-            quoted = False
-    plain = len(names) == 1 and path.suffix.lower() != ".tsv"
-    return Document(
-        "csv", rows, names, "," if plain else layout.delimiter, doubtful=layout.doubtful
-    )
+    return Document("txt", lambda: line_rows(stream_lines(path, name, LONGEST_TEXT), name))
 
 
 def json_lines(path: Path, name: str, column: str) -> Document:
     def objects() -> Iterator[tuple[str, dict[str, Any]]]:
-        for number, line in enumerate(stream_lines(path, name, LONGEST_ROW), 1):
-            place = f"{name}, line {number}"
-            try:
-                cells = json.loads(line) if line.strip() else {}
-                json.dumps(cells, ensure_ascii=False).encode()  # refuses half an emoji
-            except (ValueError, RecursionError):
-                cells = None
-            if not isinstance(cells, dict):
-                raise UserError(f"{place} is not a valid JSON object. Write one on each line.")
-            yield place, cells
+        for line in line_rows(stream_lines(path, name, LONGEST_ROW), name):
+            if SURROGATE.search(json.dumps(cells := json_object(line), ensure_ascii=False)):
+                raise UserError(f"{line.place} has half of an emoji. Remove it.")
+            yield line.place, cells
 
     def rows() -> Iterator[Row]:
         for place, cells in objects():
-            yield (
-                row_of(place, cells, _named(cells, column, place)) if cells else Row(place, "", {})
-            )
+            yield row_of(place, cells, _key(cells, column, place)) if cells else Row(place, "", {})
 
     names = list(dict.fromkeys(key for _, cells in objects() for key in cells))
-    _named(names, column, name)
+    _key(names, column, name)
     return Document("jsonl", rows, names)
 
 
 def parquet(path: Path, name: str, column: str) -> Document:
     import pyarrow.parquet as pq
 
-    with naming_damage(name, "Parquet"):
+    with reporting_damage(name, "Parquet"):
         schema = pq.read_schema(path)
-    key = _named(schema.names, column, name)
+    key = _key(schema.names, column, name)
 
     def rows() -> Iterator[Row]:
-        with naming_damage(name, "Parquet"), pq.ParquetFile(path) as file:
+        with reporting_damage(name, "Parquet"), pq.ParquetFile(path) as file:
             found = (cells for batch in file.iter_batches(1000) for cells in batch.to_pylist())
             for number, cells in enumerate(found, 1):
                 yield row_of(f"{name}, row {number}", cells, key)
@@ -116,7 +84,7 @@ def parquet(path: Path, name: str, column: str) -> Document:
 
 
 @contextmanager
-def naming_damage(name: str, kind: str) -> Iterator[None]:
+def reporting_damage(name: str, kind: str) -> Iterator[None]:
     try:
         yield
     except UserError:
@@ -134,7 +102,8 @@ def row_of(place: str, cells: dict[str, Any], key: str) -> Row:
     return Row(place, text, cells)
 
 
-def _named(names: Iterable[str], column: str, place: str) -> str:
+def _key(names: Iterable[str], column: str, place: str) -> str:
+    """Which of `names` is `column`, in any case."""
     names = list(names)
     matches = [column] if column in names else [n for n in names if simplify(n) == simplify(column)]
     if not matches:

@@ -1,16 +1,12 @@
-"""Find a table's delimiter and header in its first lines."""
+"""Find a table's header among its first rows."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import unknown
-from stylesteer.corpora.sources import Column
 
-# Sentences are full of commas, so the comma is the last guess.
-_DELIMITERS = "\t;|,"
 LINES_SEARCHED = 30
 
 
@@ -25,12 +21,12 @@ class Layout(NamedTuple):
     header: list[str]
     lines_before_data: int
     width: int
-    positions: dict[Column, int]
-    doubtful: bool = False  # A line above the header is as full, so this may be a row of data.
+    positions: list[int]  # of the columns asked for
+    header_in_doubt: bool = False  # A line above it is as full, so it may be a row of data.
 
 
-class _Line(NamedTuple):
-    """One way to read the record that ends on line `last`."""
+class Candidate(NamedTuple):
+    """A possible header: the cells that `delimiter` makes of the lines `first` to `last`."""
 
     first: int
     last: int
@@ -42,78 +38,39 @@ class _Line(NamedTuple):
         return sum(map(bool, self.cells))
 
 
-def find_header(
-    head: list[str], name: str, columns: Sequence[Column], delimiters: str = _DELIMITERS
-) -> Layout:
-    """Find the header: the line and delimiter that give the most of `columns`."""
-    wanted = {simplify(str(column)) for column in columns}
-    candidates = [line for delimiter in delimiters for line in _lines(head, delimiter)]
-    candidates.sort(key=lambda line: (line.first, -len(line.cells)))
-    found = [len(wanted & set(map(simplify, line.cells))) for line in candidates]
-    matching = [line for line, count in zip(candidates, found, strict=True) if count == max(found)]
-    best = _under_title(matching[0], matching, candidates) if matching else _Line(0, 0, "\t", [])
-    header = best.cells
-    keys = [simplify(cell) for cell in header]
-    positions = {}
+def find_header(candidates: Iterable[Candidate], name: str, columns: Sequence[str]) -> Layout:
+    """The header is the first candidate that has the most of `columns`."""
+    rows = sorted((row for row in candidates if row.filled), key=lambda r: (r.first, -len(r.cells)))
+    if not rows:
+        raise UnknownColumn(name, columns[0], [])
+    wanted = set(map(simplify, columns))
+    found = [len(wanted & set(map(simplify, row.cells))) for row in rows]
+    matching = [row for row, count in zip(rows, found, strict=True) if count == max(found)]
+    header = _below_title(matching, rows)
+    keys = [simplify(cell) for cell in header.cells]
     for column in columns:
-        key = simplify(str(column))
-        if key not in keys:
+        if simplify(column) not in keys:
             # With nothing to go by, a line of one cell is more likely a title.
-            wide = (each.cells for each in candidates if each.filled > 1)
-            known = header if wanted & set(keys) else next(wide, header)
-            raise UnknownColumn(name, str(column), known)
-        if keys.count(key) > 1:
+            shown = header if max(found) else next((r for r in rows if r.filled > 1), header)
+            raise UnknownColumn(name, column, shown.cells)
+        if keys.count(simplify(column)) > 1:
             raise UserError(f"{name} has several columns called '{column}'. Rename all but one.")
-        positions[column] = keys.index(key)
+    positions = [keys.index(simplify(column)) for column in columns]
     # A delimiter at the end of the header does not make a column.
     width = max(i for i, key in enumerate(keys, start=1) if key)
-    above = (e for e in candidates if e.first < best.first and e.delimiter == best.delimiter)
-    doubtful = any(each.filled >= best.filled for each in above)
-    return Layout(best.delimiter, header, best.last, width, positions, doubtful)
+    above = (r for r in rows if r.first < header.first and r.delimiter == header.delimiter)
+    in_doubt = any(row.filled >= header.filled for row in above)
+    return Layout(header.delimiter, header.cells, header.last, width, positions, in_doubt)
 
 
-def _lines(head: list[str], delimiter: str) -> Iterator[_Line]:
-    for start in range(len(head)):
-        rest = (line + "\n" for line in head[start:])
-        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-        try:
-            found, length = [[cell.strip() for cell in next(reader)]], reader.line_num
-        except csv.Error:
-            found, length = _cells(head[start : start + 1], delimiter, quoted=True), 1
-        yield from (_Line(start + 1, start + length, delimiter, e) for e in found if any(e))
-
-
-def _under_title(line: _Line, matching: list[_Line], candidates: list[_Line]) -> _Line:
+def _below_title(matching: list[Candidate], rows: list[Candidate]) -> Candidate:
     """A title may be the very name of a column. The header is then the first row of a table."""
-    for other in matching if line.filled == 1 else ():
-        wide = [e for e in candidates if e.delimiter == other.delimiter and len(e.cells) > 1]
-        rows = [each for each in wide if each.filled > 1]
-        if rows[:1] == [other] and wide[-1] != other:
-            return other
-    return line
-
-
-def find_numbered(head: list[str], name: str, columns: list[int], quoted: bool) -> Layout:
-    """Find the delimiter that gives most of the first rows enough columns."""
-    for delimiter in _DELIMITERS:
-        widths = sorted(map(len, _cells(head, delimiter, quoted)))
-        if widths and (width := widths[len(widths) // 2]) >= max(columns):
-            return Layout(delimiter, [], 0, width, {column: column - 1 for column in columns})
-    raise UserError(
-        f"{name} has no column {max(columns)}. Columns count from 1, and are separated by tabs, "
-        "commas, semicolons or '|'."
-    )
-
-
-def _cells(lines: Iterable[str], delimiter: str, quoted: bool) -> list[list[str]]:
-    shortened = (line[: csv.field_size_limit() // LINES_SEARCHED] for line in lines)
-    rows = csv.reader(
-        shortened,
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-    )
-    return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    if matching[0].filled == 1:
+        for match in matching:
+            wide = [row for row in rows if row.delimiter == match.delimiter and len(row.cells) > 1]
+            if match == next((row for row in wide if row.filled > 1), None) and match != wide[-1]:
+                return match
+    return matching[0]
 
 
 def simplify(column: str) -> str:

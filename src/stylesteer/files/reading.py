@@ -10,15 +10,16 @@ from pathlib import Path
 
 from stylesteer.base.errors import UserError
 from stylesteer.files import formats
+from stylesteer.files.delimited import delimited
 from stylesteer.files.formats import LONGEST_ROW, Document
 from stylesteer.files.headers import UnknownColumn
-from stylesteer.files.text import decode, split_lines, stream_lines
+from stylesteer.files.text import stream_lines
 from stylesteer.files.workbooks import workbook
 
 log = logging.getLogger(__name__)
 
 _USUAL_COLUMNS = ("text", "sentence", "input")
-_READERS = {".csv": formats.delimited, ".tsv": formats.delimited}
+_READERS = {".csv": delimited, ".tsv": delimited}
 _READERS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), formats.json_lines)
 
 
@@ -28,7 +29,7 @@ def opened(
 ) -> Iterator[tuple[Document, int]]:
     """With its number of rows. With no `column`, the `likely` ones are tried, then the usual."""
     with _on_disk(path) as (file, name):
-        with _naming(name):
+        with _reporting_os_errors(name):
             document = _document(file, name, column, [*likely, *_USUAL_COLUMNS])
             count = filled = 0
             for row in document.rows():
@@ -40,8 +41,8 @@ def opened(
 
 def read_lines(path: Path | None) -> tuple[str, list[str]]:
     """The name of the input, for messages, and its lines as they are, whatever its suffix."""
-    with _on_disk(path) as (file, name), _naming(name):
-        lines = split_lines(decode(file.read_bytes(), name))
+    with _on_disk(path) as (file, name), _reporting_os_errors(name):
+        lines = list(stream_lines(file, name))
     if not any(line.strip() for line in lines):
         raise _no_text(name)
     return name, lines
@@ -53,7 +54,7 @@ def _on_disk(path: Path | None) -> Iterator[tuple[Path, str]]:
     path = None if str(path) == "-" else path
     name = str(path or "standard input")
     with tempfile.TemporaryDirectory() as scratch:
-        with _naming(name):
+        with _reporting_os_errors(name):
             if not (path and path.is_file()):
                 source = path.open("rb") if path else nullcontext(sys.stdin.buffer)
                 with source as stream, (path := Path(scratch, "input")).open("wb") as copy:
@@ -62,7 +63,7 @@ def _on_disk(path: Path | None) -> Iterator[tuple[Path, str]]:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _reporting_os_errors(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -77,13 +78,13 @@ def _document(path: Path, name: str, column: str | None, guesses: list[str]) -> 
     if not (reader := _reader(path, name, column)):
         return formats.lines(path, name)
     if column:
-        if (document := reader(path, name, column)).doubtful:
+        if (document := reader(path, name, column)).header_in_doubt:
             log.warning("Warning: in %s, the lines above '%s' are taken for a title.", name, column)
         return document
     known = ""
     for guess in guesses:
         try:
-            if not (document := reader(path, name, guess)).doubtful:
+            if not (document := reader(path, name, guess)).header_in_doubt:
                 return document
         except UnknownColumn as error:
             known = ", ".join(" ".join(each.split())[:40] for each in error.known)
@@ -106,4 +107,4 @@ def _reader(path: Path, name: str, column: str | None) -> Callable[..., Document
     first = next((line for line in stream_lines(path, name, LONGEST_ROW) if line.strip()), None)
     if first is None:
         raise _no_text(name)
-    return reader or (formats.json_lines if first.lstrip().startswith("{") else formats.delimited)
+    return reader or (formats.json_lines if first.lstrip().startswith("{") else delimited)

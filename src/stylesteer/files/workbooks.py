@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from stylesteer.files.formats import Document, Row, naming_damage, row_of, unique_names
-from stylesteer.files.headers import LINES_SEARCHED, Layout, UnknownColumn, find_header
+from stylesteer.files.formats import Document, Row, reporting_damage, row_of, unique_names
+from stylesteer.files.headers import LINES_SEARCHED, Candidate, Layout, UnknownColumn, find_header
 
 log = logging.getLogger(__name__)
 
@@ -35,17 +35,18 @@ def workbook(path: Path, name: str, column: str) -> Document:
             numbered = enumerate(_values(book[title]), 1)
             for number, values in islice(numbered, layout.lines_before_data, None):
                 cells = dict(zip(names, _padded(values, width), strict=True))
-                yield row_of(f"{name}, row {number}", cells, names[layout.positions[column]])
+                yield row_of(f"{name}, row {number}", cells, names[layout.positions[0]])
 
-    return Document("xlsx", rows, names, doubtful=layout.doubtful)
+    return Document("xlsx", rows, names, header_in_doubt=layout.header_in_doubt)
 
 
 def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[str, Layout]:
     known = []
     for title, head in heads.items():
-        cells = ([" ".join(str(each or "").replace('"', "").split()) for each in r] for r in head)
+        texts = ([str(each or "").strip() for each in values] for values in head)
+        candidates = (Candidate(n, n, "", cells) for n, cells in enumerate(texts, 1))
         try:
-            return title, find_header([*map("\t".join, cells)], name, [column], "\t")
+            return title, find_header(candidates, name, [column])
         except UnknownColumn as error:
             known += error.known
     raise UnknownColumn(name, column, known)
@@ -55,7 +56,7 @@ def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[s
 def _workbook(path: Path, name: str, formulas: bool = False) -> Iterator[Any]:
     import openpyxl
 
-    with naming_damage(name, "xlsx"), path.open("rb") as file:
+    with reporting_damage(name, "xlsx"), path.open("rb") as file:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it lacks
             book = openpyxl.load_workbook(file, read_only=True, data_only=not formulas)
         with closing(book):

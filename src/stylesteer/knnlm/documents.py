@@ -1,6 +1,5 @@
 """From a corpus entry to its documents, splits, subsets and prompts."""
 
-import json
 import math
 from collections.abc import Iterator
 from functools import reduce
@@ -13,9 +12,9 @@ from stylesteer.base.fingerprints import fingerprint
 from stylesteer.base.storage import digest
 from stylesteer.corpora.files import Locator, read_text
 from stylesteer.corpora.normalize import detokenize
-from stylesteer.corpora.readers import read_score
-from stylesteer.corpora.sources import Range
-from stylesteer.files.delimited import Row, dataset_rows, delimited_rows
+from stylesteer.corpora.readers import read_score, table_rows, within
+from stylesteer.corpora.sources import Column
+from stylesteer.files.formats import Row, json_object, line_rows
 from stylesteer.files.text import split_lines
 from stylesteer.knnlm.corpus import Corpus, Origin, Subset
 from stylesteer.knnlm.words import replace_markup, to_text, to_words, wikitext_words
@@ -57,7 +56,7 @@ def read_prompts(
         given = _read(corpus.prompts.source, find, tokenize=False).drop_duplicates("text")
         given = given.assign(id=[digest([seed, text]) for text in given["text"]]).sort_values("id")
         parts = [
-            given[_within(given["value"], span)].assign(style=style)
+            given[within(given["value"], span)].assign(style=style)
             for style, span in corpus.prompts.styles.items()
         ]
         prompts = pd.concat(parts).drop_duplicates("id")
@@ -73,15 +72,14 @@ def read_prompts(
 def _read(source: Origin, find: Locator, tokenize: bool = True) -> pd.DataFrame:
     documents = []
     for number, row in enumerate(_rows(source, find)):
-        raw = row.cells[source.text]
         value = read_score(row, source.score) if source.score else source.value
-        if not raw.strip() or math.isnan(value):
+        if not row.text.strip() or math.isnan(value):
             continue
         if source.tokenized == "wikitext":
-            words = wikitext_words(raw)
+            words = wikitext_words(row.text)
             text = to_text(words)
         else:
-            text = replace_markup(detokenize(raw) if source.tokenized else raw)
+            text = replace_markup(detokenize(row.text) if source.tokenized else row.text)
             words = to_words(text) if tokenize else ""
         # The two sides of a parallel table have one place, which keeps them in one split.
         place = row.place.removeprefix(str(find(source.file).parent)) if source.file else row.place
@@ -92,29 +90,25 @@ def _read(source: Origin, find: Locator, tokenize: bool = True) -> pd.DataFrame:
 
 
 def _rows(source: Origin, find: Locator) -> Iterator[Row]:
-    columns = source.columns
-    if dataset := source.dataset:
-        yield from dataset_rows(dataset, find(dataset))
-        return
+    if table := source.dataset or source.table:
+        return table_rows(table, find(table), source.columns, source.quoted)
     assert source.file
     path = find(source.file)
-    text = read_text(source.file, path)
-    if source.table:
-        yield from delimited_rows(text, str(path), columns, source.quoted)
-        return
-    for number, line in enumerate(split_lines(text), 1):
-        place = f"{path}, line {number}"
-        if source.lines:
-            yield Row(place, {source.text: line})
-        elif line.strip():
-            try:
-                cells = [
-                    reduce(dict.__getitem__, str(c).split("."), json.loads(line)) for c in columns
-                ]
-            except (ValueError, KeyError, TypeError):
-                raise UserError(f"{place} is not JSON with the fields {columns}.") from None
-            texts = ("" if cell is None else str(cell) for cell in cells)
-            yield Row(place, dict(zip(columns, texts, strict=True)))
+    lines = line_rows(split_lines(read_text(source.file, path)), str(path))
+    if source.lines:
+        return lines
+    return (_json_row(line, source.columns) for line in lines if line.text.strip())
+
+
+def _json_row(line: Row, columns: list[Column]) -> Row:
+    expected = f"JSON with the fields {columns}"
+    fields = json_object(line, expected)
+    try:
+        cells = [reduce(dict.__getitem__, str(column).split("."), fields) for column in columns]
+    except (KeyError, TypeError):
+        raise UserError(f"{line.place} is not {expected}.") from None
+    texts = ["" if cell is None else str(cell) for cell in cells]
+    return Row(line.place, texts[0], dict(zip(columns, texts, strict=True)))
 
 
 def _splits(frame: pd.DataFrame, corpus: Corpus, seed: int) -> pd.Series:
@@ -138,15 +132,17 @@ def _distinct(frame: pd.DataFrame, cased: bool) -> pd.DataFrame:
         # The two sides of a pair may differ in nothing but case and punctuation.
         first = frame.groupby("id")[["group", "split", "text"]].transform("first")
         same = frame[first.columns] == first
-        twins = same["group"] & same["split"] & ~same["text"]
-        frame.loc[twins, "id"] = [digest(list(row)) for row in frame[twins][["id", "text"]].values]
+        other_side = same["group"] & same["split"] & ~same["text"]
+        frame.loc[other_side, "id"] = [
+            digest(list(row)) for row in frame[other_side][["id", "text"]].values
+        ]
     return frame.drop_duplicates("id")
 
 
 def _members(frame: pd.DataFrame, subset: Subset, earlier: dict[str, pd.Series]) -> pd.Series:
-    values, quantiles = frame["value"], subset.quantiles
-    low, high = (None if q is None else values.quantile(q) for q in (quantiles.min, quantiles.max))
-    inside = _within(values, subset.values) & _within(values, Range(min=low, max=high))
+    values = frame["value"]
+    in_range = within(values, subset.values) & within(values, subset.quantiles, as_quantiles=True)
+    inside = pd.Series(in_range, frame.index)
     if subset.domain:
         inside &= frame["domain"] == subset.domain
     if subset.union:
@@ -155,11 +151,3 @@ def _members(frame: pd.DataFrame, subset: Subset, earlier: dict[str, pd.Series])
         quota = earlier[subset.as_many_as].groupby(frame["split"]).transform("sum")
         inside &= inside.groupby(frame["split"]).cumsum() <= quota
     return inside
-
-
-def _within(values: pd.Series, span: Range) -> pd.Series:
-    low, high = (
-        -math.inf if span.min is None else span.min,
-        math.inf if span.max is None else span.max,
-    )
-    return values.between(low, high)
