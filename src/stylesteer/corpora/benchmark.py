@@ -67,8 +67,8 @@ class Benchmark(Entry):
             **{f"sources.{i}": source.named_styles() for i, source in enumerate(self.sources)},
         }
         for key, styles in named.items():
-            if strangers := styles - set(self.styles):
-                raise ValueError(f"{key}: {unknown('style', min(strangers), self.styles)}")
+            if unknown_styles := styles - set(self.styles):
+                raise ValueError(f"{key}: {unknown('style', min(unknown_styles), self.styles)}")
         if self.classifier and len(set(self.classifier.labels.values())) != 2:
             raise ValueError("classifier.labels: give each of the two styles its own label")
         return self

@@ -25,16 +25,16 @@ def clean(
 ) -> list[Example]:
     """Return normalised examples in which no style has the same sentence twice."""
     kept = _drop(examples, lambda _, sentence: None if sentence.style else "no_style", dropped)
-    kept = _normalize(_thin(kept, benchmark, seed, dropped), benchmark.cleaning)
+    kept = _normalize(_presample(kept, benchmark, seed, dropped), benchmark.cleaning)
     # Where case and punctuation are the style, sides that differ only in those are a true pair.
     identity = str if benchmark.cased else functools.cache(fingerprint)
 
-    def flaw(example: Example, sentence: Sentence) -> str | None:
+    def reason(example: Example, sentence: Sentence) -> str | None:
         if len({identity(side.text) for side in example.sentences}) < len(example.sentences):
             return "equal_sides"
-        return _flaw(sentence.text, benchmark.cleaning)
+        return _filtered_as(sentence.text, benchmark.cleaning)
 
-    kept = _drop(kept, flaw, dropped)
+    kept = _drop(kept, reason, dropped)
     kept = _drop_shared(kept, identity, dropped)
     kept = _drop_duplicates(kept, dropped)
     return [_prune_references(example, identity, benchmark.cleaning) for example in kept]
@@ -59,7 +59,7 @@ def _drop(
     return kept
 
 
-def _thin(
+def _presample(
     examples: list[Example], benchmark: Benchmark, seed: int, dropped: Counter[str]
 ) -> list[Example]:
     """Sample a corpus of millions before the slow steps, where `train` says most is not needed."""
@@ -97,7 +97,7 @@ def _normalize(examples: list[Example], cleaning: Cleaning) -> list[Example]:
     return [Example(tuple(map(rewrite, e.sentences)), e.split) for e in examples]
 
 
-def _flaw(text: str, cleaning: Cleaning) -> str | None:
+def _filtered_as(text: str, cleaning: Cleaning) -> str | None:
     if len(text) > cleaning.max_length:
         return "too_long"
     if _has_placeholder(text, cleaning):

@@ -1,4 +1,4 @@
-"""Dealing clean examples into splits that share no sentence, pair or reference."""
+"""Dividing clean examples into splits that share no sentence, pair or reference."""
 
 from collections import Counter, defaultdict
 
@@ -24,7 +24,7 @@ def split_examples(
     test, rest = _hold_out(rest, "test", benchmark.test, benchmark, owners)
     validation, rest = _hold_out(rest, "validation", benchmark.validation, benchmark, owners)
     dropped["unused"] += sum(len(e.sentences) for e in rest if e.split != "train")
-    splits = _deal([e for e in rest if e.split == "train"], benchmark, owners, dropped)
+    splits = _train_and_judge([e for e in rest if e.split == "train"], benchmark, owners, dropped)
     # With pairs first, the first n sentences of the two styles say the same things.
     splits["train"].sort(key=lambda example: -len(example.sentences))
     splits |= {"validation": validation, "test": test}
@@ -47,7 +47,7 @@ def _hold_out(
         if (
             example.split == origin
             and any(wanted[style] > 0 for style in example.styles)
-            and _claimants(example, owners) <= {split}
+            and _owners_of(example, owners) <= {split}
         ):
             _claim(example, split, owners)
             taken.append(example)
@@ -58,21 +58,21 @@ def _hold_out(
     return taken, rest
 
 
-def _deal(
+def _train_and_judge(
     examples: list[Example], benchmark: Benchmark, owners: Owners, dropped: Counter[str]
 ) -> dict[str, list[Example]]:
     """Share what is left between train and judge, evenly for pairs and for each style."""
     names = [name for name in split_names(benchmark) if name in ("train", "judge")]
     splits: dict[str, list[Example]] = {name: [] for name in names}
-    dealt: defaultdict[object, Counter[str]] = defaultdict(Counter)
+    counts: defaultdict[object, Counter[str]] = defaultdict(Counter)
     for example in examples:
-        claimants = _claimants(example, owners)
-        allowed = [name for name in names if claimants <= {name}]
+        taken_by = _owners_of(example, owners)
+        allowed = [name for name in names if taken_by <= {name}]
         if not allowed:
             dropped["overlaps_another_split"] += len(example.sentences)
             continue
-        split = min(allowed, key=dealt[example.styles].__getitem__)
-        dealt[example.styles][split] += 1
+        split = min(allowed, key=counts[example.styles].__getitem__)
+        counts[example.styles][split] += 1
         _claim(example, split, owners)
         splits[split].append(example)
     return splits
@@ -96,7 +96,7 @@ def _fingerprints(example: Example) -> set[str]:
     return {fingerprint(text) for s in example.sentences for text in (s.text, *s.references)}
 
 
-def _claimants(example: Example, owners: Owners) -> set[str]:
+def _owners_of(example: Example, owners: Owners) -> set[str]:
     return {owners[key] for key in _fingerprints(example) if key in owners}
 
 

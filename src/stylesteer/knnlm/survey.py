@@ -40,8 +40,8 @@ def items(records: pd.DataFrame, seed: int) -> pd.DataFrame:
 def deal(count: int, raters: int, share: float, seed: int) -> list[list[int]]:
     """Each rater's items, in an order of their own. All get as many ratings, give or take one."""
     size, shuffler = math.ceil(share * count), random.Random(seed)
-    hands = [[(rater * size + place) % count for place in range(size)] for rater in range(raters)]
-    return [shuffler.sample(hand, len(hand)) for hand in hands]
+    dealt = [[(rater * size + place) % count for place in range(size)] for rater in range(raters)]
+    return [shuffler.sample(each, len(each)) for each in dealt]
 
 
 def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
@@ -51,14 +51,14 @@ def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
     for path in paths:
         text = decode(Path(path).read_bytes(), str(path))
         for row in delimited_rows(text, str(path), ["rater", "item", *ASPECTS], quoted=True):
-            rater, item = (row.cells[name].strip().casefold() for name in ("rater", "item"))
+            rater, item = (row.cells[name].casefold() for name in ("rater", "item"))
             if item not in known:
                 raise UserError(
                     f"{row.place}: '{item}' is no item of this survey. The file belongs to "
                     "another run; move it away."
                 )
             for aspect in ASPECTS:
-                choice = row.cells[aspect].strip().upper()
+                choice = row.cells[aspect].upper()
                 if choice not in ("A", "B", ""):
                     raise UserError(f"{row.place}: {aspect} is '{choice}'. Write A, B or nothing.")
                 if choice and choices.setdefault((rater, item, aspect), choice) != choice:
