@@ -32,3 +32,6 @@ rule all:
     input:
         f"{RUN}/report.html",
         [target_files(name) for name in plan.default_targets],
+
+
+include: "workflow/rules/targets.smk"

@@ -16,12 +16,12 @@ from stylesteer.engine.neighbours import WithNeighbours
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.knnlm.evaluation import document_scores
-from stylesteer.knnlm.settings import RetrievalSettings, Search
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
-from stylesteer.scores.classifier import PretrainedJudge
+from stylesteer.scores.judge import PretrainedJudge
 from stylesteer.steering.datastore.build import build, read_texts
 from stylesteer.steering.datastore.interpolation import Retrieval, losses, target_shares
+from stylesteer.steering.datastore.settings import RetrievalSettings, Search
 from stylesteer.steering.datastore.states import TokenStates, target_log_probabilities
 from stylesteer.steering.datastore.store import Datastore, writing
 
@@ -55,8 +55,8 @@ class Benchmark:
 
     def perplexity(self) -> Iterator[str]:
         for name, style in STYLES:
-            readings = read_texts(self.model, self.texts(name, "test", style))
-            scores = document_scores(self.model, readings, {"store": self.stores[style]})
+            passes = read_texts(self.model, self.texts(name, "test", style))
+            scores = document_scores(self.model, passes, {"store": self.stores[style]})
             sums = scores.groupby("store").sum()
             plain, mixed = np.exp(sums["loss"] / sums["tokens"])[["none", "store"]]
             yield (
@@ -89,17 +89,17 @@ class Benchmark:
         requests = [
             Request(each, 14, retrieval=retrieval, seed=n) for n, each in enumerate(prompts)
         ]
-        completions = Engine(model).complete(requests, WithNeighbours(Nucleus(p)))
+        completions = Engine(model).complete(requests, WithNeighbours(Nucleus(p=p)))
         return [model.decode(each.tokens) for each in completions]
 
     def index(self) -> Iterator[str]:
         rows = self.corpora["authorship"][1].query("split in ('train', 'judge')")
         store = self.store(rows["text"].tolist()[:17_000], *STYLES[0])
-        readings = list(read_texts(self.model, self.texts("authorship", "test", "shakespeare")))
-        log_lm = torch.cat([target_log_probabilities(self.model, each) for each in readings])
-        queries = torch.cat([each.keys for each in readings])
-        targets = torch.cat([each.targets for each in readings])
-        first = torch.cat([each.first for each in readings])
+        passes = list(read_texts(self.model, self.texts("authorship", "test", "shakespeare")))
+        log_lm = torch.cat([target_log_probabilities(self.model, each) for each in passes])
+        queries = torch.cat([each.keys for each in passes])
+        targets = torch.cat([each.targets for each in passes])
+        first = torch.cat([each.first for each in passes])
         settings = store.header["retrieval"]
         yield f"{store.header['count']:,} keys, {len(queries):,} queries; {settings}"
         for name, exact in [("Exact search", True), ("IVF-PQ, rescored", False)]:

@@ -11,73 +11,48 @@ from workload import ROOT, read_benchmark, texts_of
 from stylesteer.base.progress import progress
 from stylesteer.engine.loop import Engine
 from stylesteer.models.hub import fetch
-from stylesteer.models.language_model import LanguageModel, load
-from stylesteer.models.perplexity import perplexities
+from stylesteer.models.language_model import load
+from stylesteer.models.loaded import Models
 from stylesteer.pipeline.config import Config
-from stylesteer.pipeline.targets import TARGETS
-from stylesteer.rewriting.candidates import Order, fulfil
-from stylesteer.rewriting.guide import Guide
-from stylesteer.rewriting.method import Method, built_in_methods
+from stylesteer.report.targets import TARGETS
+from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.candidates import Input, rewrite_all
 from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.rewriting.saved import SavedCompletions
-from stylesteer.rewriting.selector import Embedder, Selector
-from stylesteer.scores.classifier import PretrainedJudge
-from stylesteer.scores.form import perplexity_ceiling
-from stylesteer.scores.judge import train_judge
-from stylesteer.scores.metrics import values
+from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.scores.judge import ceilings, trained
 from stylesteer.scores.scorer import Scorer
-from stylesteer.scores.sentences import Standard
 from stylesteer.scores.significance import estimate
-from stylesteer.steering.collect import collect
+from stylesteer.scores.summary import values
 
 CONFIG = Config.model_validate(yaml.safe_load((ROOT / "config/open.yaml").read_text()))
 OUT = ROOT / "results/benchmark"
 
 
-class Styles:
-    """One benchmark, ready to be rewritten in both directions and scored."""
+def run(
+    name: str, data_dir: Path, part: slice, models: Models, rewriter: Rewriter, scorer: Scorer
+) -> pd.DataFrame:
+    """The scored outputs of one benchmark, in both directions."""
+    benchmark, rows = read_benchmark(name, data_dir)
+    train = {style: texts_of(rows, "train", style) for style in benchmark.styles}
+    words = [*map(benchmark.describe, train)]
+    model = StyleModel([*train], words, [*train.values()], sentences=CONFIG.sentences.model_dump())
+    inputs, records = [], []
+    for _, source, target in benchmark.directions:
+        pair = model.pair(model.place(source), model.place(target), models, CONFIG.seed)
+        for text in texts_of(rows, "validation", source)[part]:
+            for method in TARGETS["beyond"].methods:
+                inputs.append(Input(text, built_in_methods()[method], pair))
+                records.append({"target": target, "method": method, "input": text})
+    with progress(sum(len(each.method.attempts) for each in inputs), name, "outputs") as bar:
+        outputs = pd.DataFrame(map(asdict, rewrite_all(rewriter, inputs, bar.update)))
 
-    def __init__(self, name: str, data_dir: Path, model: LanguageModel, embedder: Embedder) -> None:
-        benchmark, self.rows = read_benchmark(name, data_dir)
-        train = {style: texts_of(self.rows, "train", style) for style in benchmark.styles}
-        statistics = collect(
-            model, *(each[: CONFIG.sentences.statistics] for each in train.values())
-        )
-        statistics = dict(zip(train, statistics, strict=True))
-        self.guides = {}
-        for pair in (benchmark.styles, benchmark.styles[::-1]):
-            sources, targets = (train[style][: CONFIG.sentences.selector] for style in pair)
-            self.guides[pair] = Guide(
-                tuple(map(benchmark.describe, pair)),
-                CONFIG.seed,
-                tuple(statistics[style] for style in pair),
-                examples=targets,
-                embedder=embedder,
-                selector=Selector.train(embedder(sources), embedder(targets)),
-            )
-
-        if classifier := benchmark.classifier:
-            judge = PretrainedJudge(fetch(classifier.model), classifier.labels)
-        else:
-            judging = {style: texts_of(self.rows, "judge", style) for style in train}
-            judge = train_judge(judging, benchmark.cased)
-        scorer = load(fetch(CONFIG.scorers.perplexity), "float32")
-        ceilings = {s: perplexity_ceiling(perplexities(scorer, t[:200])) for s, t in train.items()}
-        self.standard = Standard(judge, ceilings)
-
-    def run(
-        self, rewriter: Rewriter, scorer: Scorer, methods: dict[str, Method], part: slice
-    ) -> pd.DataFrame:
-        orders, records = [], []
-        for (source, target), guide in self.guides.items():
-            for text in texts_of(self.rows, "validation", source)[part]:
-                for name, method in methods.items():
-                    orders.append(Order(text, method, guide))
-                    records.append({"target": target, "method": name, "input": text})
-        most = sum(len(order.method.attempts) for order in orders)
-        with progress(most, " and ".join(self.standard.ceilings), "outputs") as bar:
-            outcomes = pd.DataFrame(map(asdict, fulfil(rewriter, orders, bar.update)))
-        return scorer.score(pd.DataFrame(records).join(outcomes), self.standard)
+    if classifier := benchmark.classifier:
+        judge = {"classifier": {"name": classifier.model}, "labels": classifier.labels}
+    else:
+        judge = trained({style: texts_of(rows, "judge", style) for style in train}, benchmark.cased)
+    scorer.judges = {name: judge | ceilings(train, scorer.perplexities)}
+    return scorer.score_texts(pd.DataFrame(records).join(outputs), name)
 
 
 def report(records: pd.DataFrame) -> None:
@@ -107,14 +82,15 @@ def main() -> None:
     part = slice(arguments.skip, arguments.skip + arguments.sentences)
 
     snapshot = fetch(CONFIG.models[0])
-    model, embedder = load(snapshot, "float32"), Embedder(fetch(CONFIG.selector))
+    model = load(snapshot, "float32")
+    models = Models(snapshot.identity, lambda: model, lambda: fetch(CONFIG.selector))
     saved = SavedCompletions(OUT / "completions", snapshot.revision)
     rewriter = Rewriter(Engine(model), CONFIG.generation, saved)
-    scorer = Scorer(fetch(CONFIG.scorers.similarity), fetch(CONFIG.scorers.perplexity))
-    methods = {name: built_in_methods()[name] for name in TARGETS["beyond"].methods}
+    scorer = Scorer(fetch, CONFIG.scorers.similarity, CONFIG.scorers.perplexity)
     names = (each.removeprefix("open/") for each in CONFIG.benchmarks)
-    styles = (Styles(name, arguments.data_dir, model, embedder) for name in names)
-    records = pd.concat(each.run(rewriter, scorer, methods, part) for each in styles)
+    records = pd.concat(
+        run(name, arguments.data_dir, part, models, rewriter, scorer) for name in names
+    )
     records.to_parquet(OUT / "methods.parquet")
     report(records)
 

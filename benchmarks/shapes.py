@@ -14,8 +14,8 @@ from accelerate import dispatch_model, infer_auto_device_map
 from accelerate.utils import get_balanced_memory
 from measure import matmul_rate, needed_flops, timed
 
+from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.mask import Mask
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.rules.layer_contrast import LayerContrast

@@ -16,15 +16,15 @@ import transformers
 from measure import alone, matmul_rate, needed_flops, peak_bytes, timed, token_flops
 from workload import MODEL, ROOT, read_corpus, requests_for
 
+from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.mask import Mask
 from stylesteer.engine.request import Completion, Request
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.rules.layer_contrast import LayerContrast
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 from stylesteer.steering.collect import collect
-from stylesteer.steering.settings import MaskSettings
+from stylesteer.steering.components.mask import Deactivation
 
 Line = tuple[str, str, str, str]  # measure, target, measured, detail
 LAYERS = (26, 27, 28, 29)
@@ -40,7 +40,7 @@ class Benchmark:
         self.styles = self.corpus.source[:300], self.corpus.target[:300]
         collect(self.model, self.texts[:2], self.texts[2:4])  # the first pass finishes loading
         statistics, self.statistics_seconds = timed(lambda: collect(self.model, *self.styles))
-        self.mask = MaskSettings(selector="sneuron").build(*statistics, k=2000, seed=0)
+        self.mask = Deactivation(ranking="sneuron").build(*statistics, k=2000, seed=0)
         self.neurons = [np.flatnonzero(layer).tolist() for layer in self.mask.neurons]
         self.requests = requests_for(self.model, self.texts, self.mask)
         self.rows = [
@@ -79,7 +79,9 @@ class Benchmark:
 
     def dola(self) -> Iterator[Line]:
         engine = Engine(self.model)
-        completions, seconds = timed(lambda: engine.complete(self.requests, LayerContrast(LAYERS)))
+        completions, seconds = timed(
+            lambda: engine.complete(self.requests, LayerContrast(layers=LAYERS))
+        )
         job = {"model": self.snapshot.path, "neurons": self.neurons, "layers": LAYERS}
         command = [ROOT / ".venv/legacy/bin/python", ROOT / "benchmarks/baselines.py"]
         printed = subprocess.check_output(

@@ -9,13 +9,13 @@ from stylesteer.corpora.benchmark import Benchmark, load_benchmark
 from stylesteer.corpora.download import download
 from stylesteer.corpora.files import locate
 from stylesteer.corpora.prepare import prepare
+from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.mask import Mask
 from stylesteer.engine.request import Request
-from stylesteer.engine.settings import GreedySettings
+from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.rewriter import Rewriter, Task
+from stylesteer.rewriting.settings import Generation
 
 ROOT = Path(__file__).parent.parent
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -48,4 +48,4 @@ def read_corpus(data_dir: Path) -> Corpus:
 
 def requests_for(model: LanguageModel, texts: list[str], mask: Mask | None) -> list[Request]:
     rewriter = Rewriter(Engine(model), Generation())
-    return [rewriter.request(Task(text, SOURCE, TARGET, GreedySettings(), mask)) for text in texts]
+    return [rewriter.request(Task(text, SOURCE, TARGET, Greedy(), mask)) for text in texts]

@@ -7,7 +7,8 @@ from runs import LIBRARY, ROOT, preset
 from stylesteer.base.storage import read_frame
 from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan
-from stylesteer.scores.metrics import KEYS, MAIN_SCORES, metrics
+from stylesteer.scores.standard import MAIN_SCORES
+from stylesteer.scores.summary import KEYS, metrics
 
 RESULTS = ROOT / "docs/results"
 
@@ -16,7 +17,7 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
     scores = pd.concat(read_frame(p, "scores")[0] for p in RESULTS.glob("open/scores/*/*/*"))
     assert not {"input", "output", "raw", "references"} & set(scores)
     found, published = (
-        frame.set_index(KEYS).sort_index()[["n", *MAIN_SCORES]]
+        frame.set_index(KEYS).sort_index()[["n", *(score.name for score in MAIN_SCORES)]]
         for frame in (
             metrics(scores.query("split == 'test'")),
             pd.read_csv(RESULTS / "open-metrics.csv"),
@@ -29,4 +30,6 @@ def test_the_open_preset_is_the_one_that_was_run():
     ran = yaml.safe_load((RESULTS / "open/config.yaml").read_text(encoding="utf-8"))
     now = yaml.safe_load(params.resolved_config(Plan(preset("open"), LIBRARY)))
     del ran["jobs"]  # which changes no result
-    assert ran == {key: now[key] for key in now if key not in ("jobs", "cluster", "data_dir")}
+    assert ran == {
+        key: now[key] for key in now if key not in ("jobs", "cluster", "data_dir", "plugins")
+    }

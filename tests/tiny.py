@@ -8,7 +8,7 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from stylesteer.corpora.files import SAMPLE_DIR
-from stylesteer.engine.mask import Mask
+from stylesteer.engine.interventions import Mask
 from stylesteer.models.language_model import LanguageModel
 
 LAYERS, FFN_WIDTH, VOCABULARY = 4, 48, 400

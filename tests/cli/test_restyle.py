@@ -141,6 +141,19 @@ def test_a_run_that_fails_midway_overwrites_nothing(pack_file, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
+def test_a_method_in_yaml_is_used_as_a_built_in_one_is(pack_file, tmp_path):
+    def rewrite(*more):
+        options = "--to", "casual", "--set", "instruction=Be {target}."
+        return stylesteer("rewrite", pack_file, *options, *more, stdin="Good day to you.")
+
+    (config := tmp_path / "mine.yaml").write_text("methods:\n  mine: {shift: {strength: 9}}\n")
+    expected = rewrite("--method", "shift", "--set", "strength=9")
+    assert (
+        rewrite("--method", "{shift: {strength: 9}}") == expected != rewrite("--method", "prompt")
+    )
+    assert rewrite("--method", "mine", "--configfile", config) == expected
+
+
 def test_learn_then_score(tmp_path, model_folder, pack_settings):
     casual, formal, pack = tmp_path / "casual.txt", tmp_path / "formal.csv", tmp_path / "my.pack"
     casual.write_text("\n".join(tiny.sentences(side=0)), encoding="utf-8")

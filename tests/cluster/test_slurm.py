@@ -1,4 +1,4 @@
-"""One small table through the profile, on real Slurm, with a job cancelled on the way."""
+"""A plug-in's table through the profile, on real Slurm, with a job cancelled on the way."""
 
 import pytest
 from cluster.slurm import obstacle, running, until
@@ -12,7 +12,9 @@ SITE = {"gpu_partition": "heavy", "gpu_model": "pretend", "gpu_memory": 10}
 
 @pytest.fixture(scope="module")
 def config(tiny_config):
-    return tiny_config | {"tables": {"mine": ["ape"]}, "cluster": SITE}
+    own = {"plugins": [str(ROOT / "tests/plugins/ranking.py")], "tables": {"mine": ["own"]}}
+    own["methods"] = {"own": {"mask": {"ranking": "own", "k": 20}}}
+    return tiny_config | own | {"cluster": SITE}
 
 
 @pytest.fixture(scope="module")

@@ -9,12 +9,12 @@ from engine import naive
 from stylesteer.base.errors import UserError
 from stylesteer.engine import sizing
 from stylesteer.engine.batch import Batch
+from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.mask import Mask
 from stylesteer.engine.request import Request
-from stylesteer.engine.rule import Penalty
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.rules.layer_contrast import LayerContrast
+from stylesteer.engine.step import Penalty
 from stylesteer.models.families import FAMILIES
 
 MASKS = (None, tiny.mask(1), tiny.mask(2), tiny.mask(3, share=0.005))

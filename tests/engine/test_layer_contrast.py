@@ -6,10 +6,9 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import entropy
 
 from stylesteer.base.errors import UserError
-from stylesteer.engine.layers import candidate_layers
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.rule import Penalty
-from stylesteer.engine.rules.layer_contrast import LayerContrast, divergence
+from stylesteer.engine.rules.layer_contrast import LayerContrast, candidate_layers, divergence
+from stylesteer.engine.step import Penalty
 from stylesteer.models.families import FAMILIES
 
 
@@ -36,7 +35,12 @@ def by_the_book(rule):
 
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize(
-    "rule", [LayerContrast((0, 1, 3)), LayerContrast((1, 2, 3), 0.3, True, True)], ids=str
+    "rule",
+    [
+        LayerContrast(layers=(0, 1, 3)),
+        LayerContrast(layers=(1, 2, 3), alpha=0.3, final_norm=True, true_jsd=True),
+    ],
+    ids=str,
 )
 def test_tokens_follow_the_equations(family, rule):
     model, requests = tiny.model(family), naive.requests(6, [None, tiny.mask(1)])

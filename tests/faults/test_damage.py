@@ -23,7 +23,7 @@ from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 from stylesteer.models.perplexity import perplexities
-from stylesteer.scores.classifier import PretrainedJudge
+from stylesteer.scores.judge import PretrainedJudge
 from stylesteer.steering.collect import collect
 from stylesteer.steering.datastore.index import build_index
 

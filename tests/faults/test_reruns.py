@@ -10,7 +10,8 @@ from filelock import FileLock
 from runs import ROOT, contents, finish, snakemake, start
 
 BOTH = ("office", "sentiment")
-GROUPS = ("prompt", "sweep.sneuron", "sneuron")
+GROUPS = ("prompt", "sweep.sneuron", "sneuron", "sweep.own", "own")
+CODE = "EDITED = True\n"
 TABLE = {"tables", "summaries", "metrics.csv"}
 
 
@@ -27,7 +28,12 @@ def original(tmp_path_factory, tiny_config):
         (folder / "data" / name).write_text("A line.\n")
     office = {"name": "office", "styles": [*files], "sources": [{"files": files}]}
     config = tiny_config | {"models": ["rewriter"], "benchmarks": [office, "sample/sentiment"]}
-    config |= {"jobs": {"split_by": "benchmark"}, "tables": {"mine": ["prompt", "sneuron"]}}
+    config |= {"jobs": {"split_by": "benchmark"}, "tables": {"mine": ["prompt", "sneuron", "own"]}}
+    shutil.copy(ROOT / "tests/plugins/ranking.py", folder)
+    shutil.copy(ROOT / "tests/length_ratio.py", folder)
+    config |= {"plugins": ["ranking.py"], "methods": {"own": {"mask": {"ranking": "own"}}}}
+    metric = {"name": "length", "path": "length_ratio.py", "key": "ratio"}
+    config["scorers"] = config["scorers"] | {"evaluate": [metric]}
     for path in pending(folder, config):
         (folder / "results/tiny" / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / "results/tiny" / path).touch()
@@ -40,10 +46,10 @@ def again(original):
     """What would be made again after a change, by stage: `scores/prompt/office` and the like."""
     folder, config = original
 
-    def again(edited=None, **change):
+    def again(edited=None, added="\n", **change):
         path = folder / (edited or "Snakefile")
         before, times = path.read_bytes(), path.stat()
-        path.write_bytes(before + b"\n" * bool(edited))
+        path.write_bytes(before + added.encode() * bool(edited))
         try:
             paths = pending(folder, config | change)
         finally:
@@ -69,8 +75,9 @@ def stage(path):
 
 def generated(groups=GROUPS, benchmarks=BOTH):
     found = {f"{s}/{g}/{b}" for s in ("outputs", "scores") for g in groups for b in benchmarks}
-    tuned = "sweep.sneuron" in groups
-    return TABLE | found | {f"tuning/sneuron/{name}" for name in benchmarks if tuned}
+    swept = [group.removeprefix("sweep.") for group in groups if group.startswith("sweep.")]
+    found |= {f"tuning/{ranking}/{name}" for ranking in swept for name in benchmarks}
+    return TABLE | found | {"measures/mine/length"}
 
 
 def of(stages, benchmarks=BOTH):
@@ -100,8 +107,23 @@ def test_a_changed_seed_keeps_only_the_models(again):
 
 def test_a_changed_decoder_runs_only_the_method_that_uses_it(again):
     normed = {"mask": {"selector": "sneuron"}, "decoding": {"name": "dola", "final_norm": True}}
-    assert again(methods={"sneuron": normed}) == generated(["sneuron"])
-    assert again("src/stylesteer/engine/rules/layer_contrast.py") == generated(["sneuron"])
+    assert again(methods={"sneuron": normed, "own": {"mask": {"ranking": "own"}}}) == generated(
+        ["sneuron"]
+    )
+    assert again("src/stylesteer/engine/rules/layer_contrast.py", CODE) == generated(["sneuron"])
+
+
+def test_a_comment_runs_nothing(again):
+    assert again("src/stylesteer/files/headers.py", "# A comment.\n") == set()
+
+
+def test_a_changed_ranking_of_a_plug_in_runs_its_sweep_and_method_only(again):
+    groups = ["sweep.own", "own"]
+    assert again("ranking.py", CODE) == generated(groups)
+
+
+def test_a_changed_metric_file_runs_only_its_measure(again):
+    assert again("length_ratio.py", CODE) == TABLE | {"measures/mine/length"}
 
 
 def test_two_runs_share_a_folder_but_no_file_and_one_run_has_one_snakemake(tmp_path, tiny_config):

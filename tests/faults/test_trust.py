@@ -20,7 +20,7 @@ from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 from stylesteer.pipeline.plan import Plan
-from stylesteer.scores.classifier import PretrainedJudge
+from stylesteer.scores.judge import PretrainedJudge
 
 LOADERS = {
     "model": (tiny.save_model, load),

@@ -10,16 +10,11 @@ TEXT = "The café’s open.\nCome in.\n"
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
 def test_usual_encodings_and_line_ends_give_the_same_text(encoding, newline):
     assert decode(TEXT.replace("\n", newline).encode(encoding), "a.txt") == TEXT
-
-
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
-def test_rare_encodings_are_refused_unless_named(encoding):
-    with pytest.raises(UserError, match="UTF-16 with a byte-order mark"):
-        decode(TEXT.encode(encoding), "a.txt")
-    assert decode(TEXT.encode(encoding), "a.txt", encoding) == TEXT
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -9,10 +9,10 @@ from browser import opened
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import read_frame, write_frame
 from stylesteer.knnlm.pairs import pairs
+from stylesteer.knnlm.settings import ARCHITECTURES
 from stylesteer.knnlm.survey import agreement, deal, items, read_answers
-from stylesteer.pipeline.knn.generate import combinations
-from stylesteer.pipeline.knn.specs import ARCHITECTURES, SurveySpec
-from stylesteer.pipeline.knn.survey import write_survey
+from stylesteer.pipeline.jobs.knn.generate import combinations
+from stylesteer.pipeline.jobs.knn.survey import write_survey
 from stylesteer.report.knn.continuations import compare
 
 STYLES = ("rude", "kind")
@@ -69,9 +69,12 @@ def test_the_key_knows_which_side_is_ours():
 
 def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(tmp_path):
     words = {"c": {style: style for style in STYLES}}
-    spec = SurveySpec(raters=2, share=0.2, descriptions=words, offensive=True, seed=0, code="")
     write_frame(tmp_path / "c", "continuations", records(), {})
-    write_survey(spec, [tmp_path / "c"], tmp_path / "pages", tmp_path / "key", tmp_path / "keys")
+    files = (
+        {"continuations": [tmp_path / "c"]},
+        {name: tmp_path / name for name in ("pages", "key")},
+    )
+    write_survey(2, 0.2, words, True, 0, tmp_path / "keys", *files)
     path = tmp_path / "pages/rater-01.html"
     assert not any(word in path.read_text() for word in ("baseline", "mixed", "datastore"))
     with opened(path, width=380) as page:

@@ -57,9 +57,9 @@ def test_training_and_the_engine_compute_the_same_loss_whatever_the_padding(back
     model = network(backbone, True)
     torch.nn.init.normal_(model.style.weight)
     rows = [[0, 5, 15, 35, 2], [0, 25]]
-    [reading] = read(model.model, [Window(np.array(row), n - 0.5, n) for n, row in enumerate(rows)])
+    [states] = read(model.model, [Window(np.array(row), n - 0.5, n) for n, row in enumerate(rows)])
     loss = model(torch.tensor([rows[0], [*rows[1], -1, -1, -1]]), torch.tensor([-0.5, 0.5]))
-    expected = -target_log_probabilities(model.model, reading).sum()
+    expected = -target_log_probabilities(model.model, states).sum()
     assert loss.item() == pytest.approx(expected.item(), rel=1e-4)
 
 

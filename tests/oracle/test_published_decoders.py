@@ -7,10 +7,10 @@ import pytest
 
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
-from stylesteer.engine.rule import Penalty
 from stylesteer.engine.rules.contrastive_search import ContrastiveSearch
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.rules.layer_contrast import LayerContrast
+from stylesteer.engine.step import Penalty
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 
@@ -19,8 +19,8 @@ ROWS = [
 ]
 RULES = {
     "greedy": (Greedy(), Penalty()),
-    "dola_last4": (LayerContrast("style"), Penalty(1.2)),
-    "dola_low": (LayerContrast("low"), Penalty(1.2)),
+    "dola_last4": (LayerContrast(layers="style"), Penalty(1.2)),
+    "dola_low": (LayerContrast(layers="low"), Penalty(1.2)),
     "contrastive_search": (ContrastiveSearch(), Penalty()),
 }
 

@@ -10,9 +10,9 @@ from runs import LIBRARY, ROOT, planned, preset, snakemake
 
 from stylesteer.base.errors import UserError
 from stylesteer.pipeline import params
+from stylesteer.pipeline.jobs.tuning import best_k
 from stylesteer.pipeline.plan import Plan, slug
-from stylesteer.pipeline.targets import RULE_NAMES, TARGETS
-from stylesteer.pipeline.tuning import best_k
+from stylesteer.scores.standard import STANDARD
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from stylesteer.pipeline.tuning import best_k
         ({"tuning": {"ks": [1]}}, "tuning: unknown key 'ks'. Did you mean 'k'"),
         ({"seed": "abc"}, "seed: Input should be a valid integer.*'abc'"),
         ({"sentences": {"test": 0}}, "sentences.test: give a whole number above 0 or 'all'"),
-        ({"tuning": {"k": [20, 193]}}, "tuning.k: k = 193 is more than the 192 neurons"),
+        ({"tuning": {"k": [20, 193]}}, "tuning.k, with .*: k = 193 is more than the 192 neurons"),
         ({"tuning": {"k": [True]}}, "tuning: k cannot be true or false"),
         ({"tables": {"claims": ["prompt"]}}, "tables.claims: .*another name"),
         ({"methods": {"m": {"control": "copy", "decoding": "dola"}}}, "a control uses no model"),
@@ -30,7 +30,11 @@ from stylesteer.pipeline.tuning import best_k
         ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),
         ({"benchmarks": ["sample/formality", "open/formality"]}, "two are named 'formality'"),
         ({"tables": {"mine": ["promt"]}}, "tables.mine: unknown method 'promt'"),
-        ({"tables": {"generate": ["prompt"]}}, "tables.generate: .*another name"),
+        ({"tuning": {"by": "jont"}}, "tuning.by: unknown score 'jont'. Did you mean 'joint'"),
+        ({"methods": {"m": {"vector": {}, "shift": {}}}}, "vector does not go with shift"),
+        ({"methods": {"m": {"vector": {"depth": 2}}}}, "methods.m.vector.depth: .*less than"),
+        ({"methods": {"m": {"vektor": {}}}}, "unknown key 'vektor'. Did you mean 'vector'"),
+        ({"plugins": ["absent.py"]}, "absent.py is no .py file"),
         ({"methods": {"ape": {"decoding": "beam"}}}, "methods.ape.decoding: unknown decoding"),
         ({"methods": {"ape": {"decoding": {"name": "dola", "layers": [9]}}}}, "from 0 to 3"),
         ({"generation": {"instruction": "Rewrite."}}, r"write \{target\}"),
@@ -43,7 +47,7 @@ def test_bad_config_is_named_with_its_fix(tiny_config, change, message):
 
 def test_bad_config_stops_snakemake_before_any_job(tiny_config, tmp_path):
     output = snakemake(tmp_path, tiny_config | {"tuning": {"k": [500]}}, check=False)
-    assert "Error: config: tuning.k: k = 500" in output
+    assert re.search("Error: config: tuning.k, with .*: k = 500", output)
     assert "Traceback" not in output
     assert not (tmp_path / "results").exists()
 
@@ -119,10 +123,15 @@ def test_table10_is_in_the_default_target_only_with_a_second_model(tiny_config):
     assert two.model_of("table10") == "a--c"
 
 
-def test_the_names_kept_from_tables_are_those_of_the_rules(tiny_config, tmp_path):
-    listed = snakemake(tmp_path, tiny_config, "--list-rules")
-    rules = {line.split()[0] for line in listed.splitlines() if re.match(r"[a-z]\w+( \(|$)", line)}
-    assert rules == RULE_NAMES | set(TARGETS)
+@pytest.mark.parametrize("name", ["all", "generate"])
+def test_a_table_may_not_take_a_rules_name(tiny_config, tmp_path, name):
+    output = snakemake(tmp_path, tiny_config | {"tables": {name: ["prompt"]}}, check=False)
+    assert f"Error: config: tables.{name}: that name is taken" in output
+
+
+def test_a_users_table_called_packs_stays_theirs(tiny_config, tmp_path):
+    jobs = planned(tmp_path, tiny_config | {"tables": {"packs": ["prompt"]}}, "packs")
+    assert "write_table" in jobs and "export_pack" not in jobs
 
 
 def test_a_models_name_is_one_safe_path_component():
@@ -133,17 +142,21 @@ def test_a_models_name_is_one_safe_path_component():
 
 def test_planning_and_help_import_neither_torch_nor_transformers():
     script = (
-        "import sys, stylesteer.cli, stylesteer.pipeline.knn.params\n"
+        "import sys, stylesteer.cli, stylesteer.pipeline.knn_params, stylesteer.plugins\n"
+        "from runs import LIBRARY, preset\n"
+        "stylesteer.pipeline.plan.Plan(preset('config'), LIBRARY)\n"
         "sys.exit(bool({'torch', 'transformers'} & set(sys.modules)))"
     )
-    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT / "tests").returncode == 0
 
 
 def test_k_is_chosen_per_direction_and_ties_go_to_the_smaller():
     rows = [("a", 30, 9, 1), ("a", 20, 9, 2), ("a", 10, 5, 3), ("b", 10, 1, 0), ("b", 20, 2, 0)]
-    sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "accuracy"]).assign(benchmark="x")
-    assert best_k(sweep, "joint")["k"].tolist() == [20, 20]
-    assert best_k(sweep, "accuracy")["k"].tolist() == [10, 10]
+    sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "hit"]).assign(benchmark="x")
+    assert best_k(sweep, STANDARD["joint"])["k"].tolist() == [20, 20]
+    assert best_k(sweep, STANDARD["accuracy"])["k"].tolist() == [10, 10]
+    fluent = sweep.rename(columns={"hit": "perplexity"})
+    assert best_k(fluent, STANDARD["perplexity"])["k"].tolist() == [30, 10]
 
 
 def test_a_new_classifier_or_credit_leaves_the_splits_alone(tiny_config):

@@ -3,13 +3,10 @@ import tiny
 from runs import LIBRARY, snakemake
 
 from stylesteer.base.errors import UserError
-from stylesteer.corpora.stored import Splits
-from stylesteer.models.hub import fetch
 from stylesteer.pipeline import params
+from stylesteer.pipeline.call import bound
+from stylesteer.pipeline.jobs.preflight.scorers import check_judge
 from stylesteer.pipeline.plan import Plan, slug
-from stylesteer.pipeline.preflight.model import try_model
-from stylesteer.pipeline.preflight.scorers import check_judge
-from stylesteer.pipeline.specs import GenerateSpec
 
 
 def test_preflight_tries_every_model_judge_and_direction(copy_of_a_run, tiny_config, length_metric):
@@ -24,11 +21,13 @@ def test_preflight_tries_every_model_judge_and_direction(copy_of_a_run, tiny_con
 
 
 def test_a_sentence_that_cannot_fit_is_found(copy_of_a_run, tiny_config, model_folder, tmp_path):
-    splits = Splits(copy_of_a_run().glob("results/tiny/data/*/splits.parquet"))
+    run = copy_of_a_run() / "results/tiny"
+    inputs = {"splits": [*run.glob("data/*/splits.parquet")]}
+    inputs["model"] = [run / f"models/{slug(model_folder)}.json"]
     wordy = {"generation": {"instruction": " ".join(["{target}", *tiny.sentences()[:30]])}}
     spec = params.try_model(Plan(tiny_config | wordy, LIBRARY), slug(model_folder))
     with pytest.raises(UserError, match=r"longest informal sentence of formality: .*the 512"):
-        try_model(GenerateSpec.model_validate_json(spec), fetch(model_folder), splits, tmp_path)
+        bound(spec, {"inputs": inputs, "out": str(tmp_path)})()
 
 
 def test_swapped_labels_are_an_error_and_guessing_a_warning():

@@ -1,6 +1,7 @@
 """One real run on tiny models, and what later runs would and would not repeat."""
 
 import evaluate
+import numpy as np
 import pandas as pd
 import pytest
 import tiny
@@ -11,11 +12,12 @@ from runs import LIBRARY, planned, snakemake
 
 import stylesteer
 from stylesteer.base.storage import read_arrays, read_frame, read_json
-from stylesteer.pipeline.knn import params as knn_params
-from stylesteer.pipeline.knn.specs import UnitsSpec
-from stylesteer.pipeline.knn.train import Job, write_models
+from stylesteer.pipeline import knn_params
+from stylesteer.pipeline.call import bound
 from stylesteer.pipeline.plan import Plan
-from stylesteer.pipeline.targets import TARGETS
+from stylesteer.report.targets import TARGETS
+from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.paragraphs import sentences
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
@@ -126,15 +128,32 @@ def test_the_style_scores_as_an_evaluate_module_equal_the_runs(results):
     assert scores["joint"] > 0
 
 
-def test_training_on_two_devices_gives_one_trained_model(results, tiny_config, tmp_path):
-    spec = knn_params.train(Plan(tiny_config, LIBRARY), "scratch", "finetuned")
-    job = Job(
-        spec=UnitsSpec.model_validate_json(spec),
-        corpora=[str(results / "knn/data/politeness.parquet")],
-        parents=[str(results / "knn/pretrained/scratch")],
-        workshop=str(tmp_path / "workshop"),
+def test_an_exported_pack_gives_the_runs_outputs_and_scores(folder, results, tiny_config):
+    snakemake(folder, tiny_config, "results/tiny/packs/formality.pack")
+    pack = stylesteer.load_pack(results / "packs/formality.pack")
+    # `unrelated` draws by a sentence's id, and `reference` is no rewrite.
+    rows = records(results).query(
+        "benchmark == 'formality' and split == 'test' and method not in ('unrelated', 'reference')"
     )
-    write_models(job, tmp_path / "out", processes=2)
+    assert rows["method"].nunique() == len(built_in_methods()) - 2
+    assert rows["input"].map(lambda text: len(sentences(text)) > 1).any()
+    assert {"length", "answer"} <= set(rows["stop"])
+    for (method, target), each in rows.groupby(["method", "target"]):
+        found = pack.rewrite(each["input"], target, method)
+        assert [result.output for result in found] == each["output"].tolist(), method
+        if method in ("prompt", "copy", "adaptive"):
+            scored = pack._score_rows(each["input"], found, target)
+            assert scored["flaw"].tolist() == each["flaw"].tolist()
+            for column in ("style_probability", "similarity", "perplexity", "joint"):
+                np.testing.assert_allclose(scored[column], each[column], rtol=1e-3)
+
+
+def test_training_on_two_devices_gives_one_trained_model(results, tiny_config, tmp_path):
+    call = knn_params.train(Plan(tiny_config, LIBRARY).knn, "scratch", "finetuned")
+    inputs = {"corpora": [results / "knn/data/politeness.parquet"]}
+    inputs["parents"] = [results / "knn/pretrained/scratch"]
+    places = {name: tmp_path / name for name in ("checkpoints", "out")}
+    bound(call, {"inputs": inputs, "processes": 2, **places})()
     two, one = (
         read_arrays(place / "scratch.style.politeness.safetensors", "style model")[1]
         for place in (tmp_path / "out", results / "knn/finetuned/scratch")

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
-from stylesteer.engine.rule import Penalty
+from stylesteer.engine.rule import DECODINGS
 from stylesteer.engine.rules.greedy import Greedy
-from stylesteer.engine.settings import DECODINGS
+from stylesteer.engine.step import Penalty
 
 model = cache(tiny.model)
 FAMILIES = st.sampled_from(["llama", "gemma2", "gpt2"])
@@ -37,6 +37,6 @@ def test_greedy_equals_transformers(family, batch, size, penalty):
 
 @given(FAMILIES, st.lists(requests(), max_size=7), BATCH_SIZES, st.sampled_from(sorted(DECODINGS)))
 def test_no_rule_depends_on_the_batch(family, batch, size, decoding):
-    engine, rule = Engine(model(family), size), DECODINGS[decoding]().rule()
+    engine, rule = Engine(model(family), size), DECODINGS[decoding]()
     alone = [engine.complete([replace(each, shared=0)], rule)[0] for each in batch]
     assert engine.complete(batch, rule) == alone

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from stylesteer.steering.settings import MaskSettings
+from stylesteer.steering.components.mask import Deactivation
 from stylesteer.steering.statistics import Statistics
 
 # Few values, so that ties are common.
@@ -13,8 +13,8 @@ STYLES = st.builds(Statistics, MEANS, SHARES, SHARES, st.none(), st.none())
 KS = st.integers(1, 24)
 
 
-def mask(source, target, k, seed=0, selector="sneuron", **settings):
-    return MaskSettings(selector=selector, **settings).build(source, target, k, seed).neurons
+def mask(source, target, k, seed=0, ranking="sneuron", **settings):
+    return Deactivation(ranking=ranking, **settings).build(source, target, k, seed).neurons
 
 
 @given(STYLES, STYLES, KS)
@@ -29,9 +29,9 @@ def test_sneuron_takes_the_most_active_neurons_that_the_other_style_lacks(source
 
 
 @given(STYLES, STYLES, KS, st.sampled_from(["sneuron", "frequency-difference", "ape", "avf"]))
-def test_the_target_side_is_the_source_side_of_the_way_back(source, target, k, selector):
-    there = mask(source, target, k, selector=selector, side="target")
-    assert np.array_equal(there, mask(target, source, k, selector=selector))
+def test_the_target_side_is_the_source_side_of_the_way_back(source, target, k, ranking):
+    there = mask(source, target, k, ranking=ranking, side="target")
+    assert np.array_equal(there, mask(target, source, k, ranking=ranking))
 
 
 @given(STYLES, STYLES, KS, st.integers(0, 9))

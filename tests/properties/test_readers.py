@@ -16,7 +16,7 @@ from stylesteer.files.text import decode, split_lines, stream_lines
 CELLS = st.text("ab é中😀,;|\t\"'=\n", max_size=12).map(lambda middle: f"<{middle}>")
 LINES = st.text('ab é中😀,"\t\x0c\u2028', max_size=20).map(lambda rest: f"A line{rest}.")
 ENDINGS = st.sampled_from(["\n", "\r\n", "\r"])
-ENCODINGS = st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])
+ENCODINGS = st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 
 
 @given(st.lists(LINES | st.just(""), max_size=8), LINES, ENDINGS, st.booleans(), ENCODINGS)

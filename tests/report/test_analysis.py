@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from stylesteer.pipeline.targets import TARGETS
 from stylesteer.report.analysis import POOLED, analyse
 from stylesteer.report.cases import changes
 from stylesteer.report.claims import examine, overall, published
 from stylesteer.report.comparison import cell
+from stylesteer.report.targets import TARGETS
 
 METHODS = TARGETS["claims"].methods
 
@@ -73,9 +73,9 @@ def test_with_no_effect_every_claim_is_undecided():
 
 def test_verdicts_follow_known_effects():
     found = verdicts(simulated({"zero-source": 0.6, "zero-target": 0.6, "sneuron": 0.7}))
-    assert found["Deactivating the source style's neurons is_plain_linear"] == "holds"
+    assert found["Deactivating the source style's neurons helps"] == "holds"
     assert found["Deactivating the target style's neurons hurts"] == "contradicted"
-    assert found["Removing the overlap is_plain_linear"] == "holds"
+    assert found["Removing the overlap helps"] == "holds"
     assert found["Late layers beat early ones"] == "undecided"  # true of one form only
 
 

@@ -1,13 +1,16 @@
 """Choosing among candidates, with a scripted model and ratings that are set by hand."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
-from stylesteer.rewriting.candidates import Order, fulfil
-from stylesteer.rewriting.guide import Guide
-from stylesteer.rewriting.method import Method, built_in_methods
+from stylesteer.models import encoder
+from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.candidates import Input, rewrite_all
+from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.rewriter import Rewrite
-from stylesteer.rewriting.selector import Selector
+from stylesteer.steering.component import Style, StylePair
 
 SOURCE = "gimme 2 mugs"
 # Style and meaning.
@@ -35,18 +38,39 @@ class Scripted:
 
 
 class Ratings:
-    def style(self, text):
-        return RATINGS[text][0]
+    """A text's embedding is its number."""
 
-    def meaning(self, source, text):
-        return RATINGS[text][1]
+    def style(self, source, number):
+        return [*RATINGS.values()][int(number[0])][0]
+
+    def meaning(self, source, before, number):
+        return [*RATINGS.values()][int(number[0])][1]
+
+
+class Numbering:
+    def __init__(self, snapshot):
+        self.batches = []
+
+    def embed(self, texts):
+        self.batches.append(len(texts))
+        return np.array([[[*RATINGS].index(text) if text in RATINGS else 0] for text in texts])
+
+
+@pytest.fixture(autouse=True)
+def numbering(monkeypatch):
+    monkeypatch.setattr(encoder, "Encoder", Numbering)
+
+
+def new_pair():
+    models = SimpleNamespace(embed=encoder.Embedder(SimpleNamespace(name="")))
+    source, target = (Style(place, "", [], [], lambda kind: Ratings()) for place in (0, 1))
+    return StylePair(source, target, models, 0, {})
 
 
 def choose(*outputs, **choice):
     method = Method(choose={"rounds": [[{"decoding": "nucleus"}]] * len(outputs), **choice})
-    guide = Guide(("casual", "formal"), 0, embedder=lambda texts: texts, selector=Ratings())
     rewriter, counts = Scripted(outputs), []
-    [outcome] = fulfil(rewriter, [Order(SOURCE, method, guide)], counts.append)
+    [outcome] = rewrite_all(rewriter, [Input(SOURCE, method, new_pair())], counts.append)
     assert sum(counts) == len(method.attempts)
     assert len({task.seed for task in rewriter.tasks}) == outcome.candidates
     return outcome
@@ -76,22 +100,9 @@ def test_the_control_has_the_budget_and_the_selector_of_adaptive():
     assert ours.choose.model_dump(exclude=apart) == control.choose.model_dump(exclude=apart)
 
 
-def test_a_selector_learns_either_direction_and_rates_unrelated_text_near_zero():
-    noise = np.random.default_rng(0).normal(size=(2, 200, 50)) + 3
-    noise[1, :, 0] += 4
-    first, second = noise / np.linalg.norm(noise, axis=-1, keepdims=True)
-    selector = Selector.train(first[:100], second[:100])
-    assert selector.style(first[100:]).mean() < 0.3 < 0.7 < selector.style(second[100:]).mean()
-    assert selector.reversed().style(first) == pytest.approx(1 - selector.style(first), abs=1e-6)
-    assert selector.meaning(first[0], first[0]) == pytest.approx(1)
-    assert selector.meaning(first[0], second).mean() < 0.15
-
-
-def test_examples_are_the_nearest_but_never_the_sentence_itself():
-    places = {"a b": 0, "A, b!": 0.1, "near": 0.2, "further": 0.5, "far": 1.5}
-
-    def embed(texts):
-        return np.array([[np.cos(places[text]), np.sin(places[text])] for text in texts])
-
-    guide = Guide(("x", "y"), 0, examples=list(places)[1:], embedder=embed)
-    assert guide.task("a b", Method(examples=2), 0).examples == ("further", "near")
+def test_however_many_the_texts_they_are_embedded_in_batches_and_then_forgotten():
+    count, pair, method = 10_500, new_pair(), Method(choose={"rounds": [[{}]]})
+    inputs = [Input(f"source {number}", method, pair) for number in range(count)]
+    rewrite_all(Scripted(f"output {number}" for number in range(count)), inputs)
+    assert pair.models.embed._encoder.batches == [count, count]
+    assert not pair.models.embed._known

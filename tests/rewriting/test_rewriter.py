@@ -4,17 +4,18 @@ import pytest
 import tiny
 
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.settings import DolaSettings, GreedySettings
-from stylesteer.rewriting.method import INSTRUCTION, Generation
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.rules.layer_contrast import LayerContrast
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.rewriting.saved import SavedCompletions
+from stylesteer.rewriting.settings import INSTRUCTION, Generation
 
 REQUEST = (
     "Please transfer the following casual style sentence into a formal style sentence and "
     'maintain the meaning of the sentence.\nInput: "hey {target}"'
 )
-TASKS = [Task(text, "casual", "formal", GreedySettings()) for text in ("hey", "yo dude", "ok bye")]
+TASKS = [Task(text, "casual", "formal", Greedy()) for text in ("hey", "yo dude", "ok bye")]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_an_interrupted_job_goes_on_from_what_it_saved(tmp_path, generated):
         ({"instruction": "Be {target}."}, {}, True),
         ({"repetition_penalty": 1.1}, {}, True),
         ({}, {"mask": tiny.mask(1)}, True),
-        ({}, {"decoding": DolaSettings()}, True),
+        ({}, {"decoding": LayerContrast()}, True),
     ],
 )
 def test_only_what_an_output_depends_on_generates_it_again(

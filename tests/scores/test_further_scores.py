@@ -6,10 +6,9 @@ import transformers
 
 from stylesteer.base.errors import UserError
 from stylesteer.models.hub import fetch
-from stylesteer.pipeline.config import EvaluateMetric
-from stylesteer.scores.content import content_scores
-from stylesteer.scores.external import evaluate_scores
-from stylesteer.scores.references import overlap
+from stylesteer.scores.per_sentence.content import content_scores
+from stylesteer.scores.per_sentence.external import EvaluateMetric, evaluate_scores
+from stylesteer.scores.per_sentence.overlap import overlap
 
 
 @pytest.mark.parametrize("metric", ["bleu", "chrf"])

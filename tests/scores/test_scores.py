@@ -12,11 +12,11 @@ from stylesteer.base.errors import UserError
 from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.perplexity import perplexities
-from stylesteer.scores.classifier import PretrainedJudge
-from stylesteer.scores.form import flaw, perplexity_ceiling
-from stylesteer.scores.judge import TrainedJudge, features, train_judge
-from stylesteer.scores.metrics import metrics
-from stylesteer.scores.sentences import complete_scores
+from stylesteer.scores.form import surface_flaw
+from stylesteer.scores.judge import PretrainedJudge, ceiling
+from stylesteer.scores.ngrams import TrainedJudge, features, train_judge
+from stylesteer.scores.scorer import Scorer
+from stylesteer.scores.summary import metrics
 
 
 def test_a_trained_judge_generalises_and_survives_json():
@@ -75,13 +75,27 @@ def test_similarity_is_one_for_a_copy_and_zero_for_nothing(tmp_path):
     ],
 )
 def test_flaws(source, output, expected):
-    assert flaw(source, output, False, 50, 100) == expected
+    assert surface_flaw(source, output, cut=False) == expected
+
+
+class Given(Scorer):
+    """With a judge whose probabilities stand in the records."""
+
+    def probabilities(self, records, *columns):
+        return records[["style_probability", "source_probability"]].to_numpy().T
+
+
+def complete_scores(records):
+    scorer = Given(None, judges={"x": {"ceilings": {"x": 100}}})
+    return scorer.score_texts(records.assign(target="x", flagged=False), "x")
 
 
 def test_cut_and_improbable_outputs_are_flawed():
-    assert flaw("Go home.", "Go to", True, 50, 100) == "cut"
-    assert flaw("Go home.", "Home go.", False, 101, 100) == "improbable"
-    assert perplexity_ceiling([math.e, math.e**3, math.nan]) == pytest.approx(math.e**5)
+    rows = {"output": ["Go to", "Home go."], "stop": ["length", "eos"], "perplexity": [50, 101]}
+    records = pd.DataFrame(rows).assign(input="Go home.", similarity=1)
+    scored = complete_scores(records.assign(style_probability=1, source_probability=0))
+    assert scored["flaw"].tolist() == ["cut", "improbable"]
+    assert ceiling([math.e, math.e**3, math.nan]) == pytest.approx(math.e**5)
 
 
 def test_metrics_by_hand():
@@ -95,7 +109,7 @@ def test_metrics_by_hand():
     ]
     keys = dict.fromkeys(["model", "benchmark", "source", "target", "method"], "x")
     records = pd.DataFrame(rows, columns=columns).assign(
-        input="Go away!", ceiling=100, k=0, mask_size=0, tokens=3, source_probability=0.2, **keys
+        input="Go away!", k=0, mask_size=0, tokens=3, source_probability=0.2, **keys
     )
     [row] = metrics(complete_scores(records)).to_dict("records")
     expected = {"n": 5, "accuracy": 60, "similarity": 40, "copy_rate": 20, "joint": 16}
@@ -116,7 +130,7 @@ def test_metrics_by_hand():
 def test_a_hit_earns_only_if_it_moves_the_judge_and_keeps_the_topic(
     before, after, similarity, joint
 ):
-    record = {"input": "Go home.", "output": "Do go home.", "stop": "answer", "ceiling": 100}
+    record = {"input": "Go home.", "output": "Do go home.", "stop": "answer"}
     record |= {"source_probability": before, "style_probability": after}
     records = pd.DataFrame([record | {"similarity": similarity, "perplexity": 10}])
     assert complete_scores(records)[["hit", "joint"]].values.tolist() == [[True, joint]]

@@ -44,7 +44,7 @@ def test_the_first_position_does_not_count_where_there_is_no_bos():
     # The same tokens, of which the first is now an ordinary one.
     model.tokenizer.bos_token = None
     for ours, expected in zip(collect(model, FIRST, SECOND), with_bos, strict=True):
-        np.testing.assert_equal(ours.arrays(""), expected.arrays(""))
+        np.testing.assert_equal(ours.arrays(), expected.arrays())
 
 
 def test_texts_of_one_token_give_empty_statistics_and_no_nan():
@@ -67,6 +67,15 @@ def test_precision_compares_the_first_sentences_of_each_style(monkeypatch):
         assert second.precision[layer, unit] == pytest.approx(
             average_precision_score(~labels, scores)
         )
+
+
+def test_with_three_styles_precision_is_against_both_others():
+    model, third = tiny.model(), tiny.sentences("politeness")[:7]
+    styles = FIRST[:7], SECOND, third
+    means = np.array([activations(model, text).mean(1) for texts in styles for text in texts])
+    for place, statistics in enumerate(collect(model, *styles)):
+        expected = average_precision_score(np.arange(21) // 7 == place, means[:, 1, 17])
+        assert statistics.precision[1, 17] == pytest.approx(expected)
 
 
 def test_average_precision_by_hand_and_with_ties():

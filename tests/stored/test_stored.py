@@ -1,18 +1,34 @@
-"""Files as version 1 wrote them. Never make these again: later code must read them as they are."""
+"""Files as each version wrote them. Never make these again: later code must read them as they are."""
 
 import json
+import shutil
 from pathlib import Path
 
+import numpy as np
+import pytest
+import yaml
 from cli.command import stylesteer
+from runs import LIBRARY, ROOT
+from scipy.special import expit
 
 from stylesteer import load_pack
+from stylesteer.base.storage import read_arrays
+from stylesteer.knnlm.trained import TrainedNetwork
+from stylesteer.pipeline import knn_params
+from stylesteer.pipeline.call import bound
+from stylesteer.pipeline.plan import Plan
+from stylesteer.pipeline.publish import rebuild
+from stylesteer.rewriting.packs.contents import Contents
+from stylesteer.rewriting.selector import Selector
+from stylesteer.scores.judge import open_judge
 
 STORED = Path(__file__).with_name("version1")
 EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
 
 
-def test_a_pack_rewrites_as_it_did():
-    pack = load_pack(STORED / "office.pack", STORED / "model")
+@pytest.mark.parametrize("version", ["version1", "version2"])
+def test_a_pack_rewrites_as_it_did(version):
+    pack = load_pack(STORED.with_name(version) / "office.pack", STORED / "model")
     assert (pack.styles, pack.has_examples) == (("casual", "formal"), True)
     for method, output in EXPECTED["rewrites"].items():
         [result] = pack.rewrite("gimme the file", "formal", method, instruction="Be {target}.")
@@ -23,3 +39,51 @@ def test_a_datastore_steers_as_it_did():
     options = ["--model", STORED / "model", "--datastore", STORED / "store", "--set", "lambda=0.9"]
     printed = stylesteer("continue", *options, "--max-new-tokens", 12, stdin="Could you")
     assert printed == EXPECTED["continuation"]
+
+
+def test_a_packs_selector_and_judge_come_through_the_migration():
+    arrays, header = read_arrays(STORED / "office.pack", "style pack")
+    contents = Contents.read(STORED / "office.pack")
+    points = np.random.default_rng(0).normal(size=(5, len(arrays["selector/centre"])))
+    weights = arrays["selector/weights"]
+    formal = expit((points - arrays["selector/centre"]) @ weights[:-1] + weights[-1])
+    for source, expected in [(0, formal), (1, 1 - formal)]:
+        selector = contents.style_model.pair(source, 1 - source, None, 0).target.learnt(Selector)
+        assert selector.style(source, points) == pytest.approx(expected)
+    assert list(contents.judge["ceilings"].values()) == header["ceilings"]
+    texts = ["gimme that lol", "I would be most grateful."]
+    assert (open_judge(contents.judge, None).probability(texts, "formal") > 0.5).tolist() == [0, 1]
+
+
+def test_a_pack_that_is_saved_again_loses_nothing(tmp_path):
+    load_pack(STORED / "office.pack").save(tmp_path / "again.pack")
+    found, expected = (
+        read_arrays(path, "style pack")
+        for path in (tmp_path / "again.pack", STORED.with_name("version2") / "office.pack")
+    )
+    np.testing.assert_equal(found, expected)
+
+
+def test_training_that_was_killed_goes_on_from_its_checkpoint(tmp_path, caplog):
+    folder = shutil.copytree(STORED / "training", tmp_path / "training")
+    plan = Plan(yaml.safe_load((folder / "config.yaml").read_text()), LIBRARY)
+    inputs = {"corpora": [folder / "corpus.parquet"], "vocabulary": [folder / "vocabulary.json"]}
+    context = {"inputs": inputs, "checkpoints": folder / "checkpoints", "out": tmp_path / "out"}
+    with caplog.at_level("INFO", "stylesteer"):
+        bound(knn_params.train(plan.knn, "scratch", "pretrained"), context)()
+    assert "Going on from epoch 2, step 2." in caplog.text
+    assert "which other code began" in caplog.text
+    for name, losses in json.loads((folder / "losses.json").read_text()).items():
+        assert TrainedNetwork.open(tmp_path / "out" / name, None).identity["name"] in name
+        header = read_arrays(tmp_path / "out" / name, "style model")[1]
+        assert header["validation_losses"] == pytest.approx(losses, rel=1e-4)
+
+
+def test_the_published_tables_are_built_from_its_records(tmp_path):
+    copy = shutil.copytree(ROOT / "docs/results/open", tmp_path / "open")
+    for path in copy.glob("tables/*"):
+        if path.stem not in ("table2", "knn_table1"):
+            path.unlink()
+    rebuild(copy, tmp_path)
+    lines = (ROOT / "docs/results/open-metrics.csv").read_text().splitlines()
+    assert set((tmp_path / "metrics.csv").read_text().splitlines()) < set(lines)

@@ -6,25 +6,30 @@ import sys
 from pathlib import Path
 
 from stylesteer.base.errors import UserError, explain
+from stylesteer.base.plugins import plugin_errors
 from stylesteer.models.hub import folder_stamp
-from stylesteer.pipeline import lock, params as spec, resources as scheduling
+from stylesteer.pipeline import lock, params as calls, resources as scheduling
+from stylesteer.pipeline.call import call, download
 from stylesteer.pipeline.gpus import visible_gpus
 from stylesteer.pipeline.plan import Plan, slug
-from stylesteer.rewriting.method import EMBEDDING
+from stylesteer.steering.artefact import FolderArtefact
 
 # The executor is not known yet, but a cluster's has a limit on submitted jobs.
 ON_CLUSTER = workflow.remote_exec or bool(workflow.nodes and shutil.which("sbatch"))
 
 try:
-    plan = Plan(config, Path(workflow.basedir, "config", "benchmarks"))
-    # Each cluster job reads this file again, perhaps with no network.
+    with plugin_errors():
+        plan = Plan(config, Path(workflow.basedir, "config", "benchmarks"), workflow.configfiles)
+        # Each cluster job reads this file again, perhaps with no network.
+        if workflow.is_main_process:
+            plan.check_models()
     if workflow.is_main_process:
-        plan.check_models()
         for warning in [*plan.warnings, *(scheduling.misfits(plan) if ON_CLUSTER else [])]:
             logger.warning(f"Warning: {warning}\n")
 except UserError as error:
     sys.exit(explain(error))
 
+config["job_context"] = plan.job_context
 RUN = plan.root
 GPUS = len(visible_gpus())
 THREADS = plan.config.jobs.threads
@@ -41,7 +46,7 @@ wildcard_constraints:
     group=r"[^/]+",
     model=r"[^/]+",
     scorer=r"[^/]+",
-    selector=r"[^/]+",
+    ranking=r"[^/]+",
     shard=r"[^/]+",
 
 

@@ -3,7 +3,7 @@
 
 rule prepare_benchmark:
     input:
-        lambda w: sources(plan.benchmarks[w.benchmark]),
+        sources=lambda w: sources(plan.benchmarks[w.benchmark]),
     output:
         splits=f"{RUN}/data/{{benchmark}}/splits.parquet",
         filters=f"{RUN}/data/{{benchmark}}/filters.json",
@@ -16,7 +16,6 @@ rule prepare_benchmark:
     resources:
         **resources_of("prepare_benchmark"),
     params:
-        spec=lambda w: spec.prepare(plan, w.benchmark),
-        download_dir=lambda w: str(plan.download_dir),
+        call=lambda w: calls.prepare(plan, w.benchmark),
     script:
-        "../scripts/prepare_benchmark.py"
+        "../scripts/job.py"

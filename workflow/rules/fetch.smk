@@ -1,7 +1,5 @@
 # Downloads. They run where Snakemake does, since compute nodes may be offline.
 
-from stylesteer.corpora.sources import Dataset, File
-
 
 rule fetch_model:
     output:
@@ -14,10 +12,10 @@ rule fetch_model:
     conda:
         ENVIRONMENT
     params:
-        name=lambda w: plan.models[w.model],
+        call=lambda w: download("fetch.pin_model", name=plan.models[w.model]),
         stamp=lambda w: str(folder_stamp(plan.models[w.model])),
     script:
-        "../scripts/fetch_model.py"
+        "../scripts/job.py"
 
 
 rule fetch_corpus:
@@ -28,32 +26,14 @@ rule fetch_corpus:
     benchmark:
         f"{RUN}/timings/fetch_corpus/{{file}}.tsv"
     wildcard_constraints:
-        file=downloads_of(File),
+        file=one_of(plan.downloads),
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        source=lambda w: plan.downloads[w.file].model_dump_json(),
+        call=lambda w: download("fetch.fetch_source", source=plan.downloads[w.file]),
     script:
-        "../scripts/fetch_corpus.py"
-
-
-rule fetch_dataset:
-    output:
-        f"{RUN}/downloads/{{file}}",
-    log:
-        f"{RUN}/logs/fetch_dataset/{{file}}.log",
-    benchmark:
-        f"{RUN}/timings/fetch_dataset/{{file}}.tsv"
-    wildcard_constraints:
-        file=downloads_of(Dataset),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        source=lambda w: plan.downloads[w.file].model_dump_json(),
-    script:
-        "../scripts/fetch_dataset.py"
+        "../scripts/job.py"
 
 
 rule fetch_metric:
@@ -67,21 +47,23 @@ rule fetch_metric:
     conda:
         ENVIRONMENT
     params:
-        metric=lambda w: spec.metric(plan, w.scorer),
+        call=lambda w: download("fetch.fetch_metric", metric=METRICS[w.scorer]),
     script:
-        "../scripts/fetch_metric.py"
+        "../scripts/job.py"
 
 
 # With no output, it runs whenever it is asked for.
 rule fetch:
     input:
         [f"{RUN}/downloads/{path}" for path in plan.downloads],
-        metrics(*plan.config.scorers.evaluate),
+        metrics(*METRICS),
         models=snapshots(*plan.models.values()),
     log:
         f"{RUN}/logs/fetch.log",
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        call=lambda w: download("fetch.restore_models"),
     script:
-        "../scripts/restore_models.py"
+        "../scripts/job.py"

@@ -3,9 +3,7 @@
 
 rule generate:
     input:
-        unpack(steering),
-        model=[f"{RUN}/models/{{model}}.json"],
-        splits=splits,
+        unpack(lambda w: learnt(w.model, w.shard, plan.methods_of(w.group).values())),
     output:
         f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",
     log:
@@ -20,11 +18,11 @@ rule generate:
     resources:
         **resources_of("generate"),
     params:
-        spec=lambda w: spec.generate(plan, w.model, w.group, w.shard),
+        call=lambda w: calls.generate(plan, w.model, w.group, w.shard),
         # Not an output: Snakemake would delete it just when it is needed.
-        saved=lambda w: f"{RUN}/completions",
+        completions=lambda w: f"{RUN}/completions",
     script:
-        "../scripts/generate.py"
+        "../scripts/job.py"
 
 
 rule write_controls:
@@ -42,15 +40,15 @@ rule write_controls:
     conda:
         ENVIRONMENT
     params:
-        spec=lambda w: spec.controls(plan, w.model, w.group, w.shard),
+        call=lambda w: calls.controls(plan, w.model, w.group, w.shard),
     script:
-        "../scripts/write_controls.py"
+        "../scripts/job.py"
 
 
 rule trace_layers:
     input:
         model=f"{RUN}/models/{{model}}.json",
-        splits=[f"{RUN}/data/{plan.directions[0].benchmark}/splits.parquet"],
+        splits=[f"{RUN}/data/{plan.directions[0][0]}/splits.parquet"],
     output:
         f"{RUN}/traces/{{model}}.json",
     log:
@@ -63,6 +61,6 @@ rule trace_layers:
     resources:
         **resources_of("trace_layers"),
     params:
-        spec=lambda w: spec.trace(plan),
+        call=lambda w: calls.trace(plan),
     script:
-        "../scripts/trace_layers.py"
+        "../scripts/job.py"

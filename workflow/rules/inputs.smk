@@ -1,8 +1,10 @@
 # The files that rules read, where that takes more than a line to say.
 
-from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
+from stylesteer.report.targets import FIGURE_PATHS, TABLE_PATHS
 
 KNN = f"{RUN}/knn"
+SCORERS = plan.config.scorers
+METRICS = {each.name: each for each in SCORERS.evaluate}
 FIGURES = [name for name, target in plan.targets.items() if target.figure]
 TABLE_FILES = {kind: f"{RUN}/{path}" for kind, path in TABLE_PATHS.items()}
 FIGURE_FILES = {kind: f"{RUN}/{path}" for kind, path in FIGURE_PATHS.items()}
@@ -12,13 +14,8 @@ def sources(entry):
     return [str(path) for path in plan.sources_of(entry)]
 
 
-def downloads_of(kind):
-    return one_of(path for path, source in plan.downloads.items() if isinstance(source, kind))
-
-
-def metrics(*scorers):
-    names = (each.name for each in scorers if each in plan.config.scorers.evaluate)
-    return [f"{RUN}/downloads/metrics/{name}.json" for name in names]
+def metrics(*names):
+    return [f"{RUN}/downloads/metrics/{name}.json" for name in names if name in METRICS]
 
 
 def snapshots(*names):
@@ -29,26 +26,41 @@ def splits(wildcards):
     return [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(wildcards.shard)]
 
 
-def classifiers(shard):
-    benchmarks = [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
-    return [each.classifier.model for each in benchmarks if each.classifier]
+def scorer_models(shards, *scores):
+    benchmarks = [plan.benchmarks[name] for shard in shards for name in plan.benchmarks_of(shard)]
+    classifiers = [each.classifier.model for each in benchmarks if each.classifier]
+    return snapshots(SCORERS.perplexity, *classifiers, *(m for e in scores for m in e.models))
 
 
-def steering(w):
-    needs, shards = plan.needs_of(w.group), plan.shards(w.shard)
-    statistics = [f"{RUN}/statistics/{w.model}/{shard}.safetensors" for shard in shards]
-    stores = [f"{RUN}/datastores/{w.model}/{shard}" for shard in shards]
-    encoder = snapshots(plan.config.selector)
+def artefact_path(kind, model, shard):
+    suffix = "" if issubclass(kind, FolderArtefact) else ".safetensors"
+    return f"{RUN}/{kind.name}/{model}/{shard}{suffix}"
+
+
+def learnt(model, shard, methods, folders=True):
+    """What the style models of a shard are made from, to run these methods."""
+    [whole] = plan.shards(shard)
+    kinds = {kind for method in methods for kind in method.artefacts if not kind.uses_encoder}
+    rankings = sorted({name for method in methods for name in method.tuned_rankings})
+    encoder = any(method.uses_encoder for method in methods)
     return {
-        "statistics": statistics if "statistics" in needs else [],
-        "choices": [
-            f"{RUN}/tuning/{w.model}/{selector}/{shard}.json"
-            for selector in plan.selectors_of(w.group)
-            for shard in shards
-        ],
-        "stores": stores if "store" in needs else [],
-        "encoder": encoder if needs & EMBEDDING else [],
+        "model": f"{RUN}/models/{model}.json",
+        "splits": [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(shard)],
+        "choices": [f"{RUN}/tuning/{model}/{name}/{whole}.json" for name in rankings],
+        "selector": snapshots(plan.config.selector) if encoder else [],
+        **{
+            f"learnt_{kind.name}": artefact_path(kind, model, whole)
+            for kind in sorted(kinds, key=lambda kind: kind.name)
+            if folders or not issubclass(kind, FolderArtefact)
+        },
     }
+
+
+def pack_parts(w):
+    shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
+    parts = learnt(slug(plan.config.models[0]), shard, plan.methods.values(), folders=False)
+    models = [*snapshots(SCORERS.similarity), *scorer_models([shard])]
+    return parts | {"judges": f"{RUN}/judges/{shard}.json", "models": models}
 
 
 def corpora(names):
@@ -61,7 +73,7 @@ def base(w):
 
 
 def parents(w):
-    return f"{KNN}/pretrained/{plan.knn.shard(plan.knn.units(w.shard)[0].parent)}"
+    return f"{KNN}/pretrained/{plan.knn.shard(plan.knn.variants(w.shard)[0].parent)}"
 
 
 def finetuned(w):
@@ -72,7 +84,7 @@ def finetuned(w):
     }
 
 
-def knn_evidence(target):
+def knn_table_inputs(target):
     knn = plan.knn
     by_kind = {
         kind: expand(f"{KNN}/{kind}/{{shard}}.parquet", shard=knn.shards())
@@ -86,11 +98,6 @@ def knn_evidence(target):
     return found | {kind: by_kind[kind] for kind in target.needs}
 
 
-def scorer_model(w):
-    scorer = plan.measures_of(w.table)[w.scorer]
-    return snapshots(scorer) if scorer in plan.models.values() else []
-
-
 def target_files(name):
     files = TABLE_FILES | FIGURE_FILES if name in FIGURES else TABLE_FILES
     return [*expand(list(files.values()), table=name), f"{RUN}/metrics.csv", f"{RUN}/config.yaml"]
@@ -102,12 +109,12 @@ def scores_of(model, groups):
     )
 
 
-def evidence(w):
+def table_inputs(w):
     target, model = plan.targets[w.table], plan.model_of(w.table)
     if target.unavailable:
         return {}
     if target.layout == "knn":
-        return knn_evidence(target)
+        return knn_table_inputs(target)
     by_shard = {
         "judges": f"{RUN}/judges/{{shard}}.json",
         "statistics": f"{RUN}/statistics/{model}/{{shard}}.safetensors",

@@ -1,11 +1,11 @@
 # The style kNN-LM: corpora, trained models, datastores, continuations and the survey.
 
-from stylesteer.pipeline.knn import params as knn_spec
+from stylesteer.pipeline import knn_params as knn_calls
 
 
 rule prepare_corpus:
     input:
-        lambda w: sources(plan.knn.entries[w.corpus]),
+        sources=lambda w: sources(plan.knn.entries[w.corpus]),
     output:
         f"{KNN}/data/{{corpus}}.parquet",
     log:
@@ -17,15 +17,14 @@ rule prepare_corpus:
     resources:
         **resources_of("prepare_corpus"),
     params:
-        spec=lambda w: knn_spec.corpus(plan, w.corpus),
-        download_dir=lambda w: str(plan.download_dir),
+        call=lambda w: knn_calls.corpus(plan.knn, w.corpus),
     script:
-        "../scripts/prepare_corpus.py"
+        "../scripts/job.py"
 
 
 rule build_vocabulary:
     input:
-        lambda w: corpora(plan.knn.entries),
+        corpora=lambda w: corpora(plan.knn.entries),
     output:
         f"{KNN}/vocabulary.json",
     log:
@@ -37,9 +36,9 @@ rule build_vocabulary:
     resources:
         **resources_of("build_vocabulary"),
     params:
-        code=lambda w: knn_spec.vocabulary(),
+        call=lambda w: call("knn.prepare.write_vocabulary"),
     script:
-        "../scripts/build_vocabulary.py"
+        "../scripts/job.py"
 
 
 rule pretrain:
@@ -59,11 +58,11 @@ rule pretrain:
     resources:
         **resources_of("pretrain"),
     params:
-        spec=lambda w: knn_spec.train(plan, w.shard, "pretrained"),
+        call=lambda w: knn_calls.train(plan.knn, w.shard, "pretrained"),
         # Not an output: Snakemake would delete it just when it is needed.
-        workshop=lambda w: f"{KNN}/checkpoints/pretrained.{w.shard}",
+        checkpoints=lambda w: f"{KNN}/checkpoints/pretrained.{w.shard}",
     script:
-        "../scripts/train.py"
+        "../scripts/job.py"
 
 
 rule finetune:
@@ -83,10 +82,10 @@ rule finetune:
     resources:
         **resources_of("finetune"),
     params:
-        spec=lambda w: knn_spec.train(plan, w.shard, "finetuned"),
-        workshop=lambda w: f"{KNN}/checkpoints/finetuned.{w.shard}",
+        call=lambda w: knn_calls.train(plan.knn, w.shard, "finetuned"),
+        checkpoints=lambda w: f"{KNN}/checkpoints/finetuned.{w.shard}",
     script:
-        "../scripts/train.py"
+        "../scripts/job.py"
 
 
 rule build_datastores:
@@ -104,9 +103,9 @@ rule build_datastores:
     resources:
         **resources_of("build_datastores"),
     params:
-        spec=lambda w: knn_spec.stores(plan, w.shard),
+        call=lambda w: knn_calls.stores(plan.knn, w.shard),
     script:
-        "../scripts/build_datastores.py"
+        "../scripts/job.py"
 
 
 rule evaluate_models:
@@ -126,9 +125,9 @@ rule evaluate_models:
     resources:
         **resources_of("evaluate_models"),
     params:
-        spec=lambda w: knn_spec.evaluate(plan, w.shard),
+        call=lambda w: knn_calls.evaluate(plan.knn, w.shard, "losses"),
     script:
-        "../scripts/evaluate_models.py"
+        "../scripts/job.py"
 
 
 rule evaluate_datastores:
@@ -147,9 +146,9 @@ rule evaluate_datastores:
     resources:
         **resources_of("evaluate_datastores"),
     params:
-        spec=lambda w: knn_spec.evaluate(plan, w.shard),
+        call=lambda w: knn_calls.evaluate(plan.knn, w.shard, "retrieval"),
     script:
-        "../scripts/evaluate_datastores.py"
+        "../scripts/job.py"
 
 
 rule continue_prompts:
@@ -168,15 +167,15 @@ rule continue_prompts:
     resources:
         **resources_of("continue_prompts"),
     params:
-        spec=lambda w: knn_spec.generate(plan, w.shard),
+        call=lambda w: knn_calls.generate(plan.knn, w.shard),
     script:
-        "../scripts/continue_prompts.py"
+        "../scripts/job.py"
 
 
 rule score_continuations:
     input:
         models=lambda w: snapshots(plan.config.scorers.perplexity, *plan.knn.classifiers),
-        corpora=lambda w: corpora(plan.knn.corpora),
+        splits=lambda w: corpora(plan.knn.corpora),
         continuations=lambda w: expand(rules.continue_prompts.output, shard=plan.knn.shards()),
     output:
         judges=f"{KNN}/judges.json",
@@ -191,15 +190,14 @@ rule score_continuations:
     resources:
         **resources_of("score_continuations"),
     params:
-        spec=lambda w: knn_spec.judges(plan),
-        code=lambda w: knn_spec.score(),
+        call=lambda w: knn_calls.score(plan.knn, SCORERS.perplexity),
     script:
-        "../scripts/score_continuations.py"
+        "../scripts/job.py"
 
 
 rule write_survey:
     input:
-        lambda w: expand(
+        continuations=lambda w: expand(
             rules.continue_prompts.output,
             shard=plan.knn.shards(plan.knn.settings.backbones[0].name),
         ),
@@ -214,7 +212,7 @@ rule write_survey:
     conda:
         ENVIRONMENT
     params:
-        spec=lambda w: knn_spec.survey(plan),
+        call=lambda w: knn_calls.survey(plan.knn),
         archive=lambda w: f"{KNN}/survey_keys",
     script:
-        "../scripts/write_survey.py"
+        "../scripts/job.py"

@@ -19,9 +19,9 @@ rule try_model:
     resources:
         **resources_of("try_model"),
     params:
-        spec=lambda w: spec.try_model(plan, w.model),
+        call=lambda w: calls.try_model(plan, w.model),
     script:
-        "../scripts/try_model.py"
+        "../scripts/job.py"
 
 
 rule try_scorers:
@@ -43,9 +43,9 @@ rule try_scorers:
     resources:
         **resources_of("try_scorers"),
     params:
-        spec=lambda w: spec.try_scorers(plan),
+        call=lambda w: calls.try_scorers(plan),
     script:
-        "../scripts/try_scorers.py"
+        "../scripts/job.py"
 
 
 rule preflight:

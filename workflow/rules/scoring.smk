@@ -1,11 +1,9 @@
 # Judges, and the scores of each output.
 
-SCORERS = plan.config.scorers
-
 
 rule prepare_judges:
     input:
-        models=lambda w: snapshots(SCORERS.perplexity, *classifiers(w.shard)),
+        models=lambda w: scorer_models([w.shard]),
         splits=splits,
     output:
         f"{RUN}/judges/{{shard}}.json",
@@ -19,14 +17,18 @@ rule prepare_judges:
     resources:
         **resources_of("prepare_judges"),
     params:
-        spec=lambda w: spec.judges(plan, w.shard),
+        call=lambda w: calls.judges(plan, w.shard),
     script:
-        "../scripts/prepare_judges.py"
+        "../scripts/job.py"
 
 
 rule score:
     input:
-        models=lambda w: snapshots(SCORERS.similarity, SCORERS.perplexity, *classifiers(w.shard)),
+        models=lambda w: [
+            *snapshots(SCORERS.similarity),
+            *scorer_models([w.shard], *plan.further_scores_of(w.group)),
+        ],
+        metrics=lambda w: metrics(*(each.label for each in plan.further_scores_of(w.group))),
         judges=f"{RUN}/judges/{{shard}}.json",
         outputs=lambda w: [
             f"{RUN}/outputs/{w.model}/{w.group}/{shard}.parquet"
@@ -44,20 +46,20 @@ rule score:
     resources:
         **resources_of("score"),
     params:
-        spec=lambda w: spec.score(plan),
+        call=lambda w: calls.score(plan, w.group),
     script:
-        "../scripts/score.py"
+        "../scripts/job.py"
 
 
 rule measure:
     input:
-        models=scorer_model,
-        metrics=lambda w: metrics(plan.measures_of(w.table)[w.scorer]),
-        outputs=lambda w: [
-            f"{RUN}/outputs/{plan.model_of(w.table)}/{group}/{shard}.parquet"
-            for group in plan.groups_of(w.table)
-            for shard in plan.shards(fine=True)
+        models=lambda w: [
+            *snapshots(SCORERS.similarity),
+            *scorer_models(plan.shards(), plan.measures_of(w.table)[w.scorer]),
         ],
+        metrics=lambda w: metrics(w.scorer),
+        judges=expand(rules.prepare_judges.output, shard=plan.shards()),
+        scores=lambda w: scores_of(plan.model_of(w.table), plan.groups_of(w.table)),
     output:
         f"{RUN}/measures/{{table}}/{{scorer}}.parquet",
     log:
@@ -70,6 +72,6 @@ rule measure:
     resources:
         **resources_of("measure"),
     params:
-        spec=lambda w: spec.measure(plan, w.table, w.scorer),
+        call=lambda w: calls.measure(plan, w.table, w.scorer),
     script:
-        "../scripts/measure.py"
+        "../scripts/job.py"

@@ -1,61 +1,69 @@
-# What methods steer with: activation statistics, k chosen on validation, and datastores.
+# The style models: what they learn with the model, k chosen on validation, and their packs.
 
+FIT_RULES = {"statistics": "collect_statistics", "datastores": "build_style_stores"}
 
-rule collect_statistics:
-    input:
-        model=f"{RUN}/models/{{model}}.json",
-        splits=splits,
-    output:
-        f"{RUN}/statistics/{{model}}/{{shard}}.safetensors",
-    log:
-        f"{RUN}/logs/collect_statistics/{{model}}/{{shard}}.log",
-    benchmark:
-        f"{RUN}/timings/collect_statistics/{{model}}/{{shard}}.tsv"
-    conda:
-        ENVIRONMENT
-    threads: THREADS
-    resources:
-        **resources_of("collect_statistics"),
-    params:
-        spec=lambda w: spec.statistics(plan, w.shard),
-    script:
-        "../scripts/collect_statistics.py"
+for kind in [each for each in plan.artefacts.values() if not each.uses_encoder]:
+    name = FIT_RULES.get(kind.name, f"fit_{kind.name}")
+    path = artefact_path(kind, "{model}", "{shard}")
+
+    rule:
+        name:
+            name
+        input:
+            model=f"{RUN}/models/{{model}}.json",
+            splits=splits,
+        output:
+            directory(path) if issubclass(kind, FolderArtefact) else path,
+        log:
+            f"{RUN}/logs/{name}/{{model}}/{{shard}}.log",
+        benchmark:
+            f"{RUN}/timings/{name}/{{model}}/{{shard}}.tsv"
+        conda:
+            ENVIRONMENT
+        threads: THREADS
+        resources:
+            **resources_of(name),
+        params:
+            call=lambda w, kind=kind: calls.fit(plan, kind, w.shard),
+        script:
+            "../scripts/job.py"
 
 
 rule choose_k:
     input:
-        f"{RUN}/scores/{{model}}/sweep.{{selector}}/{{shard}}.parquet",
+        scores=f"{RUN}/scores/{{model}}/sweep.{{ranking}}/{{shard}}.parquet",
     output:
-        f"{RUN}/tuning/{{model}}/{{selector}}/{{shard}}.json",
+        f"{RUN}/tuning/{{model}}/{{ranking}}/{{shard}}.json",
     log:
-        f"{RUN}/logs/choose_k/{{model}}/{{selector}}/{{shard}}.log",
+        f"{RUN}/logs/choose_k/{{model}}/{{ranking}}/{{shard}}.log",
     benchmark:
-        f"{RUN}/timings/choose_k/{{model}}/{{selector}}/{{shard}}.tsv"
+        f"{RUN}/timings/choose_k/{{model}}/{{ranking}}/{{shard}}.tsv"
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        spec=lambda w: spec.choose(plan),
+        call=lambda w: call("tuning.write_choice", ranking=w.ranking, by=plan.tuned_by),
     script:
-        "../scripts/choose_k.py"
+        "../scripts/job.py"
 
 
-rule build_style_stores:
+rule export_pack:
     input:
-        model=f"{RUN}/models/{{model}}.json",
-        splits=splits,
+        unpack(pack_parts),
     output:
-        directory(f"{RUN}/datastores/{{model}}/{{shard}}"),
+        f"{RUN}/packs/{{benchmark}}.pack",
     log:
-        f"{RUN}/logs/build_style_stores/{{model}}/{{shard}}.log",
+        f"{RUN}/logs/export_pack/{{benchmark}}.log",
     benchmark:
-        f"{RUN}/timings/build_style_stores/{{model}}/{{shard}}.tsv"
+        f"{RUN}/timings/export_pack/{{benchmark}}.tsv"
+    wildcard_constraints:
+        benchmark=one_of(plan.benchmarks),
     conda:
         ENVIRONMENT
     threads: THREADS
     resources:
-        **resources_of("build_style_stores"),
+        **resources_of("export_pack"),
     params:
-        spec=lambda w: spec.style_stores(plan, w.shard),
+        call=lambda w: calls.export(plan, w.benchmark),
     script:
-        "../scripts/build_style_stores.py"
+        "../scripts/job.py"

@@ -1,9 +1,9 @@
-# Tables, figures and the report, and a target for each by its name.
+# Tables, figures and the report.
 
 
 rule write_table:
     input:
-        unpack(evidence),
+        unpack(table_inputs),
     output:
         **TABLE_FILES,
     log:
@@ -16,9 +16,9 @@ rule write_table:
     conda:
         ENVIRONMENT
     params:
-        spec=lambda w: spec.table(plan, w.table),
+        call=lambda w: calls.table(plan, w.table),
     script:
-        "../scripts/write_table.py"
+        "../scripts/job.py"
 
 
 use rule write_table as write_figure with:
@@ -46,14 +46,14 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        spec=lambda w: spec.report(plan),
+        call=lambda w: call("report.write_report", run=plan.config.run, offensive=plan.offensive),
     script:
-        "../scripts/write_report.py"
+        "../scripts/job.py"
 
 
 rule gather_metrics:
     input:
-        requested_summaries,
+        summaries=requested_summaries,
     output:
         f"{RUN}/metrics.csv",
     log:
@@ -63,8 +63,10 @@ rule gather_metrics:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        call=lambda w: call("tables.write_metrics"),
     script:
-        "../scripts/gather_metrics.py"
+        "../scripts/job.py"
 
 
 rule save_config:
@@ -78,22 +80,6 @@ rule save_config:
     conda:
         ENVIRONMENT
     params:
-        text=lambda w: spec.resolved_config(plan),
+        call=lambda w: call("config.save_config", text=calls.resolved_config(plan)),
     script:
-        "../scripts/save_config.py"
-
-
-rule report:
-    input:
-        f"{RUN}/report.html",
-        f"{RUN}/metrics.csv",
-        f"{RUN}/config.yaml",
-
-
-for target in plan.targets:
-
-    rule:
-        name:
-            target
-        input:
-            target_files(target),
+        "../scripts/job.py"

@@ -2,12 +2,13 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     StringConstraints,
     TypeAdapter,
     ValidationError,
@@ -36,6 +37,13 @@ def _count_or(word: str) -> BeforeValidator:
 
 CountOrAll = Annotated[int | Literal["all"], _count_or("all")]
 CountOrAuto = Annotated[int | Literal["auto"], _count_or("auto")]
+Dtype = Literal["auto", "float32", "bfloat16", "float16"]
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+def limit(count: CountOrAll) -> slice:
+    """The first `count`."""
+    return slice(None if count == "all" else count)
 
 
 class Settings(BaseModel):
@@ -45,6 +53,9 @@ class Settings(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True
     )
 
+    # Keys of earlier releases, and what each is called now.
+    aliases: ClassVar[dict[str, str]] = {}
+
     @classmethod
     def by_key(cls) -> dict[str, FieldInfo]:
         """The fields, as users write them. `lambda` cannot be a name in Python."""
@@ -52,15 +63,18 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys_and_stray_booleans(cls, given: Any) -> Any:
+    def _check_keys(cls, given: Any) -> Any:
+        """Refuse unknown keys and stray booleans."""
         if isinstance(given, Mapping):
             fields = cls.by_key()
+            given = {cls.aliases.get(key, key): value for key, value in given.items()}
             for key in given:
                 if key not in fields:
                     raise ValueError(unknown("key", str(key), fields))
                 # pydantic would read true as 1.
                 items = given[key] if isinstance(given[key], list) else [given[key]]
-                if fields[key].annotation is not bool and bool in map(type, items):
+                kinds = fields[key].annotation, *get_args(fields[key].annotation)
+                if bool not in kinds and bool in map(type, items):
                     raise ValueError(f"{key} cannot be true or false; quote it if it is a word")
         return given
 
@@ -71,6 +85,12 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(name, names, n=1)
     guess = f" Did you mean '{close[0]}'?" if close else ""
     return f"unknown {kind} '{name}'.{guess} Choose from: {', '.join(names)}"
+
+
+def check_known(kind: str, names: Iterable[str], known: Iterable[str], where: str = "") -> None:
+    known = list(known)
+    if others := set(names) - set(known):
+        raise UserError(f"{where}: " * bool(where) + unknown(kind, min(others), known))
 
 
 def parse(kind: type[T], given: Any, where: str) -> T:

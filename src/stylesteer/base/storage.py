@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,12 +17,15 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-# Raise a version only together with a migration of the older one.
-VERSION = 1
+# Of the formats that are past version 1. Raise one only together with a migration.
+VERSIONS = {"style pack": 2}
 _KEY = "stylesteer"
 
 StrPath = str | Path
 Header = dict[str, Any]
+# The files that a job reads and writes, by the names that its rule gives them.
+Inputs = Mapping[str, Sequence[StrPath]]
+Outputs = Mapping[str, StrPath]
 
 
 def digest(value: Any) -> str:
@@ -136,13 +139,13 @@ def _checksum(arrays: Mapping[str, "NDArray[Any]"], header: Header) -> str:
 
 
 def _labelled(kind: str, content: Mapping[str, Any]) -> Header:
-    return {"format": kind, "version": VERSION, **content}
+    return {"format": kind, "version": VERSIONS.get(kind, 1), **content}
 
 
 def _checked(header: Header, path: StrPath, kind: str) -> Header:
     if header["format"] != kind:
         raise UserError(f"{path} holds {header['format']}, not {kind}.")
-    if header["version"] > VERSION:
+    if header["version"] > VERSIONS.get(kind, 1):
         raise UserError(f"{path} was written by a later stylesteer. Upgrade to open it.")
     return {key: value for key, value in header.items() if key not in ("format", "version")}
 

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from stylesteer.base.errors import UserError, explain
+from stylesteer.base.plugins import plugin_errors
 from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
 from stylesteer.cli.learn import learn
@@ -37,6 +38,7 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
-        app()
+        with plugin_errors():
+            app()
     except (UserError, OSError) as error:
         sys.exit(explain(error))

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from stylesteer.cli.options import AsJson, Assignments, InputFile, Model, read_assignments
-from stylesteer.engine.settings import DECODINGS
+from stylesteer.base.plugins import load_plugins
+from stylesteer.cli.options import AsJson, Assignments, InputFile, Model, Plugins, read_assignments
+from stylesteer.engine.rule import DECODINGS
 from stylesteer.files.reading import read_lines
 from stylesteer.rewriting.continuation import check_lengths, continue_prompts, read_settings
 
@@ -21,8 +22,10 @@ def continue_(
     assignments: Assignments = None,
     max_new_tokens: Annotated[int, typer.Option(min=1)] = 64,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """Continue raw prompts, one a line, and print the new text."""
+    load_plugins(plugins or ())
     rule, settings = read_settings(decoding, read_assignments(assignments), datastore)
     name, prompts = read_lines(file)
     check_lengths(prompts, name)

@@ -7,13 +7,12 @@ from typing import Annotated
 import typer
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import parse
+from stylesteer.base.settings import Dtype, parse
 from stylesteer.base.storage import replacing
 from stylesteer.cli.options import Assignments, InputFile, Model, read_assignments
-from stylesteer.engine.settings import Dtype
 from stylesteer.files.reading import read_lines
-from stylesteer.knnlm.settings import Search
 from stylesteer.rewriting.continuation import check_lengths
+from stylesteer.steering.datastore.settings import Search
 
 
 class DatastoreSettings(Search):

@@ -8,9 +8,10 @@ from typing import Annotated
 import typer
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import parse
 from stylesteer.base.storage import replacing
-from stylesteer.cli.options import Assignments, Column, read_assignments, read_pairs
+from stylesteer.cli.options import Assignments, Column, Plugins, read_assignments, read_pairs
 from stylesteer.files.reading import opened
 from stylesteer.rewriting.packs import pack as packs
 from stylesteer.rewriting.packs.settings import LearnSettings
@@ -33,8 +34,10 @@ def learn(
         bool, typer.Option(help="Keep example sentences in the pack. Leave them out to share it.")
     ] = True,
     assignments: Assignments = None,
+    plugins: Plugins = None,
 ) -> None:
     """Learn two styles from examples, and write a style pack."""
+    load_plugins(plugins or ())
     files = {name: Path(path).expanduser() for name, path in read_pairs(style, "--style").items()}
     descriptions = read_pairs(describe, "--describe")
     settings = parse(LearnSettings, read_assignments(assignments), "--set")

@@ -19,6 +19,10 @@ Model = Annotated[str, typer.Option(help="A Hugging Face id or a folder.")]
 Pack = Annotated[Path, typer.Argument(help="A file from `stylesteer learn`.")]
 To = Annotated[str, typer.Option(metavar="NAME", help="The target style.")]
 Column = Annotated[str | None, typer.Option(help="In a table, the column that has the text.")]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugin", metavar="FILE", help="Run this Python file, to add its parts."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 
 
@@ -36,10 +40,12 @@ def read_pairs(given: list[str] | None, option: str) -> dict[str, str]:
 
 
 def read_assignments(assignments: list[str] | None) -> dict[str, Any]:
-    values = {}
-    for key, value in read_pairs(assignments, "--set").items():
-        try:
-            values[key] = yaml.safe_load(value)
-        except (yaml.YAMLError, ValueError):
-            raise UserError(f"--set {key}={value}: the value is not valid YAML.") from None
-    return values
+    pairs = read_pairs(assignments, "--set")
+    return {key: read_yaml(value, f"--set {key}={value}") for key, value in pairs.items()}
+
+
+def read_yaml(text: str, where: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except (yaml.YAMLError, ValueError):
+        raise UserError(f"{where}: the value is not valid YAML.") from None

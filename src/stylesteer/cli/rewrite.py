@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.plugins import load_plugins
 from stylesteer.base.progress import progress
 from stylesteer.cli.options import (
     AsJson,
@@ -15,15 +16,18 @@ from stylesteer.cli.options import (
     Column,
     InputFile,
     Pack,
+    Plugins,
     To,
     read_assignments,
+    read_yaml,
 )
 from stylesteer.files.formats import Row
 from stylesteer.files.reading import opened
 from stylesteer.files.writing import write
+from stylesteer.pipeline.config import read_own_methods
 from stylesteer.rewriting.packs.pack import load_pack
 from stylesteer.rewriting.packs.results import Result
-from stylesteer.rewriting.packs.settings import DEFAULT_METHOD, read_method
+from stylesteer.rewriting.packs.settings import DEFAULT_METHOD
 
 
 def rewrite(
@@ -31,21 +35,29 @@ def rewrite(
     file: InputFile = None,
     *,
     to: To,
-    method: Annotated[str, typer.Option(help="Any method of the tables.")] = DEFAULT_METHOD,
+    method: Annotated[
+        str, typer.Option(help="A method's name, or its keys in YAML: '{vector: {}}'.")
+    ] = DEFAULT_METHOD,
+    configfile: Annotated[
+        Path | None, typer.Option(help="Take further methods and plug-ins from this config.")
+    ] = None,
     column: Column = None,
     model: Annotated[str | None, typer.Option(help="The pack's model, if it has moved.")] = None,
     out: Annotated[Path | None, typer.Option(help="Write here, in the suffix's format.")] = None,
     assignments: Assignments = None,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """Rewrite text in one of a pack's styles."""
+    load_plugins(plugins or ())
     settings, styles = read_assignments(assignments), load_pack(pack, model)
-    read_method(method, settings)  # A key such as `to` would clash with an argument below.
-    styles.stream([], to, method, **settings)  # Refuse what it can before waiting for input.
+    own = read_own_methods(configfile) if configfile else {}
+    given = read_yaml(method, "--method") if set(method) & set(":{") else own.get(method, method)
+    styles._stream([], to, given, settings)  # Refuse what it can before waiting for input.
     if out and out.resolve() in (pack.resolve(), file and file.resolve()):
         raise UserError(f"--out {out} is the pack or the input. Name another file.")
     with opened(file, column) as (document, count):
-        results = styles.stream((row.text for row in document.rows()), to, method, **settings)
+        results = styles._stream((row.text for row in document.rows()), to, given, settings)
         write(document, _watched(document.rows(), results, count), out, as_json)
 
 

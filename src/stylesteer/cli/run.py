@@ -1,5 +1,6 @@
 """`stylesteer run`."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -7,12 +8,15 @@ from typing import Annotated
 
 import typer
 
+from stylesteer.cli.options import Plugins
+
 _PACKAGE = Path(__file__).parent.parent
 _NAMES_A_FILE = ("--configfile", "--configfiles", "--profile")
 
 
 def run(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="[SNAKEMAKE ARGUMENTS]")] = None,
+    plugins: Plugins = None,
 ) -> None:
     """Run the workflow, and write results/ in this folder.
 
@@ -21,7 +25,16 @@ def run(
     """
     root = workflow_root()
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
-    os.execv(sys.executable, [*command, *located(arguments or [], root)])
+    arguments = located(arguments or [], root)
+    if plugins:
+        # Snakemake heeds only the last --config.
+        places = [place for place, each in enumerate(arguments, 1) if each in ("--config", "-C")]
+        setting = f"plugins={json.dumps([*map(str, plugins)])}"
+        if places:
+            arguments.insert(places[-1], setting)
+        else:
+            arguments += ["--config", setting]
+    os.execv(sys.executable, [*command, *arguments])
 
 
 def workflow_root() -> Path:

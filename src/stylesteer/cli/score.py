@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from stylesteer.cli.options import AsJson, Column, Pack, To
+from stylesteer.base.plugins import load_plugins
+from stylesteer.cli.options import AsJson, Column, Pack, Plugins, To
 from stylesteer.files.formats import Document, Row
 from stylesteer.files.reading import opened
 from stylesteer.files.spreadsheets import unguarded
@@ -23,8 +24,10 @@ def score(
     column: Column = None,
     output_column: Annotated[str | None, typer.Option(help="The column of OUTPUTS.")] = None,
     as_json: AsJson = False,
+    plugins: Plugins = None,
 ) -> None:
     """Rate rewrites for style, meaning and form."""
+    load_plugins(plugins or ())
     styles = load_pack(pack)
     with opened(sources, column) as (document, _):
         before = [_text(document, row) for row in document.rows()]

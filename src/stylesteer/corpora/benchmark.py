@@ -1,5 +1,6 @@
 """A benchmark entry: two styles, their corpus, and what judges them."""
 
+from itertools import permutations
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,6 +9,8 @@ from pydantic import Field, PositiveInt, model_validator
 from stylesteer.base.settings import Name, Settings, unknown
 from stylesteer.corpora.entry import Entry, load_entry
 from stylesteer.corpora.sources import Dataset, File, LineSource, Source, TableSource
+
+Direction = tuple[str, str, str]  # benchmark, source style, target style
 
 
 class Classifier(Settings):
@@ -38,6 +41,10 @@ class Benchmark(Entry):
     train: PositiveInt | None = None
     validation: PositiveInt = 50
     test: PositiveInt = 100
+
+    @property
+    def directions(self) -> list[Direction]:
+        return [(self.name, *pair) for pair in permutations(self.styles, 2)]
 
     def files(self) -> list[File]:
         files: list[File] = []

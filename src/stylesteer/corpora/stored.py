@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 import pandas as pd
 
-from stylesteer.base.settings import CountOrAll
+from stylesteer.base.settings import CountOrAll, limit
 from stylesteer.base.storage import StrPath, read_frame
 
 
@@ -19,7 +19,7 @@ class Splits:
     ) -> pd.DataFrame:
         frame = self._frames[benchmark]
         rows = frame[(frame["split"] == split) & (frame["style"] == style)]
-        return first(rows, count)
+        return rows.iloc[limit(count)]
 
     def documents(
         self, corpus: str, split: str, subsets: Collection[str] = (), count: CountOrAll = "all"
@@ -27,15 +27,11 @@ class Splits:
         """Of a kNN corpus: the first that are in any of `subsets`, if any are given."""
         frame = self._frames[corpus]
         rows = frame[frame["split"] == split]
-        return first(rows[within(rows, subsets)] if subsets else rows, count)
+        return (rows[in_subsets(rows, subsets)] if subsets else rows).iloc[limit(count)]
 
     def texts(self, benchmark: str, split: str, style: str, count: CountOrAll = "all") -> list[str]:
         return self.rows(benchmark, split, style, count)["text"].tolist()
 
 
-def first(rows: pd.DataFrame, count: CountOrAll) -> pd.DataFrame:
-    return rows if count == "all" else rows.head(count)
-
-
-def within(documents: pd.DataFrame, subsets: Collection[str]) -> pd.Series:
+def in_subsets(documents: pd.DataFrame, subsets: Collection[str]) -> pd.Series:
     return ~documents["subsets"].map(set(subsets).isdisjoint).astype(bool)

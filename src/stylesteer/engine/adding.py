@@ -1,4 +1,4 @@
-"""Add a different push to each token of a packed forward pass."""
+"""Add a different steering vector to each token of a packed forward pass."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,37 +8,37 @@ import torch
 from torch import Tensor, nn
 
 from stylesteer.engine.attention import DeviceArray, Ints
+from stylesteer.engine.interventions import SteeringVector
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.steering.push import Push
 
 
 class VectorTable:
-    """Numbers each push that it meets. Number 0 adds nothing."""
+    """Numbers each vector that it meets. Number 0 adds nothing."""
 
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
-        self._numbers: dict[Push | None, int] = {None: 0}
+        self._numbers: dict[SteeringVector | None, int] = {None: 0}
         self._modules: list[list[nn.Module]] = [[]]  # by number
         self._tables: dict[nn.Module, Tensor] = {}  # [numbers, width]
 
-    def number(self, push: Push | None) -> int:
-        if push and push not in self._numbers:
-            self._numbers[push] = len(self._modules)
-            modules = self._model.blocks if push.site == "stream" else self._model.ffn_outputs
-            rows = {m: row for m, row in zip(modules, push.values, strict=True) if row.any()}
+    def number(self, vector: SteeringVector | None) -> int:
+        if vector and vector not in self._numbers:
+            self._numbers[vector] = len(self._modules)
+            modules = self._model.blocks if vector.site == "stream" else self._model.ffn_outputs
+            rows = {m: row for m, row in zip(modules, vector.values, strict=True) if row.any()}
             for module in rows.keys() - self._tables.keys():
-                shape = len(self._modules), push.values.shape[1]
+                shape = len(self._modules), vector.values.shape[1]
                 device = next(module.parameters()).device
                 self._tables[module] = torch.zeros(shape, dtype=self._model.dtype, device=device)
             for module, table in self._tables.items():
                 row = rows.get(module, np.zeros(table.shape[1]))
                 self._tables[module] = torch.cat([table, torch.from_numpy(row).to(table)[None]])
             self._modules.append(list(rows))
-        return self._numbers[push]
+        return self._numbers[vector]
 
     @contextmanager
     def applied(self, numbers: Ints) -> Iterator[None]:
-        """Add push `numbers[t]` to token t."""
+        """Add vector `numbers[t]` to token t."""
         rows = DeviceArray(numbers)
 
         def add(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:

@@ -37,7 +37,7 @@ class Batch:
         self._cache = Cache(slots, capacity)
         self._prefix_cache = Cache(prefix_slots, prefix_capacity)
         self._masks = MaskTable(model, prefix_slots)
-        self._pushes = VectorTable(model)
+        self._vectors = VectorTable(model)
         self._prefixes: list[Prefix | None] = [None] * prefix_slots
         self._prefix_states = [
             model.head.weight.new_zeros(0, model.head.in_features)
@@ -148,11 +148,11 @@ class Batch:
         inputs = self._inputs(tokens, (self._requests[row].style for row in rows))
         numbers, last = np.array(
             [
-                (self._pushes.number(each.push_after(novel)), len(each.own) - 1)
+                (self._vectors.number(each.vector_after(novel)), len(each.own) - 1)
                 for each, novel in zip(self._requests, self._novel, strict=True)
             ]
         )[rows].T
-        with self._pushes.applied(numbers * (offsets >= last)):
+        with self._vectors.applied(numbers * (offsets >= last)):
             return self._forward(inputs, positions, prefixes, packing, wanted)
 
     def _inputs(self, tokens: Tensor, styles: Iterable[float]) -> dict[str, Tensor]:

@@ -12,8 +12,9 @@ from torch import Tensor
 from stylesteer.base.errors import UserError
 from stylesteer.engine.batch import Batch
 from stylesteer.engine.request import Completion, Prefix, Request, Stop
-from stylesteer.engine.rule import Penalty, Row, Rule, Step
+from stylesteer.engine.rule import Rule
 from stylesteer.engine.sizing import Sizes, choose_sizes
+from stylesteer.engine.step import Penalty, Row, Step
 from stylesteer.models.language_model import LanguageModel
 
 log = logging.getLogger(__name__)
@@ -157,7 +158,7 @@ class _Run:
                 row.history = [batch.prefix_states(row.request.prefix), own[:, 0].clone()]
             states = [torch.stack([own[-1] for own in prompts])]
         if self.needs.unmasked:
-            plain = [replace(each, mask=None, push=None) for each in requests]
+            plain = [replace(each, mask=None, vector=None) for each in requests]
             states.append(self.batches[1].add(plain, share=True))
         return states
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from stylesteer.base.errors import UserError
 from stylesteer.engine.attention import DeviceArray, Ints
-from stylesteer.engine.mask import Mask
+from stylesteer.engine.interventions import Mask
 from stylesteer.models.language_model import LanguageModel
 
 

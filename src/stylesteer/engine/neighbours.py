@@ -4,12 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from stylesteer.engine.request import Request
-from stylesteer.engine.rule import Needs, Rule, Step
+from stylesteer.engine.rule import Needs, Rule
+from stylesteer.engine.step import Step
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.steering.datastore.states import key_module
+
+
+def key_module(model: LanguageModel) -> nn.Module:
+    """A key is the input of the last block's FFN, after its norm."""
+    return model.blocks[-1].get_submodule("mlp")
 
 
 class _MixedStep(Step):

@@ -26,7 +26,7 @@ def is_plain_linear(module: nn.Module) -> bool:
 
 
 def linear(module: nn.Linear, inputs: Tensor) -> Tensor:
-    """`module(inputs)`, for a module that this `is_plain_linear`."""
+    """`module(inputs)`, where `is_plain_linear(module)`."""
     rows = inputs.reshape(-1, module.in_features)
     if len(rows) > _MOST_ROWS:
         return nn.functional.linear(inputs, module.weight, module.bias)

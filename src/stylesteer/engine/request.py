@@ -3,13 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from stylesteer.engine.mask import Mask
-from stylesteer.steering.push import Push
-
-if TYPE_CHECKING:
-    from stylesteer.steering.datastore.interpolation import Retrieval
+from stylesteer.engine.interventions import Mask, Mixture, SteeringVector
 
 Stop = Literal["eos", "answer", "length"]
 
@@ -21,9 +17,9 @@ class Request:
     # How many leading tokens other requests have too. It must leave one token or more.
     shared: int = 0
     mask: Mask | None = None
-    push: Push | None = None
+    vector: SteeringVector | None = None
     style: float = 0  # for a model that takes a style value
-    retrieval: "Retrieval | None" = None
+    retrieval: Mixture | None = None
     seed: int = 0
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None
@@ -36,9 +32,13 @@ class Request:
     def prefix(self) -> "Prefix":
         return Prefix(self.prompt[: self.shared], self.mask, self.style if self.shared else 0)
 
-    def push_after(self, novel: int) -> Push | None:
-        """The push in force once `novel` new tokens are not among the prompt's own."""
-        return None if self.push and self.push.budget and novel >= self.push.budget else self.push
+    def vector_after(self, novel: int) -> SteeringVector | None:
+        """The vector in force once `novel` new tokens are not among the prompt's own."""
+        return (
+            None
+            if self.vector and self.vector.budget and novel >= self.vector.budget
+            else self.vector
+        )
 
     def reads_like(self, other: "Request") -> bool:
         """Whether both have the same keys and values, but for the prompt's last token."""

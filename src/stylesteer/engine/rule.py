@@ -1,84 +1,54 @@
-"""What a decoding rule is, and what it may look at to choose a token."""
+"""What a decoding rule is. A run is planned without torch, so rules import it as they choose."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar, Protocol
 
-import numpy as np
-import torch
-from torch import Tensor, nn
+from pydantic import BeforeValidator, SerializeAsAny
 
-from stylesteer.engine.products import is_plain_linear, linear
-from stylesteer.engine.request import Request
-from stylesteer.models.language_model import LanguageModel
+from stylesteer.base.registry import Part, Registry
+from stylesteer.models.families import Shape
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+    from stylesteer.engine.step import Step
+    from stylesteer.models.language_model import LanguageModel
 
 
 @dataclass(frozen=True)
 class Needs:
     """The engine computes and keeps only what the rule asks for."""
 
-    taps: Sequence[nn.Module] = ()  # modules whose input the rule reads
+    taps: Sequence["nn.Module"] = ()  # modules whose input the rule reads
     unmasked: bool = False  # the same text through the model without its mask
     history: bool = False  # the final hidden state of every token so far
     lookahead: int = 0  # how many candidates it peeks at
 
 
-@dataclass(frozen=True)
-class Penalty:
-    """Keskar et al.'s repetition penalty, over the prompt and the output so far."""
-
-    strength: float = 1.0
-    exempt: frozenset[int] = frozenset()
-
-
-@dataclass
-class Row:
-    index: int
-    request: Request
-    tokens: list[int] = field(default_factory=list)
-    history: list[Tensor] = field(default_factory=list)  # pieces of [tokens, hidden size]
-
-
-@dataclass
-class Step:
-    """Some rows, each waiting for its next token."""
-
-    model: LanguageModel
-    rows: list[Row]
-    final: Tensor  # [rows, hidden size]
-    tapped: Tensor  # [rows, taps, hidden size]
-    unmasked: Tensor | None  # as `final`
-    peek: Callable[[Tensor], Tensor]  # [rows, k] tokens -> [rows, k, 1 + taps, hidden size]
-    penalty: Penalty
-    # Stays on the device, so that the check costs no synchronisation of its own.
-    finite: Tensor | bool = True
-
-    def head(self, hidden: Tensor) -> Tensor:
-        """[rows, ..., hidden size] -> [rows, ..., vocabulary], in float32 and not capped."""
-        head = self.model.head
-        logits = (linear(head, hidden) if is_plain_linear(head) else head(hidden)).float()
-        self.finite = self.finite & logits.sum().isfinite()
-        return logits
-
-    def logits(self) -> Tensor:
-        return self.model.cap(self.head(self.final))
-
-    def penalise(self, scores: Tensor) -> Tensor:
-        """Apply the repetition penalty to [rows, vocabulary], in place."""
-        strength, exempt = self.penalty.strength, self.penalty.exempt
-        if strength == 1:
-            return scores
-        seen = [{*row.request.prompt, *row.tokens} - exempt for row in self.rows]
-        rows = np.repeat(np.arange(len(seen)), [len(tokens) for tokens in seen])
-        tokens = np.array([token for tokens in seen for token in tokens], np.int64)
-        cells = tuple(torch.from_numpy(np.stack([rows, tokens])).to(scores.device))
-        old = scores[cells]
-        scores[cells] = torch.where(old < 0, old * strength, old / strength)
-        return scores
-
-
 class Rule(Protocol):
-    def needs(self, model: LanguageModel) -> Needs: ...
+    """All that the engine asks of a decoding rule."""
 
-    def choose(self, step: Step) -> Tensor:
+    def needs(self, model: "LanguageModel") -> Needs: ...
+
+    def choose(self, step: "Step") -> "Tensor": ...
+
+
+class DecodingRule(Part):
+    samples: ClassVar[bool] = False  # whether a row's seed matters
+    takes_datastore: ClassVar[bool] = True
+
+    def check(self, shape: Shape) -> None:
+        """Raise a `UserError` if the settings do not suit a model of this shape."""
+
+    def needs(self, model: "LanguageModel") -> Needs:
+        return Needs()
+
+    @abstractmethod
+    def choose(self, step: "Step") -> "Tensor":
         """One token for each row. A row's choice must not depend on the other rows."""
+
+
+DECODINGS = Registry(DecodingRule, "decoding rule", "stylesteer.engine.rules")  # type: ignore[type-abstract]
+Decoding = Annotated[SerializeAsAny[DecodingRule], BeforeValidator(DECODINGS.parse)]

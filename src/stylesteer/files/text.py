@@ -47,8 +47,7 @@ def _decoded_lines(
     head = file.read(4096).decode(encoding, "replace")
     if head.startswith("%PDF-") or len(_CONTROL.findall(head)) > max(1, len(head) // 100):
         raise UserError(
-            f"{name} is not a text file in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
-            "Unpack it, or save it as plain text or CSV in UTF-8."
+            f"{name} is not a text file. Unpack it, or save it as plain text or CSV in UTF-8."
         )
     file.seek(0)
     number = 1
@@ -71,9 +70,14 @@ def _decoded_lines(
 
 
 def _encoding(file: BinaryIO) -> str:
-    """UTF-16 if it is marked so. Else UTF-8, unless most of what is beyond ASCII is invalid."""
-    if file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
+    """What a byte-order mark says. Else UTF-8, unless most of what is beyond ASCII is invalid."""
+    start = file.read(4)
+    for encoding in ("utf-32", "utf-16"):  # The mark of the first begins with that of the second.
+        if start.startswith(tuple("\ufeff".encode(f"{encoding}-{end}") for end in ("le", "be"))):
+            return encoding
+    zeros = [not byte for byte in start]  # Unmarked UTF-16 has one beside each Latin letter.
+    if zeros in ([False, True] * 2, [True, False] * 2):
+        return "utf-16-be" if zeros[0] else "utf-16-le"
     file.seek(0)
     valid_bytes = beyond_ascii = 0
     for text in codecs.iterdecode(iter(partial(file.read, 1 << 20), b""), "utf-8", "ignore"):

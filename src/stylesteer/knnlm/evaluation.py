@@ -19,18 +19,18 @@ SAMPLED_QUERIES = 512
 
 
 def document_scores(
-    model: LanguageModel, readings: Iterable[TokenStates], stores: Mapping[str, Datastore]
+    model: LanguageModel, passes: Iterable[TokenStates], stores: Mapping[str, Datastore]
 ) -> pd.DataFrame:
     """Sums over tokens, a row for each `document` and `store`: `tokens` and `loss`; and with a
     store `precision`, and the `error` and `absolute_error` of the nearest key's style."""
     frames = []
-    for reading in readings:
-        log_lm = target_log_probabilities(model, reading)
+    for states in passes:
+        log_lm = target_log_probabilities(model, states)
         columns = {NO_STORE: {"loss": -log_lm}}
-        columns |= {name: _retrieve(store, reading, log_lm) for name, store in stores.items()}
+        columns |= {name: _retrieve(store, states, log_lm) for name, store in stores.items()}
         for name, each in columns.items():
             frame = pd.DataFrame({key: value.double().numpy() for key, value in each.items()})
-            frame = frame.assign(document=reading.documents.numpy(), store=name, tokens=1)
+            frame = frame.assign(document=states.documents.numpy(), store=name, tokens=1)
             frames.append(frame.groupby(["document", "store"], as_index=False).sum())
     return (
         pd.concat(frames)
@@ -75,14 +75,14 @@ def by_precision(
     return {"fp32": perplexity(keys), "fp16": perplexity(keys.half())}
 
 
-def _retrieve(store: Datastore, reading: TokenStates, log_lm: Tensor) -> dict[str, Tensor]:
+def _retrieve(store: Datastore, states: TokenStates, log_lm: Tensor) -> dict[str, Tensor]:
     settings = store.header["retrieval"]
-    found = store.search(reading.keys, settings["neighbours"])
+    found = store.search(states.keys, settings["neighbours"])
     present = found.ids >= 0
-    hits = (store.tokens(found) == reading.targets[:, None]) & present
-    shares = target_shares(found, hits, [settings["T"]], reading.first)
+    hits = (store.tokens(found) == states.targets[:, None]) & present
+    shares = target_shares(found, hits, [settings["T"]], states.first)
     nearest = torch.from_numpy(store.styles[found.ids[:, 0].clamp_min(0).numpy()])
-    error = (reading.styles - nearest) * present[:, 0]
+    error = (states.styles - nearest) * present[:, 0]
     return {
         "loss": losses(log_lm, shares, settings["lambda"])[:, 0],
         "precision": hits.sum(1) / present.sum(1).clamp_min(1),

@@ -1,22 +1,11 @@
-"""The `knn` section of config, and the settings of retrieval. Imports no torch."""
+"""The `knn` section of config. Imports no torch."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from stylesteer.base.settings import CountOrAll, Name, Settings
-
-Weight = Annotated[float, Field(ge=0, le=1)]
-# A GPU index returns no more.
-NeighbourCount = Annotated[int, Field(ge=1, le=2048)]
-
-
-class RetrievalSettings(Settings):
-    """lambda and T default to the values that were tuned for the datastore."""
-
-    weight: Weight | None = Field(default=None, alias="lambda")
-    temperature: float | None = Field(default=None, gt=0, alias="T")
-    neighbours: NeighbourCount | None = None
+from stylesteer.steering.datastore.settings import Search, Weight
 
 
 class Training(Settings):
@@ -58,6 +47,25 @@ class Backbone(Settings):
         return self
 
 
+ARCHITECTURES = ("baseline", "style")
+
+
+class Variant(Settings):
+    """One trained network."""
+
+    backbone: str
+    architecture: Literal["baseline", "style"]
+    corpus: str = ""  # that it was fine-tuned on
+
+    @property
+    def name(self) -> str:
+        return ".".join(filter(None, [self.backbone, self.architecture, self.corpus]))
+
+    @property
+    def parent(self) -> "Variant":
+        return Variant(backbone=self.backbone, architecture=self.architecture)
+
+
 class Documents(Settings):
     """How many, from the start of each split."""
 
@@ -65,12 +73,6 @@ class Documents(Settings):
     train: CountOrAll = "all"
     validation: CountOrAll = "all"
     test: CountOrAll = "all"
-
-
-class Search(Settings):
-    neighbours: NeighbourCount = 1024
-    # Stores of fewer keys are searched exactly. Training PQ codes needs about 10,000.
-    exact_below: int = Field(default=100_000, ge=1000)
 
 
 MOST_PROMPTS = 1000

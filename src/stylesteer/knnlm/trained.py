@@ -1,4 +1,4 @@
-"""Trained style models on disk, and reading documents with one."""
+"""Trained networks on disk, and reading documents with one."""
 
 import hashlib
 from collections.abc import Iterator
@@ -12,20 +12,21 @@ import transformers
 from stylesteer.base.progress import progress
 from stylesteer.base.storage import Header, StrPath, read_arrays, write_arrays
 from stylesteer.knnlm.networks import AdaptedNetwork, PaperNetwork, StyleNetwork
-from stylesteer.knnlm.settings import Backbone
+from stylesteer.knnlm.settings import Backbone, Variant
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import LanguageModel, default_device, load_pretrained
 from stylesteer.models.snapshots import check_made_by
-from stylesteer.pipeline.knn.specs import Unit
 from stylesteer.steering.datastore.states import TokenStates, Window, read, windows
 
+_FORMAT = "style model"  # as the files call themselves
 
-def weights_file(folder: StrPath, unit: Unit) -> Path:
-    return Path(folder, f"{unit.name}.safetensors")
+
+def weights_file(folder: StrPath, variant: Variant) -> Path:
+    return Path(folder, f"{variant.name}.safetensors")
 
 
 @dataclass
-class StyleModel:
+class TrainedNetwork:
     network: StyleNetwork
     backbone: Backbone
     base: Snapshot | None  # of a pretrained backbone
@@ -35,7 +36,7 @@ class StyleModel:
     @classmethod
     def new(
         cls, backbone: Backbone, styled: bool, base: Snapshot | None, vocabulary: list[str]
-    ) -> "StyleModel":
+    ) -> "TrainedNetwork":
         network: StyleNetwork
         if base:
             parts = load_pretrained(transformers.AutoModelForCausalLM, base, dtype=torch.float32)
@@ -45,8 +46,8 @@ class StyleModel:
         return cls(network.eval(), backbone, base, vocabulary, {})
 
     @classmethod
-    def open(cls, path: Path, base: Snapshot | None) -> "StyleModel":
-        arrays, header = read_arrays(path, "style model")
+    def open(cls, path: Path, base: Snapshot | None) -> "TrainedNetwork":
+        arrays, header = read_arrays(path, _FORMAT)
         if base:
             check_made_by(base, header["base"], path)
         backbone = Backbone.model_validate(header["backbone"])
@@ -70,7 +71,7 @@ class StyleModel:
             "vocabulary": self.vocabulary,
             "validation_losses": losses,
         }
-        write_arrays(path, "style model", arrays, header)
+        write_arrays(path, _FORMAT, arrays, header)
 
     @property
     def model(self) -> LanguageModel:
@@ -84,6 +85,6 @@ class StyleModel:
 
     def read(self, documents: pd.DataFrame) -> Iterator[TokenStates]:
         with progress(len(documents), f"Reading with {self.backbone.name}", "documents") as bar:
-            for reading in read(self.model, self.windows(documents)):
-                yield reading
-                bar.update(int(reading.documents[-1]) + 1 - bar.n)
+            for states in read(self.model, self.windows(documents)):
+                yield states
+                bar.update(int(states.documents[-1]) + 1 - bar.n)

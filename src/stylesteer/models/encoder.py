@@ -1,4 +1,4 @@
-"""How much of a sentence's content an output keeps."""
+"""Sentence embeddings."""
 
 from collections.abc import Sequence
 
@@ -32,3 +32,22 @@ class Encoder:
         """The cosine of each pair; 0 for an empty output."""
         first, second = np.split(self.embed([*sources, *outputs]), 2)
         return np.where([bool(text.strip()) for text in outputs], (first * second).sum(1), 0.0)
+
+
+class Embedder:
+    """Remembers texts until `forget`, so that one large call makes the small ones after it free."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._encoder = Encoder(snapshot)
+        # E5 models were trained with this before every text.
+        self._prefix = "query: " * ("e5-" in snapshot.name.casefold())
+        self._known: dict[str, Floats] = {}
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            vectors = self._encoder.embed([self._prefix + text for text in new])
+            self._known.update(zip(new, vectors, strict=True))
+        return np.array([self._known[text] for text in texts])
+
+    def forget(self) -> None:
+        self._known.clear()

@@ -1,23 +1,10 @@
 """The record of which files each model of a run is."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from pathlib import Path
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.storage import Header, StrPath, read_json, write_json
-from stylesteer.models.hub import Snapshot, fetch
-
-
-def pin(name: str, out: StrPath) -> None:
-    write_json(out, "model snapshot", asdict(fetch(name, recheck=True)))
-
-
-def restore(paths: Iterable[StrPath]) -> None:
-    """Download what the Hub's cache has lost of each, at the same commit."""
-    for snapshot in map(read_snapshot, paths):
-        if not Path(snapshot.name).is_dir():
-            fetch(snapshot.name, snapshot.revision)
+from stylesteer.base.storage import Header, StrPath, read_json
+from stylesteer.models.hub import Snapshot
 
 
 def read_snapshot(path: StrPath) -> Snapshot:

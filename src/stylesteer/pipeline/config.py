@@ -1,15 +1,21 @@
 """Every config key, with its type and default. config/README.md explains them."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import yaml
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings
+from stylesteer.base.errors import UserError
+from stylesteer.base.plugins import load_plugins
+from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings, parse
+from stylesteer.files.text import decode
 from stylesteer.knnlm.settings import Knn
-from stylesteer.rewriting.method import SELECTOR, Generation, Method
-
-# The one content scorer that is not a model.
-CHRF = "chrf"
+from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.selector import DEFAULT_ENCODER
+from stylesteer.rewriting.settings import Generation
+from stylesteer.scores.per_sentence.external import EvaluateMetric
 
 # It goes on sbatch's command line. Some sites number their accounts.
 SlurmName = Annotated[str, Field(pattern=r"^\w[\w.,@-]*$", coerce_numbers_to_str=True)]
@@ -27,21 +33,13 @@ class Sentences(Settings):
 
 class Tuning(Settings):
     k: list[PositiveInt] = Field(default=[500 * n for n in range(1, 21)], min_length=1)
-    by: Literal["joint", "accuracy"] = "joint"
-
-
-class EvaluateMetric(Settings):
-    name: Name  # of its column
-    path: str  # what `evaluate.load` is given
-    key: str  # of the number, in what `compute` returns
-    against: Literal["input", "references"] = "input"
-    arguments: dict[str, Any] = {}
+    by: str = "joint"  # a score
 
 
 class Scorers(Settings):
     similarity: str
     perplexity: str
-    content: list[str] = Field(default=[CHRF], min_length=1)
+    content: list[str] = Field(default=["chrf"], min_length=1)
     evaluate: list[EvaluateMetric] = []
 
 
@@ -78,9 +76,34 @@ class Config(Settings):
     tuning: Tuning = Tuning()
     generation: Generation = Generation()
     scorers: Scorers
-    selector: str = SELECTOR
+    selector: str = DEFAULT_ENCODER
+    plugins: list[str] = []
     methods: dict[Name, Method] = {}
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
     knn: Knn | None = None
     jobs: Jobs = Jobs()
     cluster: Cluster = Cluster()
+
+
+def load_config_plugins(given: Any, configfiles: Iterable[str | Path]) -> list[str]:
+    """Each lies in the working folder, or else beside a config file. Returns their full paths."""
+    folders = [Path(), *(Path(each).parent for each in reversed([*configfiles]))]
+    found = []
+    for name in parse(list[str], given, "config: plugins"):
+        paths = [folder / Path(name).expanduser() for folder in folders]
+        found.append(str(next(filter(Path.is_file, paths), paths[0]).resolve()))
+    load_plugins(found)
+    return found
+
+
+def read_own_methods(configfile: Path) -> dict[str, Any]:
+    """The `methods` of a config file, once its `plugins` are loaded."""
+    try:
+        given = yaml.safe_load(decode(configfile.read_bytes(), str(configfile)))
+    except yaml.YAMLError as error:
+        raise UserError(f"Cannot read {configfile} as YAML: {error}") from None
+    if not isinstance(given, dict) or "methods" not in given:
+        raise UserError(f"{configfile} has no `methods`. Put your methods under that key, by name.")
+    load_config_plugins(given.get("plugins", []), [configfile])
+    parse(dict[Name, Method], given["methods"], f"{configfile}: methods")
+    return given["methods"]

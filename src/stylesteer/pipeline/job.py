@@ -1,5 +1,5 @@
 """What every job does around its work: keep a log, keep to its threads and GPUs, and end on a
-message, not a traceback. Scripts import their libraries inside it."""
+message, not a traceback. Its libraries are imported inside it."""
 
 import gc
 import io
@@ -11,9 +11,11 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
-from typing import BinaryIO, Protocol, TextIO
+from typing import Any, BinaryIO, Protocol, TextIO
 
 from stylesteer.base.errors import UserError, explain
+from stylesteer.base.plugins import load_plugins, plugin_errors
+from stylesteer.pipeline.call import bound
 from stylesteer.pipeline.gpus import claimed
 
 _THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
@@ -37,6 +39,22 @@ class _Log(io.TextIOBase):
         with suppress(OSError, ValueError):
             self._file.write(text.encode(errors="replace"))
         return len(text)
+
+
+def run(snakemake: Any) -> None:
+    """Make the call in a rule's `params.call`."""
+    with job(snakemake) as started:
+        context = dict(snakemake.config["job_context"], **dict(snakemake.params.items()))
+        load_plugins(context["plugins"])
+        context["inputs"] = {
+            name: [*map(str, [paths] if isinstance(paths, str) else paths)]
+            for name, paths in snakemake.input.items()
+        }
+        context["outputs"] = {name: str(path) for name, path in snakemake.output.items()}
+        context["out"] = next(map(str, snakemake.output), "")
+        work = bound(context["call"], context)
+        started()
+        work()
 
 
 @contextmanager
@@ -68,7 +86,8 @@ def job(rule: Rule) -> Iterator[Callable[[], None]]:
         logger.handlers = [terminal, logging.StreamHandler(_Log(file))]
         logger.propagate = False
         try:
-            with claimed(rule.resources.get("gpu", 0), rule.resources.get("vram_mb", 0)):
+            gpus = claimed(rule.resources.get("gpu", 0), rule.resources.get("vram_mb", 0))
+            with gpus, plugin_errors():
                 yield started
             logger.info("Done in %.2f s, after start-up.", time.monotonic() - start)
         except (UserError, OSError) as error:

@@ -1,19 +1,22 @@
-"""Each rule's spec, as the JSON text that Snakemake compares from run to run."""
+"""The call of each rule of sNeuron-TST, and of those that both papers share."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
 
 import yaml
 
-from stylesteer.base.provenance import code_digest, datastore_digest, decoder_digest, engine_digest
 from stylesteer.base.storage import digest
 from stylesteer.corpora.benchmark import Benchmark, Classifier
-from stylesteer.engine.settings import DolaSettings
 from stylesteer.knnlm.corpus import Corpus
-from stylesteer.knnlm.settings import Search
-from stylesteer.pipeline import specs
+from stylesteer.pipeline.call import call
 from stylesteer.pipeline.plan import Plan
-from stylesteer.rewriting.method import EMBEDDING, Generation, Method
-from stylesteer.steering.settings import MaskSettings
+from stylesteer.report.targets import FurtherScore, TableSpec
+from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.selector import Selector
+from stylesteer.scores.standard import STANDARD
+from stylesteer.steering.artefact import Artefact, FolderArtefact
 
 
 def prepare(plan: Plan, benchmark: str) -> str:
@@ -21,188 +24,124 @@ def prepare(plan: Plan, benchmark: str) -> str:
     # Neither the prose nor which classifier it names touches the splits.
     used = {"name", "styles", "sources", "cased", "cleaning", "train", "validation", "test"}
     some = Classifier(model="", labels={style: style for style in entry.styles})
-    return specs.PrepareSpec(
-        benchmark=Benchmark(
-            **{key: getattr(entry, key) for key in used}, classifier=entry.classifier and some
-        ),
-        seed=plan.config.seed,
-        code=code_digest("corpora/*.py", "pipeline/prepare.py", "corpora/stored.py"),
-    ).model_dump_json()
-
-
-def statistics(plan: Plan, shard: str) -> str:
-    return specs.StatisticsSpec(
-        styles={name: plan.benchmarks[name].styles for name in plan.benchmarks_of(shard)},
-        sentences=plan.config.sentences.statistics,
-        dtype=plan.config.generation.dtype,
-        code=engine_digest() + code_digest("steering/collect.py", "pipeline/collect.py"),
-    ).model_dump_json()
-
-
-def style_stores(plan: Plan, shard: str) -> str:
-    return specs.StyleStoresSpec(
-        styles={name: plan.benchmarks[name].styles for name in plan.benchmarks_of(shard)},
-        sentences=plan.config.sentences.datastore,
-        dtype=plan.config.generation.dtype,
-        search=plan.config.knn.search if plan.config.knn else Search(),
-        code=datastore_digest()
-        + code_digest(
-            "steering/datastore/build.py", "rewriting/prompt.py", "pipeline/style_stores.py"
-        ),
-    ).model_dump_json()
-
-
-def judges(plan: Plan, shard: str) -> str:
-    return judges_of(
-        plan, [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
-    ).model_dump_json()
-
-
-def judges_of(plan: Plan, benchmarks: Sequence[Benchmark | Corpus]) -> specs.JudgesSpec:
-    return specs.JudgesSpec(
-        judges={
-            each.name: specs.JudgeSpec(
-                styles=(each.styles[0], each.styles[1]),
-                cased=each.cased,
-                classifier=each.classifier,
-            )
-            for each in benchmarks
-        },
-        perplexity=plan.config.scorers.perplexity,
-        code=scoring_digest(),
+    bare = Benchmark(
+        **{key: getattr(entry, key) for key in used}, classifier=entry.classifier and some
     )
+    return call("prepare.write_splits", benchmark=bare, seed=plan.config.seed)
+
+
+def fit(plan: Plan, kind: type[Artefact], shard: str) -> str:
+    spec = _style_models(plan, plan.benchmarks_of(shard), [kind], described=False)
+    return call("fit.write_artefacts", [Path(inspect.getfile(kind))], name=kind.name, spec=spec)
 
 
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
-    config, methods, sweep = plan.config, plan.methods_of(group), group in plan.sweeps
-    needs, attempts = plan.needs_of(group), [a for m in methods.values() for a in m.attempts]
-    embeds = bool(needs & EMBEDDING)
-    files = ["rewriting/candidates.py", "rewriting/guide.py", "rewriting/prompt.py"]
-    files += ["pipeline/generate.py", "pipeline/records.py"]
-    if "statistics" in needs:
-        files += ["steering/push.py", "steering/selectors.py", "steering/settings.py"]
-    if embeds:
-        files += ["rewriting/facts.py", "rewriting/selector.py", "scores/form.py"]
-    code = [code_digest(*files), *sorted({decoder_digest(each.decoding) for each in attempts})]
-    if "store" in needs:
-        code.append(datastore_digest())
-    return specs.GenerateSpec(
-        model=plan.models[model],
-        directions=plan.within(shard),
-        methods=methods,
-        split="validation" if sweep else "test",
-        sentences=config.sentences.validation if sweep else config.sentences.test,
-        selector_sentences=config.sentences.selector if embeds else None,
-        generation=config.generation,
-        seed=config.seed,
-        code=code,
-    ).model_dump_json()
-
-
-def score(plan: Plan) -> str:
-    return specs.ScoreSpec(
-        similarity=plan.config.scorers.similarity,
-        perplexity=plan.config.scorers.perplexity,
-        code=scoring_digest(),
-    ).model_dump_json()
-
-
-def choose(plan: Plan) -> str:
-    return specs.ChooseSpec(
-        by=plan.config.tuning.by, code=code_digest("pipeline/tuning.py")
-    ).model_dump_json()
+    methods = plan.methods_of(group).values()
+    kinds = [Selector] if any(each.uses_encoder for each in methods) else []
+    return call(
+        "generate.write_outputs",
+        spec=_records(plan, model, group, shard),
+        styles=_style_models(plan, plan.benchmarks_of(shard), kinds),
+        generation=plan.config.generation,
+    )
 
 
 def controls(plan: Plan, model: str, group: str, shard: str) -> str:
-    return specs.GenerateSpec(
-        model=plan.models[model],
-        directions=plan.within(shard),
-        methods=plan.methods_of(group),
-        split="test",
-        sentences=plan.config.sentences.test,
-        generation=Generation(),
-        seed=plan.config.seed,
-        code=[code_digest("pipeline/controls.py", "pipeline/records.py")],
-    ).model_dump_json()
-
-
-def measure(plan: Plan, table: str, scorer: str) -> str:
-    files = ("scores/content.py", "scores/external.py", "pipeline/measure.py")
-    return specs.MeasureSpec(
-        scorer=plan.measures_of(table)[scorer], code=scoring_digest() + code_digest(*files)
-    ).model_dump_json()
-
-
-def metric(plan: Plan, name: str) -> str:
-    [found] = (each for each in plan.config.scorers.evaluate if each.name == name)
-    return found.model_dump_json()
+    return call("controls.write_controls", spec=_records(plan, model, group, shard))
 
 
 def trace(plan: Plan) -> str:
-    return specs.TraceSpec(
-        direction=plan.directions[0],
-        generation=plan.config.generation,
-        code=decoder_digest(DolaSettings())
-        + code_digest("rewriting/prompt.py", "pipeline/trace.py"),
-    ).model_dump_json()
+    benchmark, *styles = direction = plan.directions[0]
+    words = [*map(plan.benchmarks[benchmark].describe, styles)]
+    generation = plan.config.generation
+    return call("trace.write_trace", direction=direction, words=words, generation=generation)
+
+
+def judges(plan: Plan, shard: str) -> str:
+    entries = [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
+    perplexity = plan.config.scorers.perplexity
+    return call("judges.write_judges", judges=judges_of(entries), perplexity=perplexity)
+
+
+def judges_of(entries: Iterable[Benchmark | Corpus]) -> dict[str, Any]:
+    return {e.name: e.model_dump(include={"styles", "cased", "classifier"}) for e in entries}
+
+
+def score(plan: Plan, group: str) -> str:
+    scorers = plan.config.scorers.model_dump(include={"similarity", "perplexity"})
+    return call("score.write_scores", further=plan.further_scores_of(group), **scorers)
+
+
+def measure(plan: Plan, table: str, name: str) -> str:
+    scorers = plan.config.scorers.model_dump(include={"similarity", "perplexity"})
+    return call("measure.write_measure", score=plan.measures_of(table)[name], **scorers)
 
 
 def table(plan: Plan, name: str) -> str:
-    files = ["report/*.py", "report/*.yaml", "scores/metrics.py", "scores/significance.py"]
-    knn = plan.knn if plan.targets[name].layout == "knn" else None
-    if knn:
-        files += ("report/knn/*.py", "knnlm/pairs.py", "knnlm/survey.py")
-    return specs.TableSpec(
+    config, target = plan.config, plan.targets[name]
+    knn = plan.knn if target.layout == "knn" else None
+    shown = [*plan.measures_of(name).values(), *[plan.tuned_by] * (target.layout == "sweep")]
+    spec = TableSpec(
         name=name,
-        target=plan.targets[name],
-        seed=plan.config.seed,
-        statistics=plan.config.sentences.statistics,
-        k=plan.config.tuning.k,
-        tuned_by=plan.config.tuning.by,
+        target=target,
+        seed=config.seed,
+        statistics=config.sentences.statistics,
+        k=config.tuning.k,
+        tuned_by=config.tuning.by,
+        further={
+            each.label: FurtherScore(title=each.title, statistic=each.statistic)
+            for each in shown
+            if each.label not in STANDARD
+        },
         benchmarks=list(plan.benchmarks.values()),
         left_out=plan.left_out[Corpus if knn else Benchmark],
         knn=knn.settings if knn else None,
         corpora=list(knn.entries.values()) if knn else [],
         settings=settings_digest(plan),
-        code=code_digest(*files, "pipeline/tables.py"),
-    ).model_dump_json()
+    )
+    return call("tables.write_table", spec=spec)
 
 
-def report(plan: Plan) -> str:
-    return specs.ReportSpec(
-        run=plan.config.run,
-        offensive=plan.offensive,
-        code=code_digest("report/page.py", "report/templates/*", "pipeline/report.py"),
-    ).model_dump_json()
+def export(plan: Plan, name: str) -> str:
+    config = plan.config
+    settings = {"seed": config.seed, "split_above": plan.benchmarks[name].cleaning.max_length}
+    return call(
+        "export.write_pack",
+        spec=_style_models(plan, [name], plan.artefacts.values()),
+        scorers=config.scorers.model_dump(include={"similarity", "perplexity"}),
+        settings=config.generation.model_dump() | settings,
+        methods=config.methods,
+    )
 
 
 def try_model(plan: Plan, model: str) -> str:
     """Every part of the engine that the main results use, on two sentences a direction."""
-    config, masked = plan.config, MaskSettings(selector="sneuron", k=min(plan.config.tuning.k))
-    return specs.GenerateSpec(
-        model=plan.models[model],
-        directions=plan.directions,
-        methods={"prompt": Method(), "sneuron": Method(mask=masked, decoding=DolaSettings())},
-        split="validation",
-        sentences=2,
-        generation=config.generation,
-        seed=config.seed,
-        code=[decoder_digest(DolaSettings()), code_digest("pipeline/preflight/model.py")],
-    ).model_dump_json()
+    config, mask = plan.config, {"ranking": "sneuron", "k": min(plan.config.tuning.k)}
+    methods = {"prompt": {}, "sneuron": {"mask": mask, "decoding": "dola"}}
+    spec = {
+        "model": plan.models[model],
+        "directions": plan.directions,
+        "methods": {name: Method.model_validate(each) for name, each in methods.items()},
+        "split": "validation",
+        "sentences": 2,
+        "seed": config.seed,
+    }
+    styles = _style_models(plan, list(plan.benchmarks), []) | {"sentences": {"statistics": 8}}
+    return call("preflight.model.try_model", spec=spec, styles=styles, generation=config.generation)
 
 
 def try_scorers(plan: Plan) -> str:
-    corpora = list(plan.knn.corpora.values()) if plan.knn else []
-    return specs.PreflightSpec(
-        judges=judges_of(plan, [*plan.benchmarks.values()]),
-        knn_judges=judges_of(plan, corpora),
-        scorers=plan.config.scorers,
+    return call(
+        "preflight.scorers.try_scorers",
+        judges=judges_of(plan.benchmarks.values()),
+        knn_judges=judges_of(plan.knn.corpora.values() if plan.knn else ()),
+        further=[*plan.further_scores, *plan.content_scores],
         selector=plan.config.selector,
         backbones=plan.knn.bases if plan.knn else [],
         offensive=plan.offensive,
         left_out=[name for names in plan.left_out.values() for name in names],
-        code=code_digest("pipeline/preflight/*.py"),
-    ).model_dump_json()
+        **plan.config.scorers.model_dump(include={"similarity", "perplexity"}),
+    )
 
 
 def resolved_config(plan: Plan) -> str:
@@ -222,13 +161,36 @@ def resolved_config(plan: Plan) -> str:
 
 def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
-    idle = {"jobs", "cluster", "tables", "data_dir", "knn"}
+    idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins"}
     settings = plan.config.model_dump(mode="json", exclude=idle)
     settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()
     return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
 
 
-def scoring_digest() -> str:
-    names = "classifier form judge references scorer sentences"
-    files = [f"scores/{name}.py" for name in names.split()]
-    return code_digest(*files, "pipeline/judges.py", "pipeline/score.py")
+def _records(plan: Plan, model: str, group: str, shard: str) -> dict[str, Any]:
+    split = "validation" if group in plan.sweeps else "test"
+    return {
+        "model": plan.models[model],
+        "directions": plan.within(shard),
+        "methods": plan.methods_of(group),
+        "split": split,
+        "sentences": getattr(plan.config.sentences, split),
+        "seed": plan.config.seed,
+    }
+
+
+def _style_models(
+    plan: Plan, benchmarks: Sequence[str], kinds: Iterable[type[Artefact]], described: bool = True
+) -> dict[str, Any]:
+    """With the settings for learning `kinds`, and no others."""
+    config, kinds = plan.config, list(kinds)
+    spec = {
+        "styles": {
+            each.name: {style: each.describe(style) if described else "" for style in each.styles}
+            for each in map(plan.benchmarks.__getitem__, benchmarks)
+        },
+        "sentences": config.sentences.model_dump(include={kind.sentences for kind in kinds}),
+        "dtype": config.generation.dtype,
+    }
+    searches = config.knn and any(issubclass(kind, FolderArtefact) for kind in kinds)
+    return spec | {"search": config.knn.search} if config.knn and searches else spec

@@ -12,30 +12,38 @@ from pathlib import Path
 from typing import Any
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import parse, unknown
+from stylesteer.base.registry import parts_in
+from stylesteer.base.settings import check_known, parse
 from stylesteer.base.storage import digest
-from stylesteer.corpora.benchmark import Benchmark, load_benchmark
+from stylesteer.corpora.benchmark import Direction, load_benchmark
 from stylesteer.corpora.entry import E, Entry, load_entry
 from stylesteer.corpora.files import locate, missing_message
 from stylesteer.corpora.sources import Dataset, File
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
-from stylesteer.pipeline.checks import check_metric_names
-from stylesteer.pipeline.config import CHRF, Config, EvaluateMetric
-from stylesteer.pipeline.knn.plan import KnnPlan
-from stylesteer.pipeline.specs import Direction
-from stylesteer.pipeline.targets import RULE_NAMES, TARGETS, Target
-from stylesteer.rewriting.checks import check_against_model, check_selector
-from stylesteer.rewriting.method import Method, Need, built_in_methods
-from stylesteer.steering.settings import MaskSettings
+from stylesteer.pipeline.config import Config, load_config_plugins
+from stylesteer.pipeline.knn_plan import KnnPlan
+from stylesteer.report.targets import TARGETS, Target
+from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.selector import check_encoder
+from stylesteer.rewriting.style_model import artefact_kinds
+from stylesteer.scores.per_sentence.content import Content
+from stylesteer.scores.per_sentence.external import External
+from stylesteer.scores.score import Score
+from stylesteer.scores.standard import STANDARD, further_scores
+from stylesteer.steering.ranking import RANKINGS
 
 _EVERYTHING = "all"
 
 
 class Plan:
-    def __init__(self, given: Mapping[str, Any], library: Path) -> None:
+    def __init__(
+        self, given: Mapping[str, Any], library: Path, configfiles: Iterable[str] = ()
+    ) -> None:
         """`library` is the folder of the benchmarks that config may name."""
+        self.plugins = load_config_plugins(given.get("plugins", []), configfiles)
         self.config = config = parse(Config, dict(given), "config")
         self.root = f"results/{config.run}"
         self.data_dir = Path(config.data_dir).expanduser()
@@ -47,11 +55,16 @@ class Plan:
         if not self.benchmarks:
             raise UserError("\n".join([*self.warnings, "That leaves no benchmark to run."]))
         self.knn = self._knn(library.parent / "knn")
-        self.directions = [d for each in self.benchmarks.values() for d in _directions(each)]
+        self.directions = [d for each in self.benchmarks.values() for d in each.directions]
         self.methods = built_in_methods() | config.methods
-        check_metric_names(config.scorers.evaluate)
+        self.artefacts = artefact_kinds()
+        self.further_scores = further_scores(*(External(metric=e) for e in config.scorers.evaluate))
+        self.content_scores = [Content(model=name) for name in config.scorers.content]
+        scores = STANDARD | {each.label: each for each in self.further_scores}
+        check_known("score", [config.tuning.by], scores, "config: tuning.by")
+        self.tuned_by = scores[config.tuning.by]
         judges = [each.classifier.model for each in benchmarks if each.classifier]
-        check_selector(config.selector, [config.scorers.similarity, *judges], "config")
+        check_encoder(config.selector, [config.scorers.similarity, *judges], "config")
         self.targets = self._targets()
         self.groups = self._groups()
         self.sweeps = self._sweeps()
@@ -69,7 +82,8 @@ class Plan:
                 self.warnings.append(str(error))
             else:
                 shape = shape_of(config, name)
-                check_against_model(name, shape, methods if name in self.config.models else {})
+                for key, method in methods.items() if name in self.config.models else ():
+                    method.check(shape, f"config: {key}, with {name}")
 
     @property
     def models(self) -> dict[str, str]:
@@ -78,9 +92,20 @@ class Plan:
         judges = [each.classifier.model for each in self.benchmarks.values() if each.classifier]
         names = [*config.models, config.scorers.similarity, config.scorers.perplexity, *judges]
         names += [config.selector]
-        names += [name for name in config.scorers.content if name != CHRF]
+        names += [name for e in (*self.content_scores, *self.further_scores) for name in e.models]
         names += self.knn.models if self.knn else []
         return {slug(name): name for name in names}
+
+    @property
+    def job_context(self) -> dict[str, Any]:
+        """What a job is told without Snakemake's knowing, since none of it changes a result."""
+        batch_size = self.config.jobs.batch_size
+        return {
+            "plugins": self.plugins,
+            "batch_size": None if batch_size == "auto" else batch_size,
+            "data_dir": str(self.data_dir),
+            "download_dir": str(self.download_dir),
+        }
 
     @property
     def offensive(self) -> list[str]:
@@ -105,13 +130,17 @@ class Plan:
         """As it is named in paths."""
         return slug(self.config.models[self.targets[target].model])
 
-    def measures_of(self, name: str) -> dict[str, str | EvaluateMetric]:
+    def measures_of(self, name: str) -> dict[str, Score]:
         """The further scores that a table shows, by the name that each has in paths."""
-        target, scorers = self.targets[name], self.config.scorers
+        target = self.targets[name]
         if "content" in target.needs:
-            return {f"content.{slug(each)}": each for each in scorers.content}
+            return {f"content.{slug(each.model)}": each for each in self.content_scores}
         compares = target.layout == "comparison" and target.methods
-        return {each.name: each for each in scorers.evaluate} if compares else {}
+        return {each.label: each for each in self.further_scores} if compares else {}
+
+    def further_scores_of(self, group: str) -> list[Score]:
+        """Those that its own records need: a sweep's, the one that chooses k."""
+        return [e for e in self.further_scores if group in self.sweeps and e is self.tuned_by]
 
     @property
     def downloads(self) -> dict[str, File | Dataset]:
@@ -133,8 +162,8 @@ class Plan:
         if self.config.jobs.split_by == "run":
             return _EVERYTHING
         if fine and self.config.jobs.split_by == "direction":
-            return f"{direction.benchmark}.{direction.source}"
-        return direction.benchmark
+            return f"{direction[0]}.{direction[1]}"
+        return direction[0]
 
     def within(self, shard: str) -> list[Direction]:
         return [d for d in self.directions if shard in (self.shard(d), self.shard(d, fine=True))]
@@ -144,7 +173,7 @@ class Plan:
         return _unique(self.shard(direction, fine) for direction in directions)
 
     def benchmarks_of(self, shard: str) -> list[str]:
-        return _unique(direction.benchmark for direction in self.within(shard))
+        return _unique(benchmark for benchmark, _, _ in self.within(shard))
 
     def methods_of(self, group: str) -> dict[str, Method]:
         return self.sweeps[group] if group in self.sweeps else self.groups[group]
@@ -152,15 +181,6 @@ class Plan:
     def groups_of(self, target: str) -> list[str]:
         wanted = set(self.targets[target].methods)
         return [name for name, methods in self.groups.items() if wanted & set(methods)]
-
-    def needs_of(self, group: str) -> set[Need]:
-        return {need for method in self.methods_of(group).values() for need in method.needs}
-
-    def selectors_of(self, group: str) -> list[str]:
-        """The selectors whose tuned k the group needs."""
-        methods = self.methods_of(group).values()
-        masks = [each.mask for method in methods for each in method.attempts if each.mask]
-        return _unique(mask.tuned_as for mask in masks if mask.tuned_as)
 
     def _available(self, entries: list[E], key: str) -> dict[str, E]:
         names = [each.name.casefold() for each in entries]
@@ -189,9 +209,7 @@ class Plan:
         corpora = self._available([first, *others], "knn")
         if not corpora.pop(first.name, None) or not corpora:
             return None
-        return KnnPlan(
-            settings, first, corpora, self.config.run, self.config.jobs.split_by == "run"
-        )
+        return KnnPlan(self.config, first, corpora)
 
     def _obstacle(self, name: str, target: Target) -> str:
         """Why this run cannot make a target, if it cannot."""
@@ -210,11 +228,9 @@ class Plan:
         targets = dict(TARGETS)
         for name, methods in self.config.tables.items():
             target = targets.get(name, Target(name))
-            if name in RULE_NAMES or target.layout not in ("comparison", "bars", "cases"):
+            if target.layout not in ("comparison", "bars", "cases"):
                 raise UserError(f"config: tables.{name}: that name is taken. Give another name.")
-            if strangers := set(methods) - set(self.methods):
-                problem = unknown("method", min(strangers), self.methods)
-                raise UserError(f"config: tables.{name}: {problem}")
+            check_known("method", methods, self.methods, f"config: tables.{name}")
             targets[name] = replace(target, methods=tuple(_unique(methods)))
         for name, target in targets.items():
             if reason := self._obstacle(name, target):
@@ -229,15 +245,22 @@ class Plan:
         for name, method in self.methods.items():
             # Tables from config do not regroup built-in methods, which would run their jobs again.
             if used_by := users(name, TARGETS) or users(name, self.targets):
-                groups[used_by, name in built_in_methods(), bool(method.control)][name] = method
+                # An edit of a plug-in then leaves the jobs of other methods alone.
+                plugins = frozenset(
+                    each.origin[0] for each in parts_in(method) if not each.built_in
+                )
+                groups[used_by, name in built_in_methods(), bool(method.control), plugins][name] = (
+                    method
+                )
         return {next(iter(methods)): methods for methods in groups.values()}
 
     def _sweeps(self) -> dict[str, dict[str, Method]]:
         """k is tuned with the mask alone, so one sweep serves every decoding rule."""
         ks = sorted(set(self.config.tuning.k))
         return {
-            f"sweep.{selector}": {f"{selector}@{k}": _masked(selector, k) for k in ks}
-            for selector in ("sneuron", "frequency-difference")
+            f"sweep.{name}": {f"{name}@{k}": _masked(name, k) for k in ks}
+            for name, ranking in RANKINGS.items()
+            if ranking.tuned_as() == name
         }
 
 
@@ -248,16 +271,8 @@ def slug(model: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(model).name).strip('-')[:40]}_{digest(model)[:8]}"
 
 
-def _masked(selector: str, k: int) -> Method:
-    return Method(mask=MaskSettings.model_validate({"selector": selector, "k": k}))
-
-
-def _directions(benchmark: Benchmark) -> list[Direction]:
-    words = benchmark.describe
-    return [
-        Direction(benchmark=benchmark.name, source=a, target=b, words=(words(a), words(b)))
-        for a, b in (benchmark.styles, benchmark.styles[::-1])
-    ]
+def _masked(ranking: str, k: int) -> Method:
+    return Method.model_validate({"mask": {"ranking": ranking, "k": k}})
 
 
 def _unique(names: Iterable[str]) -> list[str]:

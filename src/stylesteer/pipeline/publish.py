@@ -21,23 +21,15 @@ from stylesteer.base.storage import (
     write_json,
     write_text,
 )
-from stylesteer.pipeline.specs import TableSpec
-from stylesteer.pipeline.tables import write_metrics, write_table
-from stylesteer.pipeline.targets import FIGURE_PATHS, TABLE_PATHS
-from stylesteer.report.knn.evidence import FORMATS
+from stylesteer.pipeline.jobs.tables import write_metrics, write_table
+from stylesteer.report.inputs import FORMATS
+from stylesteer.report.targets import FIGURE_PATHS, TABLE_PATHS, TableSpec
+from stylesteer.scores.judge import without_weights
 
-_SCORES = (
-    "model benchmark source target method split id stop tokens candidates flagged k mask_size "
-)
-_SCORES += "similarity perplexity style_probability source_probability hit moved copied flaw joint "
-_SCORES += "bleu chrf"
-_JUDGED = "backbone architecture corpus source id target store stop T judged perplexity"
-# By the kind of a table's input: its format, and the columns that hold no text.
-_FRAMES = {
-    "scores": ("scores", _SCORES.split()),
-    "judged": (FORMATS["judged"], _JUDGED.split()),
-    "corpora": (FORMATS["corpora"], ["split", "subsets"]),
-}
+# Of records, these and all columns of numbers are published. Any other may hold text.
+_LABELS = {"model", "benchmark", "source", "target", "method", "split", "id", "stop", "flaw"}
+_LABELS |= {"backbone", "architecture", "corpus", "store", "judged"}
+_FRAMES = ("scores", "judged", "corpora")
 _NUMBERS_ONLY = ("filters", "choices", "measures", "losses", "retrieval")
 _PUBLISHABLE = {*_FRAMES, *_NUMBERS_ONLY, "judges", "model", "bases"}
 
@@ -78,13 +70,14 @@ def rebuild(copy: Path, out: Path) -> None:
         raise UserError(f"{copy} has no published tables.")
     places = TABLE_PATHS | FIGURE_PATHS
     for name, table in tables.items():
+        table["spec"].pop("code", None)  # Version 1 also noted the digest of its code.
         write_table(
             TableSpec.model_validate(table["spec"]),
             {kind: [copy / each for each in paths] for kind, paths in table["inputs"].items()},
             {kind: out / place.format(table=name) for kind, place in places.items()},
         )
     summaries = [out / places["summary"].format(table=name) for name in tables]
-    write_metrics(summaries, out / "metrics.csv")
+    write_metrics({"summaries": summaries}, out / "metrics.csv")
 
 
 def _tables(copy: Path) -> dict[str, Header]:
@@ -108,14 +101,13 @@ def _publishable(header: Header) -> bool:
 
 def _copy(kind: str, source: Path, target: Path) -> None:
     if kind in _FRAMES:
-        label, columns = _FRAMES[kind]
-        frame, header = read_frame(source, label)
-        write_frame(target, label, frame.filter(columns), header)
+        frame, header = read_frame(source, FORMATS[kind])
+        safe = {*_LABELS, *frame.select_dtypes(["number", "bool"])}
+        columns = ["split", "subsets"] if kind == "corpora" else [e for e in frame if e in safe]
+        write_frame(target, FORMATS[kind], frame[columns], header)
     elif kind == "judges":
         stored = read_json(source, "judges")
-        for judge in stored["judges"].values():
-            judge.pop("trained", None)  # Its vocabulary is the corpus's words.
-        write_json(target, "judges", stored)
+        write_json(target, "judges", stored | {"judges": without_weights(stored["judges"])})
     elif kind in ("model", "bases"):
         write_json(target, "model snapshot", read_json(source, "model snapshot") | {"path": ""})
     else:

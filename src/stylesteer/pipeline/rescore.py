@@ -7,12 +7,14 @@ import pandas as pd
 import yaml
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import unknown
+from stylesteer.base.plugins import load_plugins
+from stylesteer.base.settings import check_known
 from stylesteer.base.storage import StrPath, read_json
+from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.snapshots import read_snapshots
-from stylesteer.pipeline.judges import open_standard
-from stylesteer.scores.metrics import means
 from stylesteer.scores.scorer import Scorer
+from stylesteer.scores.standard import further_scores
+from stylesteer.scores.summary import means
 
 
 def score_texts(
@@ -27,11 +29,14 @@ def score_texts(
     scorers = yaml.safe_load((folder / "config.yaml").read_bytes())["scorers"]
     if scorers["similarity"] not in snapshots:
         raise UserError(f"{folder} has no similarity model. Build table2 there first.")
-    if benchmark not in judges:
-        raise UserError(unknown("benchmark", benchmark, judges))
-    standard = open_standard(judges[benchmark], snapshots)
-    if target not in standard.ceilings:
-        raise UserError(unknown("style", target, standard.ceilings))
-    scorer = Scorer(snapshots[scorers["similarity"]], snapshots[scorers["perplexity"]])
-    records = pd.DataFrame({"input": sources, "output": outputs, "stop": "eos", "target": target})
-    return means(scorer.score(records, standard))
+    check_known("benchmark", [benchmark], judges)
+    check_known("style", [target], judges[benchmark]["ceilings"])
+    records = pd.DataFrame({"input": sources, "output": outputs, "target": target})
+    load_plugins()
+
+    def snapshot(name: str) -> Snapshot:
+        return snapshots.get(name) or fetch(name)
+
+    scorer = Scorer(snapshot, scorers["similarity"], scorers["perplexity"], judges)
+    scored = scorer.score_texts(records.assign(stop="eos", flagged=False), benchmark)
+    return means(scored, further_scores())

@@ -11,7 +11,6 @@ from stylesteer.pipeline.plan import Plan, slug
 
 _CPU_RULES = ("prepare_benchmark", "prepare_corpus", "build_vocabulary")
 _SCORING_RULES = ("prepare_judges", "score", "measure", "score_continuations", "try_scorers")
-_MODEL_RULES = ("collect_statistics", "generate", "trace_layers", "build_style_stores", "try_model")
 _BASE_MB = 4000
 # Keys and values, activations and logits.
 _WORKING_MB = 8000
@@ -93,12 +92,13 @@ def _demand(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Demand:
         return Demand(240, 20_000) if large else Demand(30)
     if rule in _SCORING_RULES:
         return replace(_running(billions(config.scorers.perplexity)), data_mb=1000)
-    if rule in _MODEL_RULES:
-        demand = _running(billions(plan.models[wildcards["model"]]))
+    if "model" in wildcards or rule == "export_pack":
+        model = plan.models[wildcards["model"]] if "model" in wildcards else config.models[0]
+        demand = _running(billions(model))
         if config.generation.dtype == "float32" and config.cluster.gpu_memory:
             demand = replace(demand, weights_mb=2 * demand.weights_mb)
         # Short jobs leave the queue sooner.
-        brief = rule in ("try_model", "trace_layers")
+        brief = rule in ("try_model", "trace_layers", "export_pack")
         return replace(demand, minutes=demand.minutes / 4) if brief else demand
     assert plan.knn
     backbone = plan.knn.backbone(wildcards["shard"])

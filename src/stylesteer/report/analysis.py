@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from stylesteer.report.evidence import Direction
-from stylesteer.scores.metrics import values
+from stylesteer.corpora.benchmark import Direction
 from stylesteer.scores.significance import Strata, estimate, holm, paired_p
+from stylesteer.scores.summary import values
 
 POOLED: Direction = ("pooled", "", "")
 PLACE = ["benchmark", "source", "target", "method"]
 # Properties of a method, not measurements.
 EXACT = {"mask_size"}
-_UNTESTED = {*EXACT, "median_perplexity"}
 
 
 def by_sentence(records: pd.DataFrame, score: str) -> dict[Direction, pd.DataFrame]:
@@ -34,28 +33,21 @@ def differences(tables: dict[Direction, pd.DataFrame], method: str, baseline: st
     }
 
 
-def analyse(records: pd.DataFrame, score: str, baseline: str | None, seed: int) -> pd.DataFrame:
+def analyse(
+    records: pd.DataFrame, score: str, baseline: str | None, seed: int, statistic: str = "mean"
+) -> pd.DataFrame:
     """Indexed by `PLACE`: `value`, `low`, `high`, and against the baseline `difference`,
     `difference_low`, `difference_high` and `p`, Holm-corrected."""
     tables, methods = by_sentence(records, score), records["method"].unique()
+    tested = statistic == "mean" and score not in EXACT
     views = [(direction, {direction: table}) for direction, table in tables.items()]
     frame = pd.DataFrame(
         {**dict(zip(PLACE, (*direction, row.pop("method")), strict=True)), **row}
         for direction, view in [*views, (POOLED, tables)]
-        for row in _rows(view, methods, score, baseline, seed)
+        for row in _rows(view, methods, statistic, baseline if tested else None, seed)
     )
-    frame = frame.reindex(
-        columns=[
-            *PLACE,
-            "value",
-            "low",
-            "high",
-            "difference",
-            "difference_low",
-            "difference_high",
-            "p",
-        ]
-    )
+    gaps = ["difference", "difference_low", "difference_high", "p"]
+    frame = frame.reindex(columns=[*PLACE, "value", "low", "high", *gaps])
     # Two families: the tests of single directions, and the pooled ones.
     frame["p"] = frame.groupby(frame["source"] == "")["p"].transform(holm)
     return frame.set_index(PLACE)
@@ -64,7 +56,7 @@ def analyse(records: pd.DataFrame, score: str, baseline: str | None, seed: int) 
 def _rows(
     tables: dict[Direction, pd.DataFrame],
     methods: Sequence[str],
-    score: str,
+    statistic: str,
     baseline: str | None,
     seed: int,
 ) -> Iterator[dict[str, Any]]:
@@ -76,9 +68,9 @@ def _rows(
         }
         if not strata:
             continue
-        own = estimate(strata, seed, np.median if score == "median_perplexity" else np.mean)
+        own = estimate(strata, seed, getattr(np, statistic))
         row = {"method": method, "value": own.value, "low": own.low, "high": own.high}
-        if baseline and method != baseline and score not in _UNTESTED:
+        if baseline and method != baseline:
             paired = differences(tables, method, baseline)
             gap = estimate(paired, seed)
             row |= {"difference": gap.value, "difference_low": gap.low, "difference_high": gap.high}

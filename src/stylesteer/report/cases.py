@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 
 from stylesteer.base.fingerprints import fingerprint
-from stylesteer.report.evidence import Evidence, label
+from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.table import Block, Cell, Span, Table
 
 _EXAMPLES = 2
@@ -22,8 +22,8 @@ def changes(source: str, output: str) -> list[Span]:
     return [span for part in parts for span in (Span(" "), part)][1:]
 
 
-def cases(evidence: Evidence) -> Table:
-    records = evidence.records
+def cases(inputs: TableInputs) -> Table:
+    records = inputs.records
     shown = records[records.groupby(["benchmark", "source", "method"]).cumcount() < _EXAMPLES]
     blocks = []
     for direction, examples in shown.groupby(["benchmark", "source", "target"], sort=False):
@@ -31,14 +31,14 @@ def cases(evidence: Evidence) -> Table:
         for _, outputs in examples.groupby("id", sort=False):
             rows.append([[Span("input", bold=True)], outputs["input"].iloc[0], ""])
             by_method = {row.method: row for row in outputs.itertuples()}
-            for row in (by_method[name] for name in evidence.target.methods if name in by_method):
+            for row in (by_method[name] for name in inputs.target.methods if name in by_method):
                 judged = [direction[2] if row.hit else f"not {direction[2]}", row.flaw]
                 judged = ["flagged"] if row.flagged else judged
                 rows.append(
                     [row.method, changes(row.input, row.output), ", ".join(filter(None, judged))]
                 )
         columns = ["Method", "Text", "Judged"]
-        blocks.append(Block(label(direction), columns, rows, 3, 1, evidence.offensive(direction)))
+        blocks.append(Block(label(direction), columns, rows, 3, 1, inputs.offensive(direction)))
     note = (
         f"These are the first {_EXAMPLES} test sentences of each direction, in the split's seeded "
         "order, whatever their scores. Words in bold are not in the input at that place."

@@ -10,7 +10,7 @@ import yaml
 
 from stylesteer.base.settings import Settings, parse
 from stylesteer.report.analysis import by_sentence, differences
-from stylesteer.report.evidence import Evidence
+from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval
 from stylesteer.scores.significance import LEVEL, estimate, holm, paired_p
 
@@ -76,8 +76,8 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     return frame
 
 
-def claims(evidence: Evidence) -> Table:
-    frame = examine(evidence.records, evidence.spec.seed)
+def claims(inputs: TableInputs) -> Table:
+    frame = examine(inputs.records, inputs.spec.seed)
     groups = [rows for _, rows in frame.groupby("claim", sort=False)]
     summary = Block(
         "Verdicts", ["Claim", "Verdict", "Published effect"], [*map(_summary, groups)], 3, 0

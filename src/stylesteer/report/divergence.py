@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.report import plots
-from stylesteer.report.evidence import Evidence, label
+from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.table import Block, Cell, Table, number
 
 _FORMS = {
@@ -13,8 +13,8 @@ _FORMS = {
 }
 
 
-def divergence(evidence: Evidence) -> Table:
-    trace = evidence.trace
+def divergence(inputs: TableInputs) -> Table:
+    trace = inputs.headers("trace")[0]
     tokens = [token.strip() or repr(token) for token in trace["tokens"]]
     grids = {title: np.array(trace[form]).T * scale for form, (title, scale) in _FORMS.items()}
     direction = tuple(trace["direction"])
@@ -23,9 +23,7 @@ def divergence(evidence: Evidence) -> Table:
         rows: list[list[Cell]] = [
             [str(layer), *(number(value, 2) for value in row)] for layer, row in enumerate(grid)
         ]
-        blocks.append(
-            Block(title, ["Layer", *tokens], rows, offensive=evidence.offensive(direction))
-        )
+        blocks.append(Block(title, ["Layer", *tokens], rows, offensive=inputs.offensive(direction)))
     frame = pd.DataFrame(
         {"place": place, "token": token, "layer": layer}
         | {form: trace[form][place][layer] for form in _FORMS}

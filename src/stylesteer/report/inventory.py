@@ -6,30 +6,30 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from stylesteer.base.storage import Header
-from stylesteer.report.evidence import Evidence
+from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Table, block_of
 
 
-def corpora(evidence: Evidence) -> Table:
+def corpora(inputs: TableInputs) -> Table:
     sizes = pd.DataFrame(
         {
             "benchmark": each.name,
             "corpus": each.corpus,
             "style": style,
             **{
-                split: evidence.filters[each.name]["splits"].get(split, {}).get(style, 0)
+                split: inputs.filters[each.name]["splits"].get(split, {}).get(style, 0)
                 for split in ("train", "validation", "test", "judge")
             },
         }
-        for each in evidence.spec.benchmarks
+        for each in inputs.spec.benchmarks
         for style in each.styles
     )
     filters = pd.DataFrame(
         {"benchmark": name, "read": report["read"], **report["dropped"], "kept": report["kept"]}
-        for name, report in evidence.filters.items()
+        for name, report in inputs.filters.items()
     )
     blocks = [block_of(sizes, "Sentences in each split", 3), block_of(filters, "Sentences dropped")]
-    credits = [f"{each.name}: {each.credit}" for each in evidence.spec.benchmarks if each.credit]
+    credits = [f"{each.name}: {each.credit}" for each in inputs.spec.benchmarks if each.credit]
     notes = [f"Credit. {'; '.join(credits)}."] if credits else []
     return Table(blocks, sizes.merge(filters, on="benchmark"), notes)
 
@@ -55,10 +55,10 @@ def judge_table(judges: Mapping[str, Header]) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def judges(evidence: Evidence) -> Table:
+def judges(inputs: TableInputs) -> Table:
     note = (
         "Accuracy is on the corpus's own sentences, as many of each style, with a 95% Wilson "
         "interval. No trained judge saw them; a pretrained classifier may have."
     )
-    frame = judge_table(evidence.judges)
+    frame = judge_table(inputs.judges)
     return Table([block_of(frame, labels=2)], frame, [note])

@@ -1,14 +1,16 @@
-"""From a target's evidence to its finished table."""
+"""From a target's inputs to its finished table."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from stylesteer.report import cases, claims, comparison, divergence, inventory, neurons, sweep
-from stylesteer.report.evidence import Evidence
+from stylesteer.report.inputs import TableInputs
+from stylesteer.report.knn import contents, continuations, perplexity, ratings
 from stylesteer.report.signature import signature
 from stylesteer.report.table import Table, notice
 
-LAYOUTS: dict[str, Callable[[Evidence], Table]] = {
+LAYOUTS: dict[str, Callable[[TableInputs], Table]] = {
     "bars": comparison.bars,
     "cases": cases.cases,
     "claims": claims.claims,
@@ -19,12 +21,24 @@ LAYOUTS: dict[str, Callable[[Evidence], Table]] = {
     "layers": neurons.layers,
     "overlap": neurons.overlap,
     "sweep": sweep.sweep,
+    # Each table of the kNN-LM has its own, under its name.
+    "knn_control": continuations.control,
+    "knn_generations": continuations.generations,
+    "knn_retrieval": contents.retrieval,
+    "knn_table1": perplexity.table1,
+    "knn_table2": ratings.table2,
+    "knn_table3": contents.table3,
+    "knn_figure3": perplexity.figure3,
+    "knn_figure4": partial(ratings.tendencies, "datastore"),
+    "knn_figure5": partial(ratings.tendencies, "retrieval"),
+    "knn_figure6": partial(ratings.tendencies, "architecture"),
+    "survey": ratings.survey,
 }
 
 
-def build(evidence: Evidence) -> Table:
-    target = evidence.target
+def build(inputs: TableInputs) -> Table:
+    target = inputs.target
     if target.unavailable:
         return replace(notice(target.unavailable), title=target.title)
-    table = LAYOUTS[target.layout](evidence)
-    return replace(table, title=target.title, notes=[*table.notes, *signature(evidence)])
+    table = LAYOUTS[inputs.spec.name if target.layout == "knn" else target.layout](inputs)
+    return replace(table, title=target.title, notes=[*table.notes, *signature(inputs)])

@@ -3,23 +3,23 @@
 import pandas as pd
 
 from stylesteer.report import plots
-from stylesteer.report.evidence import Evidence
+from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Table, block_of
-from stylesteer.steering import selectors
-from stylesteer.steering.settings import MaskSettings
+from stylesteer.steering.components.mask import Deactivation
+from stylesteer.steering.rankings.ape import Ape
+from stylesteer.steering.rankings.sneuron import MostActive
 
 
-def overlap(evidence: Evidence) -> Table:
-    rows = []
-    for each in evidence.spec.benchmarks:
-        first, second = (evidence.statistics[each.name, style] for style in each.styles)
-        sets = {"ape": (selectors.ape(first, second), selectors.ape(second, first))}
-        for k in dict.fromkeys([min(evidence.spec.k), max(evidence.spec.k)]):
-            sets[f"top {k}"] = selectors.most_active(first, k), selectors.most_active(second, k)
-        for selector, (a, b) in sets.items():
+def overlap(inputs: TableInputs) -> Table:
+    rows, ks = [], (min(inputs.spec.k), max(inputs.spec.k))
+    rankings = {"ape": (Ape(), 0), **{f"top {k}": (MostActive(), k) for k in ks}}
+    for each in inputs.spec.benchmarks:
+        first, second = (inputs.statistics[each.name, style] for style in each.styles)
+        for name, (ranking, k) in rankings.items():
+            a, b = ranking.select(first, second, k), ranking.select(second, first, k)
             rows.append(
                 {
-                    "selector": selector,
+                    "selector": name,  # the column of published tables
                     "benchmark": each.name,
                     "styles": " / ".join(each.styles),
                     "first_only": int((a & ~b).sum()),
@@ -36,12 +36,12 @@ def overlap(evidence: Evidence) -> Table:
     return Table([block_of(frame, labels=3)], frame, [note], plots.overlap(frame))
 
 
-def layers(evidence: Evidence) -> Table:
+def layers(inputs: TableInputs) -> Table:
     rows = []
-    for benchmark, source, target in evidence.directions:
-        k = evidence.choices["sneuron", benchmark, source]
-        styles = evidence.statistics[benchmark, source], evidence.statistics[benchmark, target]
-        counts = MaskSettings(selector="sneuron").build(*styles, k, seed=0).neurons.sum(1)
+    for benchmark, source, target in inputs.directions:
+        k = inputs.choices["sneuron", benchmark, source]
+        styles = inputs.statistics[benchmark, source], inputs.statistics[benchmark, target]
+        counts = Deactivation(ranking=MostActive()).build(*styles, k, seed=0).neurons.sum(1)
         rows += [
             (benchmark, source, k, layer, count) for layer, count in enumerate(counts.tolist())
         ]

@@ -9,7 +9,7 @@ import jinja2
 import pandas as pd
 
 from stylesteer.base.storage import Header, StrPath
-from stylesteer.report.evidence import label
+from stylesteer.report.inputs import label
 from stylesteer.report.signature import SAMPLE_WARNING
 
 # Of each direction, which keeps the page of a full-size run to a few megabytes.
@@ -18,7 +18,7 @@ SENTENCES_SHOWN = 64
 
 def template(name: str) -> jinja2.Template:
     return jinja2.Environment(
-        loader=jinja2.PackageLoader("stylesteer.report"),
+        loader=jinja2.PackageLoader("stylesteer.report", "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

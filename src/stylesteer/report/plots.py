@@ -9,7 +9,8 @@ import pandas as pd
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.storage import StrPath, replacing
-from stylesteer.report.evidence import Direction
+from stylesteer.corpora.benchmark import Direction
+from stylesteer.scores.standard import STANDARD
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -120,7 +121,9 @@ def sweep(data: pd.DataFrame, score: str, title: str) -> "Figure":
             axis.fill_between(each["k"], *bounds, color=line.get_color(), alpha=0.12, linewidth=0)
             best = each[each["chosen"]]
             axis.plot(best["k"], best[score], "*", color=line.get_color(), markersize=13)
-        axis.set(title=benchmark, xlabel="k", ylim=(-5, 125), yticks=range(0, 101, 25))
+        axis.set(title=benchmark, xlabel="k")
+        if score in STANDARD and STANDARD[score].scale == 100:
+            axis.set(ylim=(-5, 125), yticks=range(0, 101, 25))
         axis.legend(loc="upper left", fontsize=8)
     figure.supylabel(f"{title} on validation; a star is the chosen k")
     return figure

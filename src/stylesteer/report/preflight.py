@@ -6,7 +6,7 @@ import pandas as pd
 
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
-from stylesteer.report.evidence import label
+from stylesteer.report.inputs import label
 from stylesteer.report.inventory import judge_table
 from stylesteer.report.table import Block, Cell, Table, block_of
 

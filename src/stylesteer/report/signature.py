@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from stylesteer.base.storage import digest
+from stylesteer.base.storage import Header, digest
 from stylesteer.corpora.entry import Entry
-from stylesteer.report.evidence import Evidence
+from stylesteer.report.inputs import TableInputs
 
 # What Lai et al. measured with.
 _PERPLEXITY = "openai-community/gpt2-large"
@@ -12,13 +12,15 @@ _CONTENT = ("sentence-transformers/LaBSE", "Elron/bleurt-base-128")
 SAMPLE_WARNING = "This run uses a small model-written sample. Its numbers prove nothing."
 
 
-def signature(evidence: Evidence) -> list[str]:
-    notes = [f"Signature: {' | '.join(_fields(evidence))}"]
-    if evidence.judges and evidence.target.layout != "judges":
-        accuracies = (f"{name} {judge['accuracy']:.1f}" for name, judge in evidence.judges.items())
+def signature(inputs: TableInputs) -> list[str]:
+    if inputs.spec.knn:
+        return [*_knn_notes(inputs), *caveats(inputs.spec.corpora, inputs.spec.left_out)]
+    notes = [f"Signature: {' | '.join(_fields(inputs))}"]
+    if inputs.judges and inputs.target.layout != "judges":
+        accuracies = (f"{name} {judge['accuracy']:.1f}" for name, judge in inputs.judges.items())
         notes.append(f"The judges' accuracy on held-out text: {', '.join(accuracies)}.")
-    spec = evidence.spec
-    return notes + caveats(spec.benchmarks, spec.left_out, _stand_in_scorers(evidence))
+    spec = inputs.spec
+    return notes + caveats(spec.benchmarks, spec.left_out, _stand_in_scorers(inputs))
 
 
 def caveats(
@@ -36,32 +38,57 @@ def caveats(
     return notes
 
 
-def _fields(evidence: Evidence) -> Iterator[str]:
-    if evidence.model:
-        yield f"model {evidence.model.name}@{evidence.model.revision[:8]}"
-    yield f"data {digest({name: each['data'] for name, each in evidence.filters.items()})[:12]}"
-    if evidence.files("scores"):
-        sizes = evidence.records.groupby(["benchmark", "source", "method"]).size()
+def _fields(inputs: TableInputs) -> Iterator[str]:
+    if inputs.model:
+        yield f"model {inputs.model.name}@{inputs.model.revision[:8]}"
+    yield _data(inputs.headers("filters"))
+    if inputs.files("scores"):
+        sizes = inputs.records.groupby(["benchmark", "source", "method"]).size()
         yield f"n {'-'.join(map(str, sorted({sizes.min(), sizes.max()})))} a direction"
-    elif evidence.files("statistics"):
-        yield f"n {evidence.spec.statistics} a style"
-    for score, model in evidence.scorers.items():
+    elif inputs.files("statistics"):
+        yield f"n {inputs.spec.statistics} a style"
+    for score, model in inputs.scorers.items():
         yield f"{score} {model['name']}@{model['revision'][:8]}"
-    if evidence.judges:
-        names = (
-            each.get("classifier", {"name": "trained"})["name"] for each in evidence.judges.values()
+    if inputs.judges:
+        yield f"judges {', '.join(dict.fromkeys(map(_judge, inputs.judges.values())))}"
+    yield f"seed {inputs.spec.seed}"
+
+
+def _knn_notes(inputs: TableInputs) -> Iterator[str]:
+    revisions = {each["name"]: each["revision"][:8] for each in inputs.headers("bases")}
+    fields = [
+        f"{each.name} {each.model}@{revisions[each.model]}"
+        if each.model
+        else f"{each.name} {each.layers} x ({each.width} + {each.style_width})"
+        for each in inputs.knn.backbones
+        if inputs.target.needs
+    ]
+    counts = ", ".join(f"{split} {n}" for split, n in inputs.knn.documents)
+    fields += [_data(inputs.headers("corpora")), f"n {counts}", f"seed {inputs.spec.seed}"]
+    yield f"Signature: {' | '.join(fields)}"
+    for stored in inputs.headers("judges"):
+        judges = (f"{n} {e['accuracy']:.1f} ({_judge(e)})" for n, e in stored["judges"].items())
+        yield (
+            f"The judges' accuracy on held-out text: {', '.join(judges)}. Perplexity is by "
+            f"{stored['perplexity']['name']}."
         )
-        yield f"judges {', '.join(dict.fromkeys(names))}"
-    yield f"seed {evidence.spec.seed}"
 
 
-def _stand_in_scorers(evidence: Evidence) -> Iterator[str]:
-    if trained := [name for name, judge in evidence.judges.items() if "classifier" not in judge]:
+def _data(headers: Iterable[Header]) -> str:
+    return f"data {digest({each['benchmark']: each['data'] for each in headers})[:12]}"
+
+
+def _judge(stored: Header) -> str:
+    return stored["classifier"]["name"] if "classifier" in stored else "trained"
+
+
+def _stand_in_scorers(inputs: TableInputs) -> Iterator[str]:
+    if trained := [name for name, judge in inputs.judges.items() if "classifier" not in judge]:
         yield f"trained TF-IDF judges for pretrained classifiers ({', '.join(trained)})"
-    if scorers := evidence.scorers:
+    if scorers := inputs.scorers:
         yield f"{scorers['similarity']['name']} for the paper's paraphrase model"
         if scorers["perplexity"]["name"] != _PERPLEXITY:
             yield f"{scorers['perplexity']['name']} for GPT-2 large"
-    content = [name[8:] for name in evidence.measures if name.startswith("content:")]
+    content = [name[8:] for name in inputs.measures if name.startswith("content:")]
     if others := [name for name in content if name not in _CONTENT]:
         yield f"{', '.join(others)} for the paper's content scorers"

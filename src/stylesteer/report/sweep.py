@@ -1,17 +1,17 @@
 """Validation scores against k, with the k that was chosen."""
 
 from stylesteer.report import plots
-from stylesteer.report.analysis import analyse, widen
-from stylesteer.report.comparison import cell, title
-from stylesteer.report.evidence import Evidence, label
+from stylesteer.report.analysis import widen
+from stylesteer.report.comparison import cell
+from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.table import Block, Cell, Table
 
 
-def sweep(evidence: Evidence) -> Table:
-    records, seed = evidence.records, evidence.spec.seed
+def sweep(inputs: TableInputs) -> Table:
+    records, tuned_by = inputs.records, inputs.spec.tuned_by
     ks = dict(sorted(zip(records["k"], records["method"], strict=True)))
-    analyses = {score: analyse(records, score, None, seed) for score in evidence.target.scores}
-    chosen = {each: evidence.choices["sneuron", *each[:2]] for each in evidence.directions}
+    analyses = {score: inputs.analyse(score) for score in (*inputs.target.scores, tuned_by)}
+    chosen = {each: inputs.choices["sneuron", *each[:2]] for each in inputs.directions}
     blocks = []
     for score, analysis in analyses.items():
         rows: list[list[Cell]] = [
@@ -19,7 +19,7 @@ def sweep(evidence: Evidence) -> Table:
             for each, k in chosen.items()
         ]
         blocks.append(
-            Block(title(score), ["Direction", "Chosen k", *(f"k = {k}" for k in ks)], rows)
+            Block(inputs.title(score), ["Direction", "Chosen k", *(f"k = {k}" for k in ks)], rows)
         )
 
     data = widen(analyses).query("source != ''")
@@ -27,7 +27,6 @@ def sweep(evidence: Evidence) -> Table:
     data.insert(4, "chosen", [chosen[tuple(row[:3])] == row[3] for row in data.to_numpy()])
     note = (
         f"The source style's mask with greedy decoding, on validation. k is chosen by the "
-        f"{title(evidence.spec.tuned_by).lower()}; ties go to the smaller k."
+        f"{inputs.title(tuned_by).lower()}; ties go to the smaller k."
     )
-    score = evidence.spec.tuned_by
-    return Table(blocks, data, [note], plots.sweep(data, score, title(score)))
+    return Table(blocks, data, [note], plots.sweep(data, tuned_by, inputs.title(tuned_by)))

@@ -8,11 +8,11 @@ from typing import Any
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import parse, unknown
+from stylesteer.base.settings import Dtype, check_known, parse
 from stylesteer.base.storage import read_json, seed_for
-from stylesteer.engine.settings import Decoding, Dtype, decoding_named
+from stylesteer.engine.rule import DECODINGS, DecodingRule
 from stylesteer.files.text import too_long
-from stylesteer.knnlm.settings import RetrievalSettings
+from stylesteer.steering.datastore.settings import RetrievalSettings
 
 log = logging.getLogger(__name__)
 
@@ -30,13 +30,12 @@ class ContinueSettings(RetrievalSettings):
 
 def read_settings(
     decoding: str, values: Mapping[str, Any], datastore: Path | None
-) -> tuple[Decoding, ContinueSettings]:
+) -> tuple[DecodingRule, ContinueSettings]:
     """Divide `--set` values between the decoding rule and the command."""
-    kind = decoding_named(decoding)
-    of_rule = set(kind.model_fields) - {"name"}
-    known = of_rule | set(ContinueSettings.by_key())
-    if strangers := set(values) - known:
-        raise UserError(f"--set, with {decoding}: {unknown('key', min(strangers), known)}")
+    check_known("decoding", [decoding], DECODINGS)
+    kind = DECODINGS[decoding]
+    of_rule = set(kind.by_key())
+    check_known("key", values, [*of_rule, *ContinueSettings.by_key()], f"--set, with {decoding}")
     if not datastore and (idle := set(values) & set(RetrievalSettings.by_key())):
         raise UserError(f"--set {min(idle)} needs --datastore.")
     if datastore and not kind.takes_datastore:
@@ -65,7 +64,7 @@ def continue_prompts(
     model_name: str,
     prompts: Sequence[str],
     name: str,
-    decoding: Decoding,
+    decoding: DecodingRule,
     settings: ContinueSettings,
     max_new_tokens: int,
     datastore: Path | None,
@@ -75,7 +74,7 @@ def continue_prompts(
     from stylesteer.engine.loop import Engine, check_fits
     from stylesteer.engine.neighbours import with_neighbours
     from stylesteer.engine.request import Request
-    from stylesteer.engine.rule import Penalty
+    from stylesteer.engine.step import Penalty
     from stylesteer.models.hub import fetch
     from stylesteer.models.language_model import load
     from stylesteer.steering.datastore.interpolation import Retrieval
@@ -107,7 +106,7 @@ def continue_prompts(
                 raise UserError(f"{name}, line {index + 1}: {error}") from None
 
     engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
-    rule = with_neighbours(decoding.rule(), requests.values())
+    rule = with_neighbours(decoding, requests.values())
     with progress(len(requests), "Continuing", "prompts") as bar:
         for start in range(0, len(prompts), _LINES_AT_ONCE):
             span = range(start, min(start + _LINES_AT_ONCE, len(prompts)))

@@ -1,50 +1,58 @@
-"""A method is data: what is done to the model, and how tokens are chosen."""
+"""A method is data: components that steer the model, and a rule that chooses tokens."""
 
-from functools import cache
-from importlib.resources import files
-from itertools import count
-from typing import Annotated, Literal, Self
+from collections.abc import Mapping
+from itertools import combinations, count
+from typing import Annotated, Any, Literal, Self
 
-import yaml
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import ConfigDict, Field, PositiveInt, TypeAdapter, model_validator
 
-from stylesteer.base.settings import Name, Settings, parse
-from stylesteer.engine.settings import Decoding, Dtype, GreedySettings
-from stylesteer.knnlm.settings import RetrievalSettings
-from stylesteer.steering.settings import MaskSettings, ShiftSettings, VectorSettings
-
-Need = Literal["statistics", "store", "examples", "selector"]
-# The needs that the sentence encoder serves.
-EMBEDDING: set[Need] = {"examples", "selector"}
-
-SELECTOR = "intfloat/e5-small-v2"
-
-# From Table 9 of Lai et al.
-INSTRUCTION = (
-    "Please transfer the following {source} style sentence into a {target} style sentence and "
-    "maintain the meaning of the sentence."
-)
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import Settings, unknown
+from stylesteer.engine.rule import Decoding
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.models.families import Shape
+from stylesteer.rewriting.selector import Selector
+from stylesteer.steering.artefact import Artefact
+from stylesteer.steering.component import COMPONENTS, Component
 
 
 class Attempt(Settings):
-    """One way to generate one output."""
+    """One way to generate one output. Every other key names a component."""
 
-    mask: MaskSettings | None = None
-    vector: VectorSettings | None = None
-    shift: ShiftSettings | None = None
-    # How many of the most similar target-style sentences go in the prompt.
-    examples: int = Field(default=0, ge=0, le=32)
-    decoding: Decoding = GreedySettings()
-    # Mix in a datastore of the target style.
-    retrieval: RetrievalSettings | None = None
+    model_config = ConfigDict(extra="allow")
+
+    decoding: Decoding = Greedy()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        found = {key: value for key, value in given.items() if key in cls.model_fields}
+        for key in (key for key in given if key not in found):
+            if key not in COMPONENTS:
+                problem = unknown("key", str(key), [*COMPONENTS, *cls.model_fields])
+                raise ValueError(f"{problem}, or load the plug-in that has it")
+            if given[key] not in (None, 0, "0"):
+                kind = dict[str, COMPONENTS[key]]  # type: ignore[valid-type]
+                found |= TypeAdapter(kind).validate_python({key: given[key]})
+        return found
 
     @model_validator(mode="after")
-    def _check_parts(self) -> Self:
-        if self.retrieval and not self.decoding.takes_datastore:
-            raise ValueError(f"retrieval does not go with {self.decoding.name}; remove either")
-        if self.vector and self.shift:
-            raise ValueError("vector does not go with shift; remove either")
+    def _check_components(self) -> Self:
+        for first, second in combinations(self.components, 2):
+            if first.provides == second.provides:
+                raise ValueError(f"{first.name} does not go with {second.name}; remove either")
+        for each in self.components:
+            if each.provides == "retrieval" and not self.decoding.takes_datastore:
+                raise ValueError(
+                    f"{each.name} does not go with {self.decoding.name}; remove either"
+                )
         return self
+
+    @property
+    def components(self) -> list[Component]:
+        return list((self.model_extra or {}).values())
 
 
 class Choice(Settings):
@@ -71,11 +79,11 @@ class Method(Attempt):
 
     @model_validator(mode="after")
     def _check_alone(self) -> Self:
-        if len(self.model_dump(exclude_defaults=True)) > 1:
-            if self.control:
-                raise ValueError("a control uses no model; remove its other keys")
-            if self.choose:
-                raise ValueError("with choose, the other keys belong in its rounds")
+        steers = self.components or self.decoding != Greedy()
+        if self.control and (steers or self.choose):
+            raise ValueError("a control uses no model; remove its other keys")
+        if self.choose and steers:
+            raise ValueError("with choose, the other keys belong in its rounds")
         return self
 
     @property
@@ -91,32 +99,31 @@ class Method(Attempt):
         return [attempt for each in self.rounds for attempt in each]
 
     @property
-    def needs(self) -> set[Need]:
-        found: dict[Need, object] = {
-            "statistics": any(each.mask or each.vector or each.shift for each in self.attempts),
-            "store": any(each.retrieval for each in self.attempts),
-            "examples": any(each.examples for each in self.attempts),
-            "selector": self.choose,
-        }
-        return {need for need, wanted in found.items() if wanted}
+    def all_components(self) -> list[Component]:
+        return [component for attempt in self.attempts for component in attempt.components]
 
+    @property
+    def artefacts(self) -> list[type[Artefact]]:
+        """What must be learnt for it."""
+        kinds = [kind for each in self.all_components for kind in each.needs]
+        return list(dict.fromkeys([*kinds, *([Selector] if self.choose else [])]))
 
-class Generation(Settings):
-    """What all the methods of a run have in common, so that they can be compared."""
+    @property
+    def tuned_rankings(self) -> list[str]:
+        """Those whose k must be chosen for it."""
+        return [each.tuned_as for each in self.all_components if each.tuned_as]
 
-    instruction: str = INSTRUCTION
-    repetition_penalty: float = Field(default=1.0, gt=0)
-    dtype: Dtype = "auto"
+    @property
+    def uses_encoder(self) -> bool:
+        learns_with_it = any(kind.uses_encoder for kind in self.artefacts)
+        return learns_with_it or any(each.uses_encoder for each in self.all_components)
 
-    @field_validator("instruction")
-    @classmethod
-    def _names_the_target(cls, instruction: str) -> str:
-        if "{target}" not in instruction:
-            raise ValueError("write {target} where the target style goes")
-        return instruction
-
-
-@cache
-def built_in_methods() -> dict[str, Method]:
-    text = files("stylesteer.rewriting").joinpath("methods.yaml").read_text(encoding="utf-8")
-    return parse(dict[Name, Method], yaml.safe_load(text), "methods.yaml")
+    def check(self, shape: Shape, where: str) -> None:
+        """Refuse settings that do not suit a model of this shape."""
+        try:
+            for attempt in self.attempts:
+                attempt.decoding.check(shape)
+                for component in attempt.components:
+                    component.check(shape)
+        except UserError as error:
+            raise UserError(f"{where}: {error}") from None

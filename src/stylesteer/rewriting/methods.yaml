@@ -2,40 +2,40 @@
 
 # Table 2 of Lai et al.
 prompt: {}
-ape: {mask: {selector: ape}}
-avf: {mask: {selector: avf}}
-pnma: {mask: {selector: pnma}}
-sneuron: {mask: {selector: sneuron}, decoding: dola}
+ape: {mask: {ranking: ape}}
+avf: {mask: {ranking: avf}}
+pnma: {mask: {ranking: pnma}}
+sneuron: {mask: {ranking: sneuron}, decoding: dola}
 
 # Its ablations. Each changes one thing.
-zero-source: {mask: {selector: sneuron}}
-zero-target: {mask: {selector: sneuron, side: target}}
-zero-both: {mask: {selector: sneuron, side: both}}
-keep-overlap: {mask: {selector: sneuron, remove_overlap: false}}
+zero-source: {mask: {ranking: sneuron}}
+zero-target: {mask: {ranking: sneuron, side: target}}
+zero-both: {mask: {ranking: sneuron, side: both}}
+keep-overlap: {mask: {ranking: sneuron, remove_overlap: false}}
 contrast-only: {decoding: dola}
-sneuron-low: {mask: {selector: sneuron}, decoding: {name: dola, layers: low}}
-sneuron-nucleus: {mask: {selector: sneuron}, decoding: nucleus}
-sneuron-search: {mask: {selector: sneuron}, decoding: contrastive-search}
+sneuron-low: {mask: {ranking: sneuron}, decoding: {name: dola, layers: low}}
+sneuron-nucleus: {mask: {ranking: sneuron}, decoding: nucleus}
+sneuron-search: {mask: {ranking: sneuron}, decoding: contrastive-search}
 
 # Layer contrast as the papers describe it, not as their code has it.
 sneuron-normed:
-  mask: {selector: sneuron}
+  mask: {ranking: sneuron}
   decoding: {name: dola, final_norm: true, true_jsd: true}
 sneuron-low-normed:
-  mask: {selector: sneuron}
+  mask: {ranking: sneuron}
   decoding: {name: dola, layers: low, final_norm: true, true_jsd: true}
 
 # Where the authors' code departs from their paper.
-frequency-difference: {mask: {selector: frequency-difference}, decoding: dola}
-model-contrast: {mask: {selector: sneuron}, decoding: model-contrast}
-sneuron-target: {mask: {selector: sneuron, side: target}, decoding: dola}
+frequency-difference: {mask: {ranking: frequency-difference}, decoding: dola}
+model-contrast: {mask: {ranking: sneuron}, decoding: model-contrast}
+sneuron-target: {mask: {ranking: sneuron, side: target}, decoding: dola}
 
 # A datastore of the target style (Trotta et al.), alone and on the masked model.
 knn: {retrieval: {}}
-sneuron+knn: {mask: {selector: sneuron}, retrieval: {}}
+sneuron+knn: {mask: {ranking: sneuron}, retrieval: {}}
 
 # Controls, which the paper lacks.
-random: {mask: {selector: random}}
+random: {mask: {ranking: random}}
 copy: {control: copy}
 unrelated: {control: unrelated}
 reference: {control: reference}

@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
+from stylesteer.steering.datastore.settings import ANSWER_FRAME
+
 _HOLE = "\ue000"  # private use, so in no template
 # Small models chat ("Sure! Here is..."), so the answer is started for them.
-_ANSWER = 'Output: "'
-# Around a datastore's sentences, so that its keys are of answers and not of whole documents.
-ANSWER_FRAME = (_ANSWER, '"')
+_ANSWER = ANSWER_FRAME[0]
 
 
 class Prompt:

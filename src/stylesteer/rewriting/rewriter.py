@@ -6,19 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from stylesteer.base.storage import seed_for
+from stylesteer.engine.interventions import Mask, Mixture, SteeringVector
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.mask import Mask
 from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Completion, Request, Stop
-from stylesteer.engine.rule import Penalty
-from stylesteer.engine.settings import Decoding
+from stylesteer.engine.rule import DecodingRule
+from stylesteer.engine.step import Penalty
 from stylesteer.rewriting.answer import ENDINGS, answer_end, clean
-from stylesteer.rewriting.method import Generation
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.saved import SavedCompletions
+from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.form import surface_flaw
-from stylesteer.steering.datastore.interpolation import Retrieval
-from stylesteer.steering.push import Push
 
 
 @dataclass(frozen=True)
@@ -26,11 +24,11 @@ class Task:
     text: str
     source: str  # the styles, in the prompt's words
     target: str
-    decoding: Decoding
+    decoding: DecodingRule
     mask: Mask | None = None
     seed: int = 0
-    retrieval: Retrieval | None = None
-    push: Push | None = None
+    retrieval: Mixture | None = None
+    vector: SteeringVector | None = None
     examples: tuple[str, ...] = ()
 
 
@@ -61,7 +59,7 @@ class Rewriter:
         self, tasks: Sequence[Task], finished: Callable[[int], object] = lambda count: None
     ) -> list[Rewrite]:
         """`finished` is told how many more tasks are done. Equal tasks are generated once."""
-        groups: dict[Decoding, dict[Task, int]] = defaultdict(lambda: defaultdict(int))
+        groups: dict[DecodingRule, dict[Task, int]] = defaultdict(lambda: defaultdict(int))
         for task in tasks:
             groups[task.decoding][task] += 1
         done: dict[Task, Rewrite] = {}
@@ -85,7 +83,7 @@ class Rewriter:
             max_new_tokens=2 * length + 16,
             shared=shared,
             mask=task.mask if task.mask and task.mask.size else None,
-            push=task.push,
+            vector=task.vector,
             retrieval=task.retrieval,
             seed=seed_for(task.seed, task.text),
             answered=partial(self._answered, task.text),
@@ -107,9 +105,9 @@ class Rewriter:
         return Penalty(self._settings.repetition_penalty, self._endings | self._model.stop_ids)
 
     def _generate(
-        self, requests: list[Request], decoding: Decoding
+        self, requests: list[Request], decoding: DecodingRule
     ) -> Iterator[tuple[int, Completion]]:
-        rule = with_neighbours(decoding.rule(), requests)
+        rule = with_neighbours(decoding, requests)
         generate = partial(self._engine.generate, rule=rule, penalty=self.penalty)
         if self._saved is None:
             return generate(requests)

@@ -11,10 +11,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from stylesteer.base.provenance import datastore_digest, decoder_digest
+from stylesteer.base.provenance import code_digest, module_file
 from stylesteer.base.storage import digest, read_json, write_json
 from stylesteer.engine.request import Completion, Prefix, Request
-from stylesteer.engine.settings import Decoding
+from stylesteer.engine.rule import DecodingRule
 
 Generate = Callable[[Sequence[Request]], Iterator[tuple[int, Completion]]]
 
@@ -25,10 +25,15 @@ class SavedCompletions:
         self._folder, self._model, self._interval = folder, model, seconds_between_parts
 
     def generate(
-        self, requests: Sequence[Request], decoding: Decoding, penalty: float, generate: Generate
+        self,
+        requests: Sequence[Request],
+        decoding: DecodingRule,
+        penalty: float,
+        generate: Generate,
     ) -> Iterator[tuple[int, Completion]]:
         """Yield the saved completions, then those that `generate` has to make."""
-        common = [self._model, decoding.model_dump(), penalty, decoder_digest(decoding)]
+        code = code_digest([module_file("stylesteer.rewriting.rewriter"), *decoding.files()])
+        common = [self._model, decoding.model_dump(mode="json"), penalty, code]
         folders: dict[Prefix, Path] = {}
         known: dict[Path, dict[str, Any]] = {}
         missing: list[tuple[int, Path, str]] = []
@@ -39,8 +44,9 @@ class SavedCompletions:
                 folders[prefix] = self._folder / name
                 known[folders[prefix]] = _read(folders[prefix])
             seed = request.seed if decoding.samples else None
-            push = request.push and [request.push.site, request.push.digest, request.push.budget]
-            key = digest([request.own, request.max_new_tokens, seed, push, _retrieval(request)])
+            vector = request.vector and {**vars(request.vector), "values": None}
+            retrieval = request.retrieval and request.retrieval.digest
+            key = digest([request.own, request.max_new_tokens, seed, vector, retrieval])
             if saved := known[folders[prefix]].get(key):
                 yield index, Completion(**saved)
             else:
@@ -56,12 +62,6 @@ class SavedCompletions:
                 last_saved = time.monotonic()
             yield index, completion
         _flush(unsaved)
-
-
-def _retrieval(request: Request) -> Any:
-    if not (each := request.retrieval):
-        return None
-    return [each.contents, each.weight, each.temperature, each.neighbours, datastore_digest()]
 
 
 def _read(folder: Path) -> dict[str, Any]:

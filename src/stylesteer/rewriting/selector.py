@@ -1,62 +1,72 @@
-"""Rate candidates for style and meaning, with none of the models that later score them."""
+"""The selector picks among candidates. It rates their style and meaning, with none of the models
+that later score them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from stylesteer.base.arrays import Floats
-from stylesteer.models.encoder import Encoder
-from stylesteer.models.hub import Snapshot
+from stylesteer.base.errors import UserError
+from stylesteer.steering.artefact import Artefact, TrainingData
 
-_REMEMBERED = 20_000
-
-
-class Embedder:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._encoder = Encoder(snapshot)
-        # E5 models were trained with this before every text.
-        self._prefix = "query: " * ("e5-" in snapshot.name.casefold())
-        self._known: dict[str, Floats] = {}
-
-    def __call__(self, texts: Sequence[str]) -> Floats:
-        """Recent texts are remembered, so one large call makes the small ones after it free."""
-        if len(self._known) > _REMEMBERED:
-            self._known.clear()
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            vectors = self._encoder.embed([self._prefix + text for text in new])
-            self._known.update(zip(new, vectors, strict=True))
-        return np.array([self._known[text] for text in texts])
+DEFAULT_ENCODER = "intfloat/e5-small-v2"
 
 
 @dataclass(frozen=True)
-class Selector:
-    """Logistic regression on sentence embeddings."""
+class Selector(Artefact):
+    """Logistic regressions on sentence embeddings, toward one style from each of the others."""
 
-    weights: Floats  # toward the second style, with the bias last
-    centre: Floats  # the mean embedding
+    name = "selector"
+    sentences = "selector"
+    uses_encoder = True
+
+    weights: Floats  # [source styles, width + 1], with the bias last
+    centres: Floats  # [source styles, width]: the mean embedding of the two styles
 
     @classmethod
-    def train(cls, first: Floats, second: Floats) -> "Selector":
-        both = np.concatenate([first, second])
-        centre = both.mean(0)
-        # Encoders differ in how widely they spread texts, and the penalty should not.
-        spread = np.linalg.norm(both - centre, axis=1).mean() or 1
-        model = LogisticRegression(C=3, class_weight="balanced", max_iter=1000)
-        model.fit((both - centre) / spread, [0] * len(first) + [1] * len(second))
-        weights = np.append(model.coef_[0] / spread, model.intercept_)
-        return cls(weights.astype(np.float32), centre)
+    def fit(cls, data: TrainingData) -> Sequence["Selector"]:
+        embeddings = [data.models.embed(texts) for texts in data.texts]
+        count, width = len(embeddings), embeddings[0].shape[1]
+        weights = np.zeros((count, count, width + 1), np.float32)
+        centres = np.zeros((count, count, width), np.float32)
+        for first, second in combinations(range(count), 2):
+            toward_second, centre = _regression(embeddings[first], embeddings[second])
+            weights[second, first], weights[first, second] = toward_second, -toward_second
+            centres[second, first] = centres[first, second] = centre
+        return [cls(*each) for each in zip(weights, centres, strict=True)]
 
-    def style(self, embeddings: Floats) -> Floats:
-        """The probability of the second style."""
-        return expit((embeddings - self.centre) @ self.weights[:-1] + self.weights[-1])
+    def style(self, source: int, embeddings: Floats) -> Floats:
+        """The probability of this style, as opposed to the one at the place `source`."""
+        from scipy.special import expit
 
-    def reversed(self) -> "Selector":
-        return Selector(-self.weights, self.centre)
+        weights = self.weights[source]
+        return expit((embeddings - self.centres[source]) @ weights[:-1] + weights[-1])
 
-    def meaning(self, source: Floats, outputs: Floats) -> Floats:
+    def meaning(self, source: int, before: Floats, after: Floats) -> Floats:
         """The cosine, rescaled so that two unrelated sentences of the corpus get about 0."""
-        chance = float(self.centre @ self.centre)
-        return ((outputs @ source - chance) / max(1 - chance, 1e-6)).clip(0, 1)
+        chance = float(self.centres[source] @ self.centres[source])
+        return ((after @ before - chance) / max(1 - chance, 1e-6)).clip(0, 1)
+
+
+def _regression(first: Floats, second: Floats) -> tuple[Floats, Floats]:
+    from sklearn.linear_model import LogisticRegression
+
+    both = np.concatenate([first, second])
+    centre = both.mean(0)
+    # Encoders differ in how widely they spread texts, and the penalty should not.
+    spread = np.linalg.norm(both - centre, axis=1).mean() or 1
+    model = LogisticRegression(C=3, class_weight="balanced", max_iter=1000)
+    model.fit((both - centre) / spread, [0] * len(first) + [1] * len(second))
+    return np.append(model.coef_[0] / spread, model.intercept_), centre
+
+
+def check_encoder(encoder: str, scorers: Iterable[str], where: str) -> None:
+    """A model that picks outputs must not also score them."""
+    if Path(encoder).resolve() in (Path(each).resolve() for each in scorers):
+        raise UserError(
+            f"{where}: selector: {encoder} also scores the outputs, so choosing with it would "
+            "flatter them. Name another sentence encoder."
+        )

@@ -1,10 +1,7 @@
-"""The well-formed test. Without it, loops and chatter pass for style."""
+"""The flaws of an output that need no model to see."""
 
-import math
 import re
-import statistics
 from collections import Counter
-from collections.abc import Iterable
 
 # Scripts written without spaces count a character as a word.
 _WORDS = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|\w+(?:['’]\w+)*")
@@ -15,15 +12,8 @@ def words(text: str) -> list[str]:
     return _WORDS.findall(text.casefold())
 
 
-def flaw(source: str, output: str, cut: bool, perplexity: float, ceiling: float) -> str:
-    """Why `output` is not well-formed, or an empty string if it is."""
-    if reason := surface_flaw(source, output, cut):
-        return reason
-    return "" if perplexity <= ceiling else "improbable"
-
-
 def surface_flaw(source: str, output: str, cut: bool) -> str:
-    """The flaws that need no model to see."""
+    """The first of them, or an empty string."""
     before, after = words(source), words(output)
     if not after:
         return "empty"
@@ -33,12 +23,6 @@ def surface_flaw(source: str, output: str, cut: bool) -> str:
         return "loop"
     # The constant leaves room for "Could you please ..." around a short source.
     return "run-on" if len(after) > 1.5 * len(before) + 6 else ""
-
-
-def perplexity_ceiling(real: Iterable[float]) -> float:
-    """Three standard deviations above real text of the style, on a log scale."""
-    logs = [math.log(value) for value in real if math.isfinite(value)]
-    return math.exp(statistics.fmean(logs) + 3 * statistics.pstdev(logs))
 
 
 def _loops(source: str, output: str) -> bool:

@@ -1,91 +1,71 @@
-"""A style judge that the workflow trains: logistic regression on TF-IDF features."""
+"""A judge tells how probable a style is for a text. It is stored as JSON, with `trained` or with
+`classifier` and `labels`, and with the `ceilings` of perplexity that real text sets for each style.
+"""
 
-import re
-import unicodedata
-import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-
-import numpy as np
-from scipy.special import expit
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
+import math
+import statistics
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict
 
 from stylesteer.base.arrays import Floats
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import Header
+from stylesteer.models.hub import Snapshot
+from stylesteer.scores.ngrams import TrainedJudge, train_judge
 
-_APOSTROPHES = re.compile("['’‘`]")
-_WORDS = re.compile(r"[^\W\d]+|[?!]")
-_WORDS_AND_MARKS = re.compile(r"\w+|[^\w\s]")
-
-
-def features(text: str, cased: bool) -> list[str]:
-    """Words, word pairs and word endings.
-
-    Spacing never counts, and case and punctuation count only where they are the style: in most
-    corpora they say how a side was collected, which a model's output does not share.
-    """
-    text = unicodedata.normalize("NFKC", text)
-    words = _WORDS.findall(_APOSTROPHES.sub("", text).casefold())
-    found = [*words, *map(" ".join, pairwise(words))]
-    found += [f"-{word[-3:]}" for word in words if len(word) > 4]
-    if cased:
-        tokens = _WORDS_AND_MARKS.findall(_APOSTROPHES.sub("'", text))
-        shapes = ["<start>", *map(_shape, tokens), "<end>"]
-        found += [f"{first} {second}" for first, second in pairwise(shapes)]
-    return found
+Texts = Mapping[str, Sequence[str]]  # by style
+_CALIBRATION = 200
 
 
-def _shape(token: str) -> str:
-    if not token.isalpha():
-        return "<0>" if token.isalnum() else f"<{token}>"
-    if token in ("i", "I"):
-        return f"<{token}>"
-    return (
-        "<AA>" if token.isupper() and len(token) > 1 else "<Aa>" if token[0].isupper() else "<aa>"
-    )
+class PretrainedJudge:
+    def __init__(self, snapshot: Snapshot, labels: Mapping[str, str]) -> None:
+        """`labels` maps each style to its name in the classifier's `id2label`."""
+        from stylesteer.models.classifier import SequenceClassifier
 
-
-@dataclass(frozen=True)
-class TrainedJudge:
-    """Plain lists, so that it is stored as JSON and never pickled."""
-
-    styles: list[str]
-    cased: bool
-    vocabulary: list[str]
-    idf: list[float]
-    weights: list[float]  # toward the second style
-    bias: float
-    hashed: bool = False  # The vocabulary is then no readable trace of the examples.
+        self._classifier = SequenceClassifier(snapshot)
+        known = {name.casefold(): index for index, name in self._classifier.labels.items()}
+        for style, label in labels.items():
+            if label.casefold() not in known:
+                raise UserError(
+                    f"{snapshot.name} has no label '{label}' for the style '{style}'. Its labels "
+                    f"are {', '.join(self._classifier.labels.values())}: put the right one in "
+                    "the benchmark's classifier.labels."
+                )
+        self._index = {style: known[label.casefold()] for style, label in labels.items()}
 
     def probability(self, texts: Sequence[str], style: str) -> Floats:
-        vectorizer = _vectorizer(self.cased, self.hashed, self.vocabulary)
-        vectorizer.idf_ = np.array(self.idf)
-        logits = vectorizer.transform(texts) @ np.array(self.weights) + self.bias
-        return expit(logits if style == self.styles[1] else -logits)
+        index = self._index[style]
+        return self._classifier.scores(texts, lambda logits: logits.softmax(-1)[:, index])
 
 
-def train_judge(
-    examples: Mapping[str, Sequence[str]], cased: bool, hashed: bool = False
-) -> TrainedJudge:
-    first, second = examples.values()
-    vectorizer = _vectorizer(cased, hashed)
-    model = LogisticRegression(C=5, class_weight="balanced", solver="liblinear", random_state=0)
-    model.fit(vectorizer.fit_transform([*first, *second]), [0] * len(first) + [1] * len(second))
-    return TrainedJudge(
-        list(examples),
-        cased,
-        vectorizer.get_feature_names_out().tolist(),
-        vectorizer.idf_.tolist(),
-        model.coef_[0].tolist(),
-        float(model.intercept_[0]),
-        hashed,
-    )
+Judge = TrainedJudge | PretrainedJudge
 
 
-def _vectorizer(cased: bool, hashed: bool, vocabulary: list[str] | None = None) -> TfidfVectorizer:
-    def analyzer(text: str) -> list[str]:
-        found = features(text, cased)
-        return [f"{zlib.crc32(each.encode()):x}" for each in found] if hashed else found
+def trained(examples: Texts, cased: bool, hashed: bool = False) -> Header:
+    judge = train_judge(examples, cased, hashed)
+    return {"trained": asdict(judge), "trained_on": sum(map(len, examples.values()))}
 
-    return TfidfVectorizer(analyzer=analyzer, sublinear_tf=True, vocabulary=vocabulary)
+
+def ceilings(real: Texts, perplexities: Callable[[Sequence[str]], Floats]) -> Header:
+    found = {style: ceiling(perplexities(texts[:_CALIBRATION])) for style, texts in real.items()}
+    return {"ceilings": found}
+
+
+def ceiling(perplexities: Iterable[float]) -> float:
+    """Three standard deviations above real text of the style, on a log scale."""
+    logs = [math.log(value) for value in perplexities if math.isfinite(value)]
+    return math.exp(statistics.fmean(logs) + 3 * statistics.pstdev(logs))
+
+
+def open_judge(stored: Header, snapshot: Callable[[str], Snapshot]) -> Judge:
+    if "classifier" in stored:
+        return PretrainedJudge(snapshot(stored["classifier"]["name"]), stored["labels"])
+    return TrainedJudge(**stored["trained"])
+
+
+def without_weights(judges: Mapping[str, Header]) -> dict[str, Header]:
+    """They are large, and their vocabulary is the corpus's words."""
+    return {
+        name: {key: value for key, value in judge.items() if key != "trained"}
+        for name, judge in judges.items()
+    }

@@ -1,28 +1,88 @@
-"""All the scores of a set of outputs."""
+"""Measure scores, with models that are each loaded once and only if a score asks for them."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
 import pandas as pd
 
-from stylesteer.models.encoder import Encoder
+from stylesteer.base.arrays import Floats
+from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
-from stylesteer.models.language_model import load
-from stylesteer.models.perplexity import perplexities
-from stylesteer.scores.sentences import Standard, complete_scores
+from stylesteer.scores.score import Score
+from stylesteer.scores.standard import MAIN_SCORES, SIDE_SCORES, further_scores
+
+if TYPE_CHECKING:
+    from stylesteer.models.encoder import Encoder
+    from stylesteer.models.language_model import LanguageModel
 
 
+@dataclass
 class Scorer:
-    def __init__(self, similarity: Snapshot, perplexity: Snapshot) -> None:
-        self._encoder, self._language_model = Encoder(similarity), load(perplexity, "float32")
+    snapshot: Callable[[str], Snapshot]  # by a model's name
+    similarity: str = ""  # the names of the two models that the standard scores use
+    perplexity: str = ""
+    judges: Mapping[str, Header] = field(default_factory=dict)  # by benchmark
 
-    def score(self, records: pd.DataFrame, standard: Standard) -> pd.DataFrame:
-        """`records` has `input`, `output`, `stop` and the `target` style."""
-        inputs, outputs = records["input"].tolist(), records["output"].tolist()
-        records = records.assign(
-            similarity=self._encoder.similarity(inputs, outputs),
-            perplexity=perplexities(self._language_model, outputs),
-            ceiling=records["target"].map(standard.ceilings),
-        )
-        for target, rows in records.groupby("target"):
-            for text, column in (("output", "style_probability"), ("input", "source_probability")):
-                probability = standard.judge.probability(rows[text].tolist(), target)
-                records.loc[rows.index, column] = probability
-        return complete_scores(records)
+    def score(self, records: pd.DataFrame, scores: Iterable[Score]) -> pd.DataFrame:
+        """Add the columns that `records` lacks. It has `benchmark`, `target`, `input`, `output`,
+        `references`, `stop` and `flagged`."""
+        for score in scores:
+            if score.column not in records:
+                records = self.score(records, (each() for each in score.needs))
+                records = records.assign(**self._columns(records, score))
+        return records
+
+    def score_texts(self, records: pd.DataFrame, benchmark: str) -> pd.DataFrame:
+        """Every score of outputs that come from no run, and so have no references."""
+        records = records.assign(benchmark=benchmark, references=[[]] * len(records))
+        return self.score(records, [*MAIN_SCORES, *SIDE_SCORES, *further_scores()])
+
+    @cached_property
+    def encoder(self) -> "Encoder":
+        from stylesteer.models.encoder import Encoder
+
+        return Encoder(self.snapshot(self.similarity))
+
+    def perplexities(self, texts: Sequence[str]) -> Floats:
+        from stylesteer.models.perplexity import perplexities
+
+        return perplexities(self._language_model, texts)
+
+    def probabilities(self, records: pd.DataFrame, *columns: str) -> Floats:
+        """[columns, records]: of each record's target style, for its text in each column."""
+        from stylesteer.scores.judge import open_judge
+
+        found, records = np.zeros((len(columns), len(records))), records.reset_index(drop=True)
+        for benchmark, part in records.groupby("benchmark"):
+            judge = open_judge(self.judges[benchmark], self.snapshot)
+            for target, rows in part.groupby("target"):
+                texts = (rows[column].tolist() for column in columns)
+                found[:, rows.index] = [judge.probability(each, target) for each in texts]
+        return found
+
+    @cached_property
+    def _language_model(self) -> "LanguageModel":
+        from stylesteer.models.language_model import load
+
+        return load(self.snapshot(self.perplexity), "float32")
+
+    def _columns(self, records: pd.DataFrame, score: Score) -> dict[str, pd.Series]:
+        measured = score.measure(records.copy(), self)
+        columns = {}
+        for name, values in (
+            measured if isinstance(measured, Mapping) else {score.column: measured}
+        ).items():
+            if np.shape(values) != (len(records),):
+                raise score.error(
+                    f"must give a list of {len(records)} values, one for each record."
+                )
+            column = pd.Series(np.asarray(values), records.index)
+            columns[name] = column.mask(records["flagged"]) if score.skips_flagged else column
+        try:
+            score.values(pd.DataFrame(columns))
+        except (KeyError, TypeError, ValueError):
+            raise score.error("must give numbers.") from None
+        return columns

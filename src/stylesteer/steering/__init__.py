@@ -1,1 +1,1 @@
-"""From activation statistics to the neurons that a method switches off."""
+"""What is learnt from examples of styles, and the components that steer a model with it."""

@@ -22,23 +22,26 @@ PNMA_SENTENCES = 500
 _SORTED_TOGETHER = 1000
 
 
-def collect(
-    model: LanguageModel, first: Sequence[str], second: Sequence[str]
-) -> tuple[Statistics, Statistics]:
-    """The statistics of two styles. Put a parallel corpus's pairs at the same places."""
-    kept = min(PNMA_SENTENCES, len(first), len(second))
-    totals = [_Totals(model, kept), _Totals(model, kept)]
-    with progress(len(first) + len(second), "Statistics", "sentences") as bar:
-        for total, texts in zip(totals, (first, second), strict=True):
+def collect(model: LanguageModel, *styles: Sequence[str]) -> list[Statistics]:
+    """The statistics of each style. Put a parallel corpus's pairs at the same places."""
+    kept = min(PNMA_SENTENCES, *map(len, styles))
+    totals = [_Totals(model, kept) for _ in styles]
+    with progress(sum(map(len, styles)), "Statistics", "sentences") as bar:
+        for total, texts in zip(totals, styles, strict=True):
             for chunk in _chunks(model, texts):
                 total.read(chunk)
                 bar.update(len(chunk))
-    precisions = [
-        average_precision(ours, theirs)
-        for ours, theirs in zip(totals[0].sentence_means, totals[1].sentence_means, strict=True)
-    ]
-    precision = torch.stack([each.cpu() for each in precisions], 1)
-    return totals[0].statistics(precision[0]), totals[1].statistics(precision[1])
+    layers = zip(*(each.sentence_means for each in totals), strict=True)
+    precisions = torch.stack([_against_the_rest(list(means)).cpu() for means in layers], 1)
+    return [total.statistics(each) for total, each in zip(totals, precisions, strict=True)]
+
+
+def _against_the_rest(means: list[Tensor]) -> Tensor:
+    """[styles, neurons]. With two styles, one sort serves both."""
+    if len(means) == 2:
+        return average_precision(*means)
+    rests = (torch.cat(means[:place] + means[place + 1 :]) for place in range(len(means)))
+    return torch.stack([average_precision(*pair)[0] for pair in zip(means, rests, strict=True)])
 
 
 def average_precision(first: Tensor, second: Tensor) -> Tensor:

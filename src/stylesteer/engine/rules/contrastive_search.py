@@ -1,25 +1,32 @@
 """Contrastive search (Su et al. 2022): a probable token that is unlike the text so far."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import torch
-from torch import Tensor
-from torch.nn.functional import normalize
-from torch.nn.utils.rnn import pad_sequence
+from pydantic import Field
 
-from stylesteer.engine.rule import Needs, Step
-from stylesteer.models.language_model import LanguageModel
+from stylesteer.base.registry import register
+from stylesteer.engine.rule import DecodingRule, Needs
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from stylesteer.engine.step import Step
+    from stylesteer.models.language_model import LanguageModel
 
 
-@dataclass(frozen=True)
-class ContrastiveSearch:
-    k: int = 4
-    alpha: float = 0.6
+@register("contrastive-search")
+class ContrastiveSearch(DecodingRule):
+    k: int = Field(default=4, ge=1, le=64)
+    alpha: float = Field(default=0.6, ge=0, le=1)
 
-    def needs(self, model: LanguageModel) -> Needs:
+    def needs(self, model: "LanguageModel") -> Needs:
         return Needs(history=True, lookahead=self.k)
 
-    def choose(self, step: Step) -> Tensor:
+    def choose(self, step: "Step") -> "Tensor":
+        import torch
+        from torch.nn.functional import normalize
+        from torch.nn.utils.rnn import pad_sequence
+
         probabilities, candidates = step.penalise(step.logits()).softmax(-1).topk(self.k)
         states = normalize(step.peek(candidates)[:, :, 0].float(), dim=-1)  # [rows, k, hidden]
         history = pad_sequence([torch.cat(row.history) for row in step.rows], batch_first=True)

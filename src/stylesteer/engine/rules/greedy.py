@@ -1,17 +1,17 @@
 """The most probable token."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from torch import Tensor
+from stylesteer.base.registry import register
+from stylesteer.engine.rule import DecodingRule
 
-from stylesteer.engine.rule import Needs, Step
-from stylesteer.models.language_model import LanguageModel
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from stylesteer.engine.step import Step
 
 
-@dataclass(frozen=True)
-class Greedy:
-    def needs(self, model: LanguageModel) -> Needs:
-        return Needs()
-
-    def choose(self, step: Step) -> Tensor:
+@register("greedy")
+class Greedy(DecodingRule):
+    def choose(self, step: "Step") -> "Tensor":
         return step.penalise(step.logits()).argmax(-1)

@@ -1,29 +1,55 @@
 """Layer contrast (DoLa, Chuang et al. 2024): favour what the last layers add."""
 
 import math
-from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal
 
-import torch
-from torch import Tensor
+from pydantic import field_validator
 
-from stylesteer.engine.layers import Layers, candidate_layers
-from stylesteer.engine.rule import Needs, Step
-from stylesteer.models.language_model import LanguageModel
+from stylesteer.base.errors import UserError
+from stylesteer.base.registry import register
+from stylesteer.base.settings import Share
+from stylesteer.engine.rule import DecodingRule, Needs
+from stylesteer.models.families import Shape
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from stylesteer.engine.step import Step
+    from stylesteer.models.language_model import LanguageModel
 
 
-@dataclass(frozen=True)
-class LayerContrast:
+# Layer 0 is the embedding output, and layer L the last.
+Layers = Literal["style", "low", "high"] | tuple[int, ...]
+
+
+@register("dola")
+class LayerContrast(DecodingRule):
+    takes_datastore = False  # The earlier layers have no keys to be mixed with.
+
     layers: Layers = "style"
-    alpha: float = 0.1
+    alpha: Share = 0.1
     final_norm: bool = False
     true_jsd: bool = False
 
-    def needs(self, model: LanguageModel) -> Needs:
+    @field_validator("layers", mode="before")
+    @classmethod
+    def _check_layers(cls, given: Any) -> Any:
+        numbers = isinstance(given, list | tuple) and all(str(each).isdecimal() for each in given)
+        if not numbers and given not in ("style", "low", "high"):
+            raise ValueError(f"give style, low, high or a list such as [26, 27], not {given!r}")
+        return given
+
+    def check(self, shape: Shape) -> None:
+        candidate_layers(self.layers, shape.layers, tied=False)
+
+    def needs(self, model: "LanguageModel") -> Needs:
         # Hidden state j is the input of block j.
         layers = candidate_layers(self.layers, model.shape.layers, model.tied)
         return Needs(taps=[model.blocks[layer] for layer in layers])
 
-    def choose(self, step: Step) -> Tensor:
+    def choose(self, step: "Step") -> "Tensor":
+        import torch
+
         model = step.model
         early = model.norm(step.tapped) if self.final_norm else step.tapped
         logits = step.head(torch.cat([step.final[:, None], early], 1))  # [rows, 1 + layers, V]
@@ -38,7 +64,24 @@ class LayerContrast:
         return step.penalise(torch.cat(scores)).argmax(-1)
 
 
-def divergence(log_p: Tensor, log_q: Tensor, true_jsd: bool) -> Tensor:
+def candidate_layers(layers: Layers, depth: int, tied: bool) -> list[int]:
+    if layers == "style":
+        return list(range(max(0, depth - 4), depth))
+    if layers == "high":
+        return list(range(depth // 2 if depth <= 40 else depth - 20, depth, 2))
+    if layers == "low":
+        # With tied embeddings, the head on layer 0 would only echo the input token.
+        start = min(2, depth - 1) if tied else 0
+        return list(range(start, depth // 2 if depth <= 40 else 20, 2)) or [start]
+    if not layers or not all(0 <= layer < depth for layer in layers):
+        raise UserError(
+            f"layers={list(layers)} does not suit this model: give one or more layers from 0 to "
+            f"{depth - 1}, or style, low or high."
+        )
+    return sorted(set(layers))
+
+
+def divergence(log_p: "Tensor", log_q: "Tensor", true_jsd: bool) -> "Tensor":
     """How far apart distributions are, along the last axis.
 
     The published DoLa code reverses both KL terms of the Jensen-Shannon divergence and averages
@@ -53,7 +96,7 @@ def divergence(log_p: Tensor, log_q: Tensor, true_jsd: bool) -> Tensor:
     return log_middle.sub_(log_q, alpha=0.5).sub_(log_p, alpha=0.5).mul_(middle).mean(-1)
 
 
-def contrast(log_p: Tensor, log_q: Tensor, alpha: float) -> Tensor:
+def contrast(log_p: "Tensor", log_q: "Tensor", alpha: float) -> "Tensor":
     """ln P - ln Q on the tokens with P >= alpha max P (Eq. 4 and 5 of Lai et al.)."""
     implausible = log_p < log_p.amax(-1, keepdim=True) + math.log(alpha)
     return (log_p - log_q).masked_fill_(implausible, -math.inf)

@@ -1,28 +1,33 @@
 """Contrast the masked model with itself unmasked, as the latest code of Lai et al. does."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from torch import Tensor
-
-from stylesteer.engine.rule import Needs, Step
+from stylesteer.base.registry import register
+from stylesteer.base.settings import Share
+from stylesteer.engine.rule import DecodingRule, Needs
 from stylesteer.engine.rules.layer_contrast import contrast
-from stylesteer.models.language_model import LanguageModel
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from stylesteer.engine.step import Step
+    from stylesteer.models.language_model import LanguageModel
 
 
-@dataclass(frozen=True)
-class ModelContrast:
-    alpha: float = 0.1
+@register("model-contrast")
+class ModelContrast(DecodingRule):
+    alpha: Share = 0.1
 
-    def needs(self, model: LanguageModel) -> Needs:
+    def needs(self, model: "LanguageModel") -> Needs:
         return Needs(unmasked=True)
 
-    def choose(self, step: Step) -> Tensor:
+    def choose(self, step: "Step") -> "Tensor":
         assert step.unmasked is not None
         masked = step.logits().log_softmax(-1)
         unmasked = step.model.cap(step.head(step.unmasked)).log_softmax(-1)
         # With no mask the two are one model, and their difference only rounding: be greedy.
         has_mask = masked.new_tensor(
-            [bool(row.request.mask or row.request.push) for row in step.rows]
+            [bool(row.request.mask or row.request.vector) for row in step.rows]
         )
         scores = contrast(masked, unmasked * has_mask[:, None], self.alpha)
         return step.penalise(scores).argmax(-1)

@@ -1,26 +1,33 @@
 """Nucleus sampling (Holtzman et al. 2020), with randomness that belongs to each row."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-import torch
-from torch import Tensor
+from pydantic import Field
 
-from stylesteer.engine.rule import Needs, Step
-from stylesteer.models.language_model import LanguageModel
+from stylesteer.base.registry import register
+from stylesteer.base.settings import Share
+from stylesteer.engine.rule import DecodingRule
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from stylesteer.engine.step import Step
+
 
 # Sorting a whole vocabulary is slow, and the nucleus is usually far smaller.
 _FIRST_LOOK = 512
 
 
-@dataclass(frozen=True)
-class Nucleus:
-    p: float = 0.95
-    temperature: float = 1.0
+@register("nucleus")
+class Nucleus(DecodingRule):
+    samples = True
 
-    def needs(self, model: LanguageModel) -> Needs:
-        return Needs()
+    p: Share = 0.95
+    temperature: float = Field(default=1.0, gt=0)
 
-    def choose(self, step: Step) -> Tensor:
+    def choose(self, step: "Step") -> "Tensor":
+        import torch
+
         probabilities = step.penalise(step.logits()).div_(self.temperature).softmax(-1)
         keys = torch.tensor([[row.request.seed, len(row.tokens)] for row in step.rows])
         keys = keys.to(probabilities.device)
@@ -30,7 +37,9 @@ class Nucleus:
             tokens[rest] = self._draw(probabilities[rest], keys[rest], probabilities.shape[1])[0]
         return tokens
 
-    def _draw(self, probabilities: Tensor, keys: Tensor, look: int) -> tuple[Tensor, Tensor]:
+    def _draw(
+        self, probabilities: "Tensor", keys: "Tensor", look: int
+    ) -> tuple["Tensor", "Tensor"]:
         """A token for each row, and whether its nucleus lay within the `look` most probable."""
         top, tokens = probabilities.topk(min(look, probabilities.shape[1]))
         mass = top.cumsum(-1)
@@ -41,16 +50,16 @@ class Nucleus:
         return tokens.gather(1, winner)[:, 0], mass[:, -1] >= self.p
 
 
-def uniform(keys: Tensor, tokens: Tensor) -> Tensor:
+def uniform(keys: "Tensor", tokens: "Tensor") -> "Tensor":
     """In (0, 1): a hash of each row's (seed, step) and each token, so the same in any batch."""
     row = _mix(_mix(keys[:, :1]) + keys[:, 1:])
     return ((_mix(row + tokens) & (2**23 - 1)) + 0.5) / 2**23
 
 
-def _mix(value: Tensor) -> Tensor:
+def _mix(value: "Tensor") -> "Tensor":
     """SplitMix64's output function, on signed integers that wrap."""
 
-    def fold(x: Tensor, bits: int) -> Tensor:
+    def fold(x: "Tensor", bits: int) -> "Tensor":
         return x ^ ((x >> bits) & ((1 << (64 - bits)) - 1))
 
     value = fold(value + (0x9E3779B97F4A7C15 - 2**64), 30) * (0xBF58476D1CE4E5B9 - 2**64)

@@ -2,17 +2,18 @@
 
 import pandas as pd
 
-from stylesteer.report.knn.evidence import KnnEvidence
-from stylesteer.report.knn.perplexity import UNIT
+from stylesteer.corpora.stored import Splits
+from stylesteer.report.inputs import TableInputs
+from stylesteer.report.knn.perplexity import VARIANT
 from stylesteer.report.table import Block, Cell, Table, block_of, number
 
 _SPLITS = ("train", "validation", "test", "judge")
 
 
-def table3(evidence: KnnEvidence) -> Table:
-    rows = []
-    for corpus in evidence.spec.corpora:
-        parts = [evidence.splits.documents(corpus.name, split) for split in _SPLITS]
+def table3(inputs: TableInputs) -> Table:
+    rows, splits = [], Splits(inputs.files("corpora"))
+    for corpus in inputs.spec.corpora:
+        parts = [splits.documents(corpus.name, split) for split in _SPLITS]
         counts = [part["subsets"].explode().value_counts() for part in parts]
         for subset in corpus.subsets:
             sizes = [int(each.get(subset, 0)) for each in counts]
@@ -21,23 +22,23 @@ def table3(evidence: KnnEvidence) -> Table:
             )
     data = pd.DataFrame(rows, columns=["corpus", "subset", "percent", "documents", *_SPLITS])
     credits = "; ".join(
-        f"{each.name}: {each.credit}" for each in evidence.spec.corpora if each.credit
+        f"{each.name}: {each.credit}" for each in inputs.spec.corpora if each.credit
     )
     return Table([block_of(data, labels=2)], data, [f"Credit. {credits}."] if credits else [])
 
 
-def retrieval(evidence: KnnEvidence) -> Table:
-    scores = evidence.frame("retrieval")
-    mixed = scores["corpus"].map({name: each.mixed for name, each in evidence.corpora.items()})
+def retrieval(inputs: TableInputs) -> Table:
+    scores = inputs.frame("retrieval")
+    mixed = scores["corpus"].map({name: each.mixed for name, each in inputs.corpora.items()})
     columns = {"absolute_error": "style_mae", "error": "style_mbe", "precision": "precision"}
     sums = (
-        scores[scores["evaluated"] == mixed].groupby([*UNIT, "store"])[[*columns, "tokens"]].sum()
+        scores[scores["evaluated"] == mixed]
+        .groupby([*VARIANT, "store"])[[*columns, "tokens"]]
+        .sum()
     )
     means = sums[list(columns)].div(sums["tokens"], axis=0).rename(columns=columns).reset_index()
-    facts = pd.DataFrame(
-        row for header in evidence.headers("retrieval") for row in header["stores"]
-    )
-    data = facts.merge(means, on=[*UNIT, "store"])
+    facts = pd.DataFrame(row for header in inputs.headers("retrieval") for row in header["stores"])
+    data = facts.merge(means, on=[*VARIANT, "store"])
     data[["precision", "recall"]] *= 100
 
     names = ["Architecture", "Corpus", "Store", "Keys", "Lambda", "T", "Style MAE", "Style MBE"]
@@ -46,13 +47,13 @@ def retrieval(evidence: KnnEvidence) -> Table:
         for backbone, rows in data.groupby("backbone", sort=False)
     ]
     precisions: list[list[Cell]] = [
-        [*(row[key] for key in UNIT), number(row["fp32"], 3), number(row["fp16"], 3)]
+        [*(row[key] for key in VARIANT), number(row["fp32"], 3), number(row["fp16"], 3)]
         for row in data.dropna(subset="fp32").to_dict("records")
     ]
     blocks.append(
         Block(
             "Perplexity by the keys' precision",
-            [*map(str.title, UNIT), "fp32", "fp16"],
+            [*map(str.title, VARIANT), "fp32", "fp16"],
             precisions,
             3,
         )

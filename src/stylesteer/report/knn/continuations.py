@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.knnlm.pairs import QUESTIONS, pairs
-from stylesteer.report.knn.evidence import KnnEvidence
+from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number
 from stylesteer.scores.significance import LEVEL, estimate, holm, paired_p
 
 _SCORES = {"style": "Target style, %", "log_perplexity": "Log perplexity"}
 
 
-def generations(evidence: KnnEvidence) -> Table:
-    records = evidence.frame("continuations")
+def generations(inputs: TableInputs) -> Table:
+    records = inputs.frame("continuations")
     blocks = []
     for (backbone, corpus, source), rows in records.groupby(
         ["backbone", "corpus", "source"], sort=False
@@ -25,11 +25,11 @@ def generations(evidence: KnnEvidence) -> Table:
             [r.architecture, r.target or "n/a", r.store, r.output] for r in shown.itertuples()
         ]
         columns = ["Architecture", "Target", "Store", "Text"]
-        offensive = bool(evidence.corpora[corpus].offensive)
+        offensive = bool(inputs.corpora[corpus].offensive)
         blocks.append(
             Block(f"{backbone}, {corpus}: {source} prompt", columns, cells, 4, 3, offensive)
         )
-    settings = evidence.settings.continuations
+    settings = inputs.knn.continuations
     note = (
         f"The first prompt of each style, in the seeded order; the CSV has all. Nucleus sampling "
         f"with p = {settings.p:g} and lambda = {settings.weight:g}, for {settings.new_tokens} "
@@ -39,8 +39,8 @@ def generations(evidence: KnnEvidence) -> Table:
     return Table(blocks, records, [note])
 
 
-def control(evidence: KnnEvidence) -> Table:
-    data = compare(evidence.frame("judged"), evidence.spec.seed)
+def control(inputs: TableInputs) -> Table:
+    data = compare(inputs.frame("judged"), inputs.spec.seed)
     names = ["Question", "Corpus", "Prompts", "First", "Second", "First less second"]
     blocks = [
         Block(f"{backbone}: {_SCORES[score]}", names, [*map(_row, rows.itertuples())], 2)

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.report import plots
-from stylesteer.report.knn.evidence import KnnEvidence
+from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, number
 
-UNIT = ["backbone", "architecture", "corpus"]
+VARIANT = ["backbone", "architecture", "corpus"]
 _NOTE = (
     "Perplexity is over all tokens of the test documents, with a 95% delta-method interval over "
     "documents. Backbones have different tokens, so their figures cannot be compared."
@@ -24,10 +24,10 @@ def perplexities(losses: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*keys, "n", "perplexity", "low", "high"])
 
 
-def table1(evidence: KnnEvidence) -> Table:
-    # Where each unit has a job of its own, all of them score the pretrained model.
-    losses = evidence.frame("losses").drop_duplicates([*UNIT, "evaluated", "document"])
-    data = perplexities(losses, [*UNIT, "evaluated"])
+def table1(inputs: TableInputs) -> Table:
+    # Where each variant has a job of its own, all of them score the pretrained model.
+    losses = inputs.frame("losses").drop_duplicates([*VARIANT, "evaluated", "document"])
+    data = perplexities(losses, [*VARIANT, "evaluated"])
     data.insert(2, "stage", np.where(data["corpus"] == "", "PT", "FT"))
     columns = [(kind, stage) for kind in ("baseline", "style") for stage in ("PT", "FT")]
     blocks = []
@@ -35,7 +35,7 @@ def table1(evidence: KnnEvidence) -> Table:
         cells = dict(list(figures.groupby(["evaluated", "architecture", "stage"])))
         rows: list[list[Cell]] = [
             [name, *(_cell(cells[name, *column]) for column in columns)]
-            for name in [*evidence.corpora, evidence.pretraining.name]
+            for name in [*inputs.corpora, inputs.spec.corpora[0].name]
         ]
         blocks.append(Block(backbone, ["Corpus", *map(" ".join, columns)], rows))
     note = (
@@ -46,14 +46,14 @@ def table1(evidence: KnnEvidence) -> Table:
     return Table(blocks, data.rename(columns={"corpus": "finetuned_on"}), [note, _NOTE])
 
 
-def figure3(evidence: KnnEvidence) -> Table:
-    data = perplexities(evidence.frame("retrieval"), [*UNIT, "evaluated", "store"])
+def figure3(inputs: TableInputs) -> Table:
+    data = perplexities(inputs.frame("retrieval"), [*VARIANT, "evaluated", "store"])
     grids = {
-        ", ".join(unit): rows.pivot_table("perplexity", "evaluated", "store", sort=False)
-        for unit, rows in data.groupby(UNIT, sort=False)
+        ", ".join(variant): rows.pivot_table("perplexity", "evaluated", "store", sort=False)
+        for variant, rows in data.groupby(VARIANT, sort=False)
     }
     blocks = [block_of(grid.reset_index(), title) for title, grid in grids.items()]
-    figure = plots.grids(grids, len(evidence.corpora), "datastore", "evaluated on")
+    figure = plots.grids(grids, len(inputs.corpora), "datastore", "evaluated on")
     note = "Each store has its own lambda and T, chosen on its subset's validation documents."
     return Table(blocks, data, [note, f"{_NOTE} The intervals are in the CSV."], figure)
 

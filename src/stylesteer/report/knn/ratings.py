@@ -2,13 +2,15 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
+from stylesteer.base.storage import read_frame
 from stylesteer.knnlm.pairs import QUESTIONS
-from stylesteer.knnlm.survey import agreement
+from stylesteer.knnlm.survey import agreement, read_answers
 from stylesteer.report import plots
-from stylesteer.report.knn.evidence import KnnEvidence
+from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, notice, number
 from stylesteer.scores.significance import estimate
 
@@ -16,33 +18,41 @@ _FEWEST_PROMPTS = 5
 _BLANK = "The returned files have no answer to this yet."
 
 
-def survey(evidence: KnnEvidence) -> Table:
-    groups = evidence.frame("key").groupby(["question", "corpus"])["raters"]
+def survey(inputs: TableInputs) -> Table:
+    groups = inputs.frame("key").groupby(["question", "corpus"])["raters"]
     data = (
         groups.agg(pairs="size", fewest_raters="min", most_raters="max").astype(int).reset_index()
     )
-    settings = evidence.settings
+    settings = inputs.knn
     note = (
         f"The folder survey/ has a page for each of {settings.survey.raters} raters, with "
         f"continuations by the backbone {settings.backbones[0].name}. Put the returned files in "
         f"a folder of this run's name under {settings.survey.answers}/."
     )
-    return Table([block_of(data, labels=2)], data, [note, _ties(evidence)])
+    return Table([block_of(data, labels=2)], data, [note, _ties(inputs)])
 
 
-def _ties(evidence: KnnEvidence) -> str:
-    return f"{evidence.headers('key')[0]['ties']} pairs of equal texts were shown to nobody."
+def _ratings(inputs: TableInputs) -> pd.DataFrame:
+    """`earlier` marks those of continuations that the run has since replaced."""
+    archive = Path(inputs.files("key")[0]).with_name("survey_keys").glob("*.parquet")
+    keys = [inputs.frame("key").assign(earlier=False)]
+    keys += [read_frame(path, "survey key")[0].assign(earlier=True) for path in archive]
+    return read_answers(inputs.files("answers"), pd.concat(keys).drop_duplicates("item"))
 
 
-def table2(evidence: KnnEvidence) -> Table:
-    ratings, figures = evidence.ratings, []
+def _ties(inputs: TableInputs) -> str:
+    return f"{inputs.headers('key')[0]['ties']} pairs of equal texts were shown to nobody."
+
+
+def table2(inputs: TableInputs) -> Table:
+    ratings, figures = _ratings(inputs), []
     if ratings.empty:
         return notice(_BLANK)
     for (question, aspect), rows in ratings.groupby(["question", "aspect"]):
         shares = 100 * rows.groupby(["input", "item"])["won"].mean()
         # Pairs of one prompt share their texts, so they are not independent.
         by_prompt = shares.groupby("input").mean().to_numpy()
-        won = estimate({question: by_prompt}, evidence.spec.seed)
+        won = estimate({question: by_prompt}, inputs.spec.seed)
         if len(by_prompt) < _FEWEST_PROMPTS:
             won = replace(won, low=math.nan, high=math.nan)
         agreed, alpha = agreement(rows)
@@ -69,15 +79,15 @@ def table2(evidence: KnnEvidence) -> Table:
         "95% bootstrap intervals over prompts; 50 is no preference. Agreement and Krippendorff's "
         "alpha are over the pairs that were rated twice or more."
     )
-    notes = [note, _ties(evidence)]
+    notes = [note, _ties(inputs)]
     if earlier := int(ratings["earlier"].sum()):
         notes.append(f"{earlier} ratings are of continuations that this run has since replaced.")
     return Table([Block("", columns, cells, 2)], data, notes)
 
 
-def tendencies(question: str, evidence: KnnEvidence) -> Table:
+def tendencies(question: str, inputs: TableInputs) -> Table:
     ratings, keys = (
-        evidence.ratings.query("question == @question"),
+        _ratings(inputs).query("question == @question"),
         ["aspect", "corpus", "source", "target"],
     )
     if ratings.empty:

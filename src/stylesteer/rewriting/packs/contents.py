@@ -1,48 +1,71 @@
-"""What a style pack holds, and its file. Imports no torch."""
+"""What a style pack holds, and its file. Reading one runs no code, and imports no torch."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import unknown
 from stylesteer.base.storage import Header, StrPath, read_arrays, write_arrays
-from stylesteer.steering.statistics import Statistics
+from stylesteer.models.families import Shape
+from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.steering.artefact import Arrays, flattened, grouped
+from stylesteer.steering.datastore.settings import Search
 
 _KIND = "style pack"
 
 
 @dataclass(frozen=True)
 class Contents:
-    """Lists have an entry for each of the two styles."""
-
-    styles: list[str]
-    descriptions: list[str]
+    style_model: StyleModel
+    weights: Floats  # a sample of the language model's, by which it is recognised
     models: dict[str, Header]  # identities: model, selector, similarity and perplexity
-    counts: list[int]  # of the sentences that were given
+    counts: list[int]  # of the sentences that were given, by style
     accuracy: float  # at telling the styles apart, on held-out examples
-    judge: dict[str, Any]
-    ceilings: list[float]
-    examples: list[list[str]] | None
-    arrays: dict[str, Floats]
+    judge: Header
+    # Of a pack from a run: that run's settings of `rewrite`, and its own methods.
+    settings: dict[str, Any] = field(default_factory=dict)
+    methods: dict[str, Any] = field(default_factory=dict)
 
-    def place(self, style: str) -> int:
-        folded = [each.casefold() for each in self.styles]
-        if style.casefold() not in folded:
-            raise UserError(unknown("style", style, self.styles))
-        return folded.index(style.casefold())
+    @property
+    def shape(self) -> Shape:
+        return Shape(*self.style_model.arrays["statistics", 0]["mean"].shape)
 
-    def statistics(self, place: int) -> Statistics:
-        return Statistics.from_arrays(self.arrays, str(place))
+    def without_examples(self) -> "Contents":
+        return replace(self, style_model=replace(self.style_model, examples=None, validation=None))
 
     def write(self, path: StrPath) -> None:
         header = {each.name: getattr(self, each.name) for each in fields(self)}
-        write_arrays(path, _KIND, header.pop("arrays"), header)
+        model = dict(vars(self.style_model), search=self.style_model.search.model_dump())
+        del model["folders"], model["arrays"]
+        learnt = {(name, str(n)): each for (name, n), each in self.style_model.arrays.items()}
+        arrays = {"weights": header.pop("weights"), **flattened(learnt)}
+        write_arrays(path, _KIND, arrays, header | {"style_model": model})
 
     @classmethod
     def read(cls, path: StrPath) -> "Contents":
         if not Path(path).is_file():
             raise UserError(f"There is no style pack {path}. Make one with `stylesteer learn`.")
         arrays, header = read_arrays(path, _KIND)
-        return cls(**header, arrays=arrays)
+        weights = arrays.pop("weights")
+        if "style_model" not in header:
+            arrays, header = _from_version_1(arrays, header)
+        model = header.pop("style_model")
+        model["arrays"] = {(name, int(n)): each for (name, n), each in grouped(arrays).items()}
+        model["search"] = Search(**model.get("search", {}))
+        return cls(StyleModel(**model), weights, **header)
+
+
+def _from_version_1(arrays: Arrays, header: Header) -> tuple[Arrays, Header]:
+    """It had two styles, and one selector, toward the second."""
+    weights, centre = arrays.pop("selector/weights"), arrays.pop("selector/centre")
+    arrays = {f"statistics/{name}": each for name, each in arrays.items()}
+    for place, rows in enumerate([[0 * weights, -weights], [weights, 0 * weights]]):
+        arrays[f"selector/{place}/weights"] = np.stack(rows)
+        arrays[f"selector/{place}/centres"] = np.stack([centre, centre])
+    model = {key: header.pop(key) for key in ("styles", "descriptions", "examples")}
+    ceilings = dict(zip(model["styles"], header.pop("ceilings"), strict=True))
+    judge = {"trained": header["judge"], "ceilings": ceilings}
+    return arrays, header | {"style_model": model, "judge": judge}

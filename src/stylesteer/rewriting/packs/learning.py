@@ -1,76 +1,76 @@
-"""From examples of two styles to the contents of a pack."""
+"""From a user's examples to the contents of a pack."""
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict
 
 import numpy as np
 from scipy.stats import binomtest
 
-from stylesteer.base.storage import Header
 from stylesteer.models.hub import fetch
-from stylesteer.models.language_model import LanguageModel, load
-from stylesteer.models.perplexity import perplexities
+from stylesteer.models.loaded import Models
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.packs.examples import Examples
 from stylesteer.rewriting.packs.models import evaluating, identity, sample_weights
 from stylesteer.rewriting.packs.settings import LearnSettings
-from stylesteer.rewriting.selector import Embedder, Selector
-from stylesteer.scores.form import perplexity_ceiling
-from stylesteer.scores.judge import train_judge
-from stylesteer.steering.collect import collect
+from stylesteer.rewriting.selector import Selector
+from stylesteer.rewriting.style_model import StyleModel, artefact_kinds
+from stylesteer.scores import judge
+from stylesteer.scores.scorer import Scorer
+from stylesteer.steering.component import StylePair
 
 log = logging.getLogger(__name__)
 
-_HELD_OUT, _CALIBRATION = 500, 200
+_HELD_OUT = 500
 
 
 def learn_contents(
     examples: Mapping[str, Examples],
     descriptions: Mapping[str, str],
-    model: LanguageModel,
-    made_with: Header,
+    models: Models,
     settings: LearnSettings,
 ) -> Contents:
-    roles = ("selector", "similarity", "perplexity")
-    snapshots = {role: fetch(getattr(settings, role)) for role in roles}
-    halves = list(examples.values())
-
-    embedder = Embedder(snapshots["selector"])
-    selector = Selector.train(*(embedder(each.steering) for each in halves))
-    count = min(_HELD_OUT, *(len(each.judging) for each in halves))
-    first, second = (selector.style(embedder(each.judging[:count])) > 0.5 for each in halves)
-    right = int(np.sum(~first) + np.sum(second))
-    distinct = (
-        right >= 1.2 * count and binomtest(right, 2 * count, alternative="greater").pvalue < 0.05
+    scorers = {name: fetch(name) for name in (settings.similarity, settings.perplexity)}
+    judging = {style: each.judging for style, each in examples.items()}
+    style_model = StyleModel(
+        styles=list(examples),
+        descriptions=[descriptions.get(style) or style for style in examples],
+        examples=[each.steering for each in examples.values()],
+        sentences={"statistics": settings.statistics},
     )
-    if not distinct:
+    # First, so that its warning comes before the slow part.
+    accuracy = _accuracy(style_model.pair(0, 1, models, seed=0), *judging.values())
+    with evaluating(models.language):
+        style_model.fit(artefact_kinds().values(), models)
+    models.embed.forget()
+    scorer = Scorer(scorers.__getitem__, perplexity=settings.perplexity)
+    return Contents(
+        style_model,
+        sample_weights(models.language),
+        models={
+            "model": models.identity,
+            "selector": identity(models.find_encoder()),
+            "similarity": identity(scorers[settings.similarity]),
+            "perplexity": identity(scorers[settings.perplexity]),
+        },
+        counts=[each.count for each in examples.values()],
+        accuracy=accuracy,
+        judge=judge.trained(judging, cased=True, hashed=True)
+        | judge.ceilings(judging, scorer.perplexities),
+    )
+
+
+def _accuracy(pair: StylePair, sources: list[str], targets: list[str]) -> float:
+    """Of the selector, on examples that it has not seen."""
+    selector, count = pair.target.learnt(Selector), min(_HELD_OUT, len(sources), len(targets))
+    first, second = (
+        selector.style(pair.source.place, pair.models.embed(texts[:count])) > 0.5
+        for texts in (sources, targets)
+    )
+    right = int(np.sum(~first) + np.sum(second))
+    if right < 1.2 * count or binomtest(right, 2 * count, alternative="greater").pvalue >= 0.05:
         log.warning(
             "Warning: these two styles cannot be told apart reliably (%.0f%% right, where chance "
             "is 50%%), so expect little from rewriting. Give more examples, or clearer ones.",
             50 * right / count,
         )
-
-    arrays = {"weights": sample_weights(model)}
-    arrays |= {f"selector/{name}": each for name, each in asdict(selector).items()}
-    with evaluating(model):
-        statistics = collect(model, *(each.steering[: settings.statistics] for each in halves))
-    for place, each in enumerate(statistics):
-        arrays |= each.arrays(str(place))
-
-    scorer = load(snapshots["perplexity"], "float32")
-    judging = {style: each.judging for style, each in examples.items()}
-    return Contents(
-        styles=list(examples),
-        descriptions=[descriptions.get(style) or style for style in examples],
-        models={"model": made_with} | {role: identity(each) for role, each in snapshots.items()},
-        counts=[each.count for each in halves],
-        accuracy=50 * right / count,
-        judge=asdict(train_judge(judging, cased=True, hashed=True)),
-        ceilings=[
-            perplexity_ceiling(perplexities(scorer, texts[:_CALIBRATION]))
-            for texts in judging.values()
-        ],
-        examples=[each.steering for each in halves],
-        arrays=arrays,
-    )
+    return 50 * right / count

@@ -10,7 +10,7 @@ import numpy as np
 from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header
-from stylesteer.models.families import Shape, shape_of
+from stylesteer.models.families import shape_of
 from stylesteer.models.hub import Snapshot, fetch, read_config
 from stylesteer.rewriting.packs.contents import Contents
 
@@ -48,7 +48,7 @@ def wrap(network: Any, tokenizer: Any) -> "LanguageModel":
 def open_model(contents: Contents, model: Any, tokenizer: Any, dtype: str) -> "LanguageModel":
     """`model` is None for the pack's own, a name or folder, or a loaded network."""
     if model is None or isinstance(model, str | Path):
-        if model is not None and shape_of(read_config(str(model)), str(model)) != shape(contents):
+        if model is not None and shape_of(read_config(str(model)), str(model)) != contents.shape:
             raise _another(contents, str(model))
         own = model is None or str(model) == contents.models["model"]["name"]
         snapshot = pinned(contents.models["model"]) if own else fetch(str(model))
@@ -58,15 +58,11 @@ def open_model(contents: Contents, model: Any, tokenizer: Any, dtype: str) -> "L
         opened = load(snapshot, dtype)
     else:
         opened = wrap(model, tokenizer)
-    found, expected = sample_weights(opened), contents.arrays["weights"]
+    found, expected = sample_weights(opened), contents.weights
     # The tolerance lets through the same weights in another precision.
     if found.shape != expected.shape or not np.allclose(found, expected, rtol=0.01, atol=1e-5):
         raise _another(contents, opened.name)
     return opened
-
-
-def shape(contents: Contents) -> Shape:
-    return Shape(*contents.statistics(0).mean.shape)
 
 
 def sample_weights(model: "LanguageModel") -> Floats:

@@ -2,40 +2,43 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import parse, unknown
+from stylesteer.base.plugins import load_plugins
+from stylesteer.base.settings import check_known, parse
 from stylesteer.base.storage import StrPath
 from stylesteer.models.families import family_of
 from stylesteer.models.hub import fetch, read_config
-from stylesteer.rewriting.checks import check_against_model, check_selector
-from stylesteer.rewriting.method import EMBEDDING
+from stylesteer.models.loaded import Models
 from stylesteer.rewriting.packs import models
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.packs.examples import check_text, divide
 from stylesteer.rewriting.packs.results import Result
-from stylesteer.rewriting.packs.settings import DEFAULT_METHOD, LearnSettings, read_method
+from stylesteer.rewriting.packs.settings import (
+    DEFAULT_METHOD,
+    GivenMethod,
+    LearnSettings,
+    read_method,
+)
+from stylesteer.rewriting.selector import check_encoder
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.models.language_model import LanguageModel
-    from stylesteer.rewriting.selector import Embedder
-
 
 class StylePack:
-    """Two styles, as one model sees them. Get one from `learn` or `load_pack`."""
+    """Styles, as one model sees them. Get one from `learn` or `load_pack`."""
 
     def __init__(self, contents: Contents, model: Any = None, tokenizer: Any = None) -> None:
         self._contents, self._given = contents, (model, tokenizer)
-        self._opened: dict[str, LanguageModel] = {}  # by dtype
+        self._models: dict[str, Models] = {}  # for the latest dtype
 
     @property
     def styles(self) -> tuple[str, ...]:
-        return tuple(self._contents.styles)
+        return tuple(self._contents.style_model.styles)
 
     @property
     def accuracy(self) -> float:
@@ -44,11 +47,11 @@ class StylePack:
 
     @property
     def has_examples(self) -> bool:
-        return self._contents.examples is not None
+        return self._contents.style_model.examples is not None
 
     def __repr__(self) -> str:
-        contents, held = self._contents, sum(map(len, self._contents.examples or ()))
-        styles = (f"'{s}' ({n})" for s, n in zip(contents.styles, contents.counts, strict=True))
+        contents, held = self._contents, sum(map(len, self._contents.style_model.examples or ()))
+        styles = (f"'{s}' ({n})" for s, n in zip(self.styles, contents.counts, strict=True))
         return (
             f"Style pack of {' and '.join(styles)} for {contents.models['model']['name']}. The "
             f"styles are told apart with {contents.accuracy:.0f}% accuracy (chance is 50%). It "
@@ -57,19 +60,26 @@ class StylePack:
 
     def save(self, path: StrPath, *, examples: bool = True) -> None:
         """With `examples=False` the file holds none of your sentences."""
-        (self._contents if examples else replace(self._contents, examples=None)).write(path)
+        (self._contents if examples else self._contents.without_examples()).write(path)
 
     def rewrite(
-        self, texts: str | Iterable[str], to: str, method: str = DEFAULT_METHOD, **settings: Any
+        self,
+        texts: str | Iterable[str],
+        to: str,
+        method: GivenMethod = DEFAULT_METHOD,
+        **settings: Any,
     ) -> list[Result]:
-        """One result for each text, in order. `settings` are those of `--set`."""
+        """One result for each text, in order. `settings` are those of `--set`.
+
+        `method` is a name, or a mapping of a method's keys as config has them.
+        """
         texts = [texts] if isinstance(texts, str) else list(texts)
         for number, text in enumerate(texts, 1):
             check_text(text, f"Text {number}")
         return list(self.stream(texts, to, method, **settings))
 
     def stream(
-        self, texts: Iterable[str], to: str, method: str = DEFAULT_METHOD, **settings: Any
+        self, texts: Iterable[str], to: str, method: GivenMethod = DEFAULT_METHOD, **settings: Any
     ) -> Iterator[Result]:
         """As `rewrite`, but reads the texts and yields the results a few at a time."""
         return self._stream([texts] if isinstance(texts, str) else texts, to, method, settings)
@@ -84,33 +94,46 @@ class StylePack:
         return summary(scores)
 
     def _stream(
-        self, texts: Iterable[str], to: str, name: str, values: Mapping[str, Any]
+        self, texts: Iterable[str], to: str, given: GivenMethod, values: Mapping[str, Any]
     ) -> Iterator[Result]:
-        contents, target = self._contents, self._contents.place(to)
-        method, settings = read_method(name, values)
-        model_name, shape = contents.models["model"]["name"], models.shape(contents)
-        check_against_model(model_name, shape, {name: method}, "Settings")
-        # A method that chooses can do without: those of its attempts get the plain prompt.
-        needs_examples = method.examples or method.retrieval or method.control == "unrelated"
-        if needs_examples and not self.has_examples:
+        load_plugins()
+        style_model = self._contents.style_model
+        target, (method, settings) = (
+            style_model.place(to),
+            read_method(self._contents, given, values),
+        )
+        if len(style_model.styles) > 2:
+            raise UserError("This pack has more than two styles. Upgrade stylesteer to use it.")
+        # A method that chooses can do without: its attempts with examples get the plain prompt.
+        shows = any(each.provides == "examples" for each in method.components)
+        unlearnt = not all(map(style_model.has, method.artefacts))
+        if (shows or unlearnt or method.control == "unrelated") and not self.has_examples:
+            name = given if isinstance(given, str) else "The method"
             raise UserError(f"{name} needs example sentences, and this pack was saved without.")
 
         def results() -> Iterator[Result]:
-            if settings.dtype not in self._opened:
-                opened = models.open_model(contents, *self._given, settings.dtype)
-                self._opened = {settings.dtype: opened}
+            pair = style_model.pair(1 - target, target, self._open(settings.dtype), settings.seed)
             from stylesteer.rewriting.packs.restyling import restyle
 
-            embedder = self._embedder if method.needs & EMBEDDING else None
-            model = self._opened[settings.dtype]
-            yield from restyle(contents, model, embedder, texts, target, method, settings)
+            yield from restyle(texts, method, pair, settings)
 
         return results()
+
+    def _open(self, dtype: str) -> Models:
+        if dtype not in self._models:
+            opened, named = (
+                models.open_model(self._contents, *self._given, dtype),
+                self._contents.models,
+            )
+            find_encoder = partial(models.pinned, named["selector"])
+            self._models = {dtype: Models(named["model"], lambda: opened, find_encoder)}
+        return self._models[dtype]
 
     def _score_rows(
         self, sources: Iterable[str], outputs: Iterable[str | Result], to: str
     ) -> "pd.DataFrame":
-        target = self._contents.place(to)
+        load_plugins()
+        target = self.styles[self._contents.style_model.place(to)]
         before = [sources] if isinstance(sources, str) else list(sources)
         after = [outputs] if isinstance(outputs, str | Result) else list(outputs)
         if len(before) != len(after):
@@ -128,12 +151,6 @@ class StylePack:
 
         return score_results(self._contents, results, target)
 
-    @cached_property
-    def _embedder(self) -> "Embedder":
-        from stylesteer.rewriting.selector import Embedder
-
-        return Embedder(models.pinned(self._contents.models["selector"]))
-
 
 def learn(
     styles: Mapping[str, Iterable[str]],
@@ -148,10 +165,10 @@ def learn(
     `model` is a Hub id, a folder, or a loaded transformers model with its `tokenizer`, which is
     left as it was found. `descriptions` word a style for the prompt. `settings` are as for `--set`.
     """
+    load_plugins()
     chosen, examples = parse(LearnSettings, settings, "Settings"), divide(styles)
-    check_selector(chosen.selector, [chosen.similarity], "Settings")
-    if strangers := set(descriptions or ()) - set(examples):
-        raise UserError(f"Descriptions: {unknown('style', min(strangers), examples)}")
+    check_encoder(chosen.selector, [chosen.similarity], "Settings")
+    check_known("style", descriptions or (), examples, "Descriptions")
 
     if model is None or isinstance(model, str | Path):
         name = str(model or models.default_model())
@@ -168,9 +185,9 @@ def learn(
 
     from stylesteer.rewriting.packs.learning import learn_contents
 
-    contents = learn_contents(examples, descriptions or {}, opened, made_with, chosen)
-    pack = StylePack(contents, model, tokenizer)
-    pack._opened = {chosen.dtype: opened}
+    loaded = Models(made_with, lambda: opened, cache(partial(fetch, chosen.selector)))
+    pack = StylePack(learn_contents(examples, descriptions or {}, loaded, chosen), model, tokenizer)
+    pack._models = {chosen.dtype: loaded}
     return pack
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 GAVE_UP = "no acceptable rewrite"
+FLAG_SEPARATOR = "; "
 
 
 @dataclass(frozen=True)

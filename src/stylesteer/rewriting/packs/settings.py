@@ -6,17 +6,21 @@ from typing import Any
 from pydantic import NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import Settings, parse, unknown
-from stylesteer.engine.settings import Dtype
-from stylesteer.rewriting.method import SELECTOR, Generation, Method, built_in_methods
+from stylesteer.base.settings import Dtype, Settings, check_known, parse
+from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.packs.contents import Contents
+from stylesteer.rewriting.selector import DEFAULT_ENCODER
+from stylesteer.rewriting.settings import Generation
+from stylesteer.steering.component import COMPONENTS
 
 DEFAULT_METHOD = "adaptive"
-# The parts of a method whose keys may be set. Where two have a key, the first gets it.
-_PARTS = ("choose", "mask", "vector", "shift", "retrieval", "decoding")
+# A method's name, or its keys as config has them.
+GivenMethod = str | Mapping[str, Any]
 
 
 class LearnSettings(Settings):
-    selector: str = SELECTOR
+    selector: str = DEFAULT_ENCODER
     similarity: str = "sentence-transformers/all-MiniLM-L6-v2"
     perplexity: str = "openai-community/gpt2"
     statistics: PositiveInt = 600  # sentences of each style
@@ -26,22 +30,35 @@ class LearnSettings(Settings):
 class RewriteSettings(Generation):
     seed: NonNegativeInt = 0
     batch_size: PositiveInt | None = None
+    # A line of up to this many characters is rewritten whole, as a benchmark's are.
+    split_above: NonNegativeInt = 0
 
 
-def read_method(name: str, values: Mapping[str, Any]) -> tuple[Method, RewriteSettings]:
-    """Give each value to the part of the method that has its key."""
-    usable = {key: each for key, each in built_in_methods().items() if each.control != "reference"}
-    if name not in usable:
-        raise UserError(unknown("method", name, usable))
-    method, general = usable[name].model_dump(), dict[str, Any]()
+def read_method(
+    contents: Contents, given: GivenMethod, values: Mapping[str, Any]
+) -> tuple[Method, RewriteSettings]:
+    """Give each value to the first part of the method that has its key."""
+    where = f"Settings of {given if isinstance(given, str) else 'the method'}"
+    if isinstance(given, str):
+        named = {**built_in_methods(), **contents.methods}
+        check_known("method", [given], set(named) - {"reference"})
+        given = named[given]
+    method = parse(Method, given, where)
+    if method.control == "reference":
+        raise UserError(f"{where}: the control `reference` needs a benchmark's human rewrites.")
+
+    keys, general = method.model_dump(), dict(contents.settings)
     owners = dict.fromkeys(RewriteSettings.by_key(), general)
-    if not (method["choose"] or method["control"]):
-        owners["examples"] = method
-    for part in reversed(_PARTS):
-        owners |= {key: method[part] for key in method[part] or () if key not in ("name", "rounds")}
+    if not (method.choose or method.control):
+        owners |= dict.fromkeys(COMPONENTS, keys)
+    aliases = {old: new for each in method.components for old, new in each.aliases.items()}
+    for part in reversed(["choose", *sorted(each.name for each in method.components), "decoding"]):
+        owners |= {key: keys[part] for key in keys[part] or () if key not in ("name", "rounds")}
+    values = {aliases.get(key, key): value for key, value in values.items()}
+    check_known("key", values, owners, where)
     for key, value in values.items():
-        if key not in owners:
-            raise UserError(f"Settings of {name}: {unknown('key', key, owners)}")
         owners[key][key] = value
-    where = f"Settings of {name}"
-    return parse(Method, method, where), parse(RewriteSettings, general, where)
+
+    method = parse(Method, keys, where)
+    method.check(contents.shape, f"{where}, with {contents.models['model']['name']}")
+    return method, parse(RewriteSettings, general, where)

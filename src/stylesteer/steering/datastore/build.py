@@ -6,9 +6,9 @@ from pathlib import Path
 
 from stylesteer.base.progress import progress
 from stylesteer.base.storage import Header
-from stylesteer.knnlm.settings import Search
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.steering.datastore.interpolation import Tuned, tune
+from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.states import TokenStates, read, windows
 from stylesteer.steering.datastore.store import Datastore, writing
 
@@ -35,9 +35,9 @@ def build(
     texts = list(dict.fromkeys(text.strip() for text in texts if text.strip()))
     random.Random(0).shuffle(texts)
     with writing(out, identity, search) as writer, progress(len(texts), "Reading", "lines") as bar:
-        for reading in read_texts(model, texts, frame):
-            writer.add(reading)
-            bar.update(int(reading.documents[-1]) + 1 - bar.n)
+        for states in read_texts(model, texts, frame):
+            writer.add(states)
+            bar.update(int(states.documents[-1]) + 1 - bar.n)
     store = Datastore(out, identity)
     held_out = read_texts(model, (validation or texts)[:_TUNING_TEXTS], frame)
     return store, tune(model, store, held_out, inside=not validation)

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from stylesteer.knnlm.settings import RetrievalSettings
+from stylesteer.base.provenance import code_digest
+from stylesteer.base.storage import digest
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.steering.datastore.search import Neighbours
+from stylesteer.steering.datastore.settings import RetrievalSettings
 from stylesteer.steering.datastore.states import TokenStates, target_log_probabilities
 from stylesteer.steering.datastore.store import Datastore
 
@@ -31,6 +35,11 @@ class Retrieval:
     def of(cls, store: Datastore, settings: RetrievalSettings) -> "Retrieval":
         chosen = store.header["retrieval"] | settings.model_dump(exclude_none=True)
         return cls(store, chosen["lambda"], chosen["T"], chosen["neighbours"], store.digest)
+
+    @cached_property
+    def digest(self) -> str:
+        settings = self.weight, self.temperature, self.neighbours
+        return digest([self.contents, *settings, code_digest([Path(__file__)])])
 
     def mix(self, logits: Tensor, keys: Tensor) -> Tensor:
         """Logits of the mixture, [rows, vocabulary], with the normaliser of the model's own."""
@@ -90,27 +99,27 @@ def best_settings(log_lm: Tensor, shares: Tensor) -> Tuned:
 
 
 def tune(
-    model: LanguageModel, store: Datastore, readings: Iterable[TokenStates], inside: bool = False
+    model: LanguageModel, store: Datastore, passes: Iterable[TokenStates], inside: bool = False
 ) -> Tuned | None:
-    """Choose the store's lambda and T by perplexity on `readings`, and save them in it.
+    """Choose the store's lambda and T by perplexity on `passes`, and save them in it.
 
-    With `inside`, the readings are the store's own first documents, and each is kept from
+    With `inside`, the passes are over the store's own first documents, and each is kept from
     retrieving itself. If they then find nothing, the settings stay and the result is None.
     """
-    readings = list(readings)
-    # The keys of each document lie together, and a long one may span several readings.
-    sizes = torch.cat([each.documents[~each.first] for each in readings]).bincount()
+    passes = list(passes)
+    # The keys of each document lie together, and a long one may span several passes.
+    sizes = torch.cat([each.documents[~each.first] for each in passes]).bincount()
     ends = sizes.cumsum(0)
     log_lm, shares = [], []
-    for reading in readings:
-        found = store.search(reading.keys, store.header["retrieval"]["neighbours"])
+    for states in passes:
+        found = store.search(states.keys, store.header["retrieval"]["neighbours"])
         if inside:
-            end, size = ends[reading.documents, None], sizes[reading.documents, None]
+            end, size = ends[states.documents, None], sizes[states.documents, None]
             own = (found.ids < end) & (found.ids >= end - size)
             found = Neighbours(found.ids, found.distances.masked_fill(own, torch.inf))
-        hits = store.tokens(found) == reading.targets[:, None]
-        shares.append(target_shares(found, hits, TEMPERATURES, reading.first))
-        log_lm.append(target_log_probabilities(model, reading))
+        hits = store.tokens(found) == states.targets[:, None]
+        shares.append(target_shares(found, hits, TEMPERATURES, states.first))
+        log_lm.append(target_log_probabilities(model, states))
     if torch.cat(shares).isnan().all():
         return None
     tuned = best_settings(torch.cat(log_lm), torch.cat(shares))

@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import Tensor
 
 from stylesteer.engine.batch import Batch
+from stylesteer.engine.neighbours import key_module
 from stylesteer.engine.request import Request
 from stylesteer.engine.sizing import pass_tokens
 from stylesteer.models.language_model import LanguageModel
@@ -24,12 +25,12 @@ class Window:
     tokens: NDArray[np.int32]
     style: float
     document: int
-    skipped: int = 0  # predictions at its start that are left out of a reading
+    skipped: int = 0  # predictions at its start that are left out of its states
 
 
 @dataclass(frozen=True)
 class TokenStates:
-    """One entry for each predicted token."""
+    """Of one forward pass, with an entry for each predicted token."""
 
     keys: Tensor  # [tokens, hidden size]
     final: Tensor  # [tokens, hidden size]
@@ -39,11 +40,6 @@ class TokenStates:
     # At a window's first position. A pretrained model's keys there are alike and close to most
     # others, so they would crowd out true neighbours. They are not stored, and get no mixture.
     first: Tensor
-
-
-def key_module(model: LanguageModel) -> nn.Module:
-    """A key is the input of the last block's FFN, after its norm."""
-    return model.blocks[-1].get_submodule("mlp")
 
 
 def windows(
@@ -89,8 +85,8 @@ def read(model: LanguageModel, pieces: Iterable[Window]) -> Iterator[TokenStates
 
 
 @torch.inference_mode()
-def target_log_probabilities(model: LanguageModel, reading: TokenStates) -> Tensor:
-    parts = zip(reading.final.split(128), reading.targets.split(128), strict=True)
+def target_log_probabilities(model: LanguageModel, states: TokenStates) -> Tensor:
+    parts = zip(states.final.split(128), states.targets.split(128), strict=True)
     return torch.cat(
         [
             model.cap(model.head(final).float())

@@ -14,8 +14,8 @@ from torch import Tensor
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header, StrPath, digest, read_json, write_json
-from stylesteer.knnlm.settings import Search
 from stylesteer.steering.datastore.search import Neighbours, exact_ids, rescored
+from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.states import TokenStates
 
 HEADER, INDEX = "datastore.json", "index.faiss"
@@ -32,15 +32,15 @@ class Writer:
             name: files.enter_context((folder / f"{name}.bin").open("wb")) for name in ARRAYS
         }
 
-    def add(self, reading: TokenStates, among: Tensor | bool = True) -> None:
-        chosen = ~reading.first & among
-        keys = reading.keys.cpu()[chosen].half()
+    def add(self, states: TokenStates, among: Tensor | bool = True) -> None:
+        chosen = ~states.first & among
+        keys = states.keys.cpu()[chosen].half()
         if not keys.isfinite().all():
             raise UserError("The model gave keys that are NaN, or too large for 16 bits.")
         tensors = {
             "keys": keys,
-            "values": reading.targets[chosen],
-            "styles": reading.styles[chosen],
+            "values": states.targets[chosen],
+            "styles": states.styles[chosen],
         }
         for name, tensor in tensors.items():
             self._files[name].write(tensor.numpy().astype(ARRAYS[name]).tobytes())

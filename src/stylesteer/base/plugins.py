@@ -1,0 +1,71 @@
+"""Run the code of plug-ins, which only a user's own word may ask for, and place their errors."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import StrPath, digest
+
+log = logging.getLogger(__name__)
+
+ENTRY_POINT = "stylesteer.plugins"
+_packages: set[str] = set()  # the top-level names of all plug-ins
+
+
+def load_plugins(files: Iterable[StrPath] = ()) -> None:
+    """Those of installed packages, and then `files`. Each is run once."""
+    _load_installed()
+    for file in files:
+        _load_file(Path(file).expanduser().resolve())
+
+
+@contextmanager
+def plugin_errors() -> Iterator[None]:
+    """Turn an error that came through a plug-in's code into a message with its file and line."""
+    try:
+        yield
+    except Exception as error:
+        places = [
+            (frame.f_code.co_filename, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__", "").partition(".")[0] in _packages
+        ]
+        cause = str(error)
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            places, cause = [(error.filename, error.lineno)], error.msg
+        if not places:
+            raise
+        log.info("The plug-in's traceback:", exc_info=True)
+        kind = "" if isinstance(error, UserError) else f"{type(error).__name__}: "
+        raise UserError("{}, line {}: ".format(*places[-1]) + kind + cause) from None
+
+
+@cache
+def _load_installed() -> None:
+    for entry in entry_points(group=ENTRY_POINT):
+        _packages.add(entry.module.partition(".")[0])
+        try:
+            with plugin_errors():
+                entry.load()
+        except (ImportError, AttributeError) as error:
+            raise UserError(f"The installed plug-in {entry.value} is broken: {error}") from None
+
+
+@cache
+def _load_file(path: Path) -> None:
+    if not path.is_file() or path.suffix != ".py":
+        raise UserError(f"The plug-in {path} is no .py file. Check the path.")
+    # A name of its own, so that a plug-in called random.py hides no other module.
+    module = ModuleType(f"stylesteer_plugin_{digest(str(path))}")
+    module.__file__, sys.modules[module.__name__] = str(path), module
+    _packages.add(module.__name__)
+    sys.path.append(str(path.parent))  # for the modules beside it
+    with plugin_errors():
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))

@@ -1,0 +1,53 @@
+"""What may be done to the model for one request."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, Protocol
+
+import numpy as np
+
+from stylesteer.base.arrays import Floats, Neurons
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Mask:
+    """Neurons to switch off. Masks of the same neurons are equal, whatever made them."""
+
+    neurons: Neurons = field(compare=False, repr=False)
+    digest: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        digest = hashlib.sha256(np.flatnonzero(self.neurons).astype("<i8").tobytes()).hexdigest()
+        object.__setattr__(self, "digest", digest)
+
+    @property
+    def size(self) -> int:
+        return int(self.neurons.sum())
+
+
+@dataclass(frozen=True)
+class SteeringVector:
+    """Added wherever a new token is predicted: at a prompt's last token, and from then on."""
+
+    # The input of each block, or the input of its FFN's output matrix.
+    site: Literal["stream", "ffn"]
+    values: Floats = field(compare=False, repr=False)  # [layers, width]
+    # It ends once the output has this many tokens that its sentence lacks. A vector that is strong
+    # enough to stop a model copying would otherwise go on to loops and chatter.
+    budget: int | None = None
+    digest: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "digest", hashlib.sha256(self.values.tobytes()).hexdigest())
+
+
+class Mixture(Protocol):
+    """Changes the model's distribution of the next token, as a datastore does."""
+
+    @property
+    def digest(self) -> str: ...
+
+    def mix(self, logits: "Tensor", keys: "Tensor") -> "Tensor": ...

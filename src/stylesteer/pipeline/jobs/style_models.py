@@ -1,0 +1,58 @@
+"""The style model of each benchmark, from its splits and whatever a run has learnt so far."""
+
+from pathlib import Path
+
+from stylesteer.base.settings import CountOrAll, Dtype, Settings
+from stylesteer.base.storage import Inputs
+from stylesteer.corpora.stored import Splits
+from stylesteer.models.language_model import load
+from stylesteer.models.loaded import Models
+from stylesteer.models.snapshots import read_snapshot
+from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.steering.artefact import read_artefacts
+from stylesteer.steering.datastore.settings import Search
+from stylesteer.steering.tuning import read_chosen_k
+
+
+class StyleModelsSpec(Settings):
+    styles: dict[str, dict[str, str]]  # by benchmark: each style, and its words in the prompt
+    sentences: dict[str, CountOrAll]
+    dtype: Dtype
+    search: Search = Search()
+
+
+class StyleModels(dict[str, StyleModel]):
+    """By benchmark. A rule names the files of an artefact `learnt_<name>`."""
+
+    def __init__(self, spec: StyleModelsSpec, inputs: Inputs) -> None:
+        self.splits, self.snapshot = Splits(inputs["splits"]), read_snapshot(inputs["model"][0])
+        self.models = Models(
+            self.snapshot.identity,
+            lambda: load(self.snapshot, spec.dtype),
+            lambda: read_snapshot(inputs["selector"][0]),
+        )
+        for benchmark, styles in spec.styles.items():
+            train, validation = (
+                [self.splits.texts(benchmark, split, style) for style in styles]
+                for split in ("train", "validation")
+            )
+            self[benchmark] = StyleModel(
+                [*styles], [*styles.values()], train, validation, spec.sentences, spec.search
+            )
+        for key, paths in inputs.items():
+            if (name := key.removeprefix("learnt_")) != key:
+                self._add(name, Path(paths[0]))
+        chosen = read_chosen_k(inputs.get("choices", ()), self.snapshot)
+        for (ranking, benchmark, source), k in chosen.items():
+            if model := self.get(benchmark):
+                targets = (style for style in model.styles if style != source)
+                model.tuned_k.setdefault(ranking, {})[source] = dict.fromkeys(targets, k)
+
+    def _add(self, name: str, path: Path) -> None:
+        arrays = {} if path.is_dir() else read_artefacts(name, [path], self.snapshot)
+        for benchmark, model in self.items():
+            for place, style in enumerate(model.styles):
+                if path.is_dir():
+                    model.folders[name, place] = path / benchmark / style
+                else:
+                    model.arrays[name, place] = arrays[benchmark, style]

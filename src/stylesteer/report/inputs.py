@@ -1,0 +1,125 @@
+"""What one table is a query over, read from the files that its rule names."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from stylesteer.base.storage import Header, Inputs, StrPath, read_frame, read_header, read_json
+from stylesteer.corpora.benchmark import Direction
+from stylesteer.knnlm.settings import Knn
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.snapshots import read_snapshot
+from stylesteer.report.analysis import analyse
+from stylesteer.report.targets import FurtherScore, TableSpec
+from stylesteer.scores.score import Score
+from stylesteer.scores.standard import STANDARD
+from stylesteer.scores.summary import SENTENCE
+from stylesteer.steering.artefact import read_artefacts
+from stylesteer.steering.statistics import Statistics
+from stylesteer.steering.tuning import ChosenK, read_chosen_k
+
+# By the name that a rule gives the files.
+FORMATS = {
+    "scores": "scores",
+    "measures": "measure",
+    "judges": "judges",
+    "filters": "filter report",
+    "trace": "layer trace",
+    "bases": "model snapshot",
+    "corpora": "splits",
+    "losses": "document losses",
+    "retrieval": "retrieval scores",
+    "continuations": "continuations",
+    "judged": "continuation scores",
+    "key": "survey key",
+}
+
+
+def label(direction: Direction) -> str:
+    return "{}: {} → {}".format(*direction)
+
+
+class TableInputs:
+    def __init__(self, spec: TableSpec, files: Inputs) -> None:
+        self.spec, self.target, self._files = spec, spec.target, files
+        self.benchmarks = {each.name: each for each in spec.benchmarks}
+        self.directions = [direction for each in spec.benchmarks for direction in each.directions]
+        self.corpora = {each.name: each for each in spec.corpora[1:]}  # but for pretraining
+
+    def files(self, kind: str) -> Sequence[StrPath]:
+        return self._files.get(kind, ())
+
+    def frame(self, kind: str) -> pd.DataFrame:
+        frames = [read_frame(path, FORMATS[kind])[0] for path in self.files(kind)]
+        return pd.concat([each for each in frames if len(each)] or frames, ignore_index=True)
+
+    def headers(self, kind: str) -> list[Header]:
+        return [
+            (read_json if Path(path).suffix == ".json" else read_header)(path, FORMATS[kind])
+            for path in self.files(kind)
+        ]
+
+    def offensive(self, direction: Direction) -> bool:
+        return bool(self.benchmarks[direction[0]].offensive)
+
+    def title(self, score: str) -> str:
+        return self._declared(score).title or score.replace("content:", "Content by ")
+
+    def analyse(self, score: str, baseline: str | None = None) -> pd.DataFrame:
+        statistic = self._declared(score).statistic
+        return analyse(self.records, score, baseline, self.spec.seed, statistic)
+
+    @property
+    def knn(self) -> Knn:
+        assert self.spec.knn
+        return self.spec.knn
+
+    @cached_property
+    def measures(self) -> dict[str, pd.DataFrame]:
+        """The further scores, which are columns of `records` too."""
+        if not self.files("measures"):
+            return {}
+        return dict(list(self.frame("measures").groupby("name", sort=False)))
+
+    @cached_property
+    def records(self) -> pd.DataFrame:
+        records = self.frame("scores")
+        if self.target.methods:
+            records = records[records["method"].isin(self.target.methods)]
+        for name, rows in self.measures.items():
+            column = rows.drop(columns="name").rename(columns={"value": name})
+            records = records.merge(column, on=SENTENCE, how="left")
+        return records.reset_index(drop=True)
+
+    @cached_property
+    def scorers(self) -> Header:
+        return next((header["scorers"] for header in self.headers("scores")), {})
+
+    @cached_property
+    def judges(self) -> dict[str, Header]:
+        headers = [*self.headers("scores"), *self.headers("judges")]
+        return {name: judge for header in headers for name, judge in header["judges"].items()}
+
+    @cached_property
+    def filters(self) -> dict[str, Header]:
+        return {report["benchmark"]: report for report in self.headers("filters")}
+
+    @cached_property
+    def model(self) -> Snapshot | None:
+        return next(map(read_snapshot, self.files("model")), None)
+
+    @cached_property
+    def statistics(self) -> dict[tuple[str, str], Statistics]:
+        assert self.model
+        found = read_artefacts(Statistics.name, self.files("statistics"), self.model)
+        return {key: Statistics(**arrays) for key, arrays in found.items()}
+
+    @cached_property
+    def choices(self) -> ChosenK:
+        assert self.model
+        return read_chosen_k(self.files("choices"), self.model)
+
+    def _declared(self, score: str) -> Score | FurtherScore:
+        return STANDARD.get(score) or self.spec.further.get(score, FurtherScore())

@@ -1,0 +1,172 @@
+"""The results that can be asked for by name, and what each is made from."""
+
+from dataclasses import dataclass
+
+from stylesteer.base.settings import CountOrAll, Settings
+from stylesteer.corpora.benchmark import Benchmark
+from stylesteer.knnlm.corpus import Corpus
+from stylesteer.knnlm.settings import Knn
+
+_USUAL = ("accuracy", "similarity", "perplexity", "median_perplexity", "copy_rate", "joint")
+# Where a target's files go, under a run's folder.
+TABLE_PATHS = {
+    "csv": "tables/{table}.csv",
+    "markdown": "tables/{table}.md",
+    "latex": "tables/{table}.tex",
+    "summary": "summaries/{table}.parquet",
+}
+FIGURE_PATHS = {"png": "figures/{table}.png", "svg": "figures/{table}.svg"}
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    methods: tuple[str, ...] = ()
+    scores: tuple[str, ...] = _USUAL
+    layout: str = "comparison"  # a key of report.layouts.LAYOUTS, or knn
+    # The kinds of file that it reads besides its methods' scores, as the rules of tables name them.
+    needs: tuple[str, ...] = ()
+    rival: str = ""  # a second method that the joint score is tested against
+    figure: bool = False
+    model: int = 0  # its place in `models`
+    # Why this run cannot make it. It then only says so, and is left out of the default target.
+    unavailable: str = ""
+
+
+class FurtherScore(Settings):
+    """What a table needs to know of a score that is not a standard one."""
+
+    title: str = ""
+    statistic: str = "mean"
+
+
+class TableSpec(Settings):
+    """Published beside a table's files, so that it can be built again from them."""
+
+    name: str
+    target: Target
+    seed: int
+    statistics: CountOrAll
+    k: list[int]
+    tuned_by: str
+    further: dict[str, FurtherScore] = {}
+    benchmarks: list[Benchmark]
+    left_out: list[str]
+    # For a table of the kNN-LM. The pretraining corpus comes first.
+    knn: Knn | None = None
+    corpora: list[Corpus] = []
+    settings: str  # a digest
+
+
+def _knn(title: str, *needs: str, figure: bool = False) -> Target:
+    return Target(title, layout="knn", needs=needs, figure=figure)
+
+
+_MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
+_BRIEF = ("accuracy", "perplexity", "joint")
+_CONTRASTS = ("sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
+_CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape")
+
+TARGETS = {
+    "claims": Target("The claims of Lai et al., tested", _CLAIMS, layout="claims"),
+    "table2": Target("Table 2: main results", _MAIN),
+    "beyond": Target(
+        "Beyond the papers",
+        ("prompt", "few-shot", "vector", "shift", "best-of-n", "adaptive"),
+        (
+            "joint",
+            "accuracy",
+            "similarity",
+            "median_perplexity",
+            "copy_rate",
+            "flag_rate",
+            "tokens",
+        ),
+        rival="best-of-n",
+    ),
+    "controls": Target(
+        "Controls",
+        (*_MAIN, "zero-source", "random", "copy", "unrelated", "reference"),
+        (*_USUAL, "bleu", "chrf"),
+    ),
+    "table1": Target(
+        "Table 1: deactivating source, target, both or neither",
+        ("prompt", "zero-source", "zero-target", "zero-both"),
+        _BRIEF,
+    ),
+    "table3": Target(
+        "Table 3: with and without removing the overlap",
+        ("prompt", "ape", "keep-overlap", "zero-source"),
+        ("accuracy", "joint", "mask_size"),
+    ),
+    "table4": Target(
+        "Table 4: deactivation and contrastive decoding",
+        ("prompt", "zero-source", "contrast-only", "sneuron"),
+        _BRIEF,
+    ),
+    "table5": Target("Table 5: case study", _MAIN, layout="cases"),
+    "table6": Target(
+        "Table 6: DoLa's early layers and the style layers",
+        ("prompt", "sneuron-low", "sneuron"),
+        _BRIEF,
+    ),
+    "table7": Target("Table 7: corpus sizes", layout="corpora"),
+    "table8": Target("Table 8: style judges", layout="judges", needs=("judges",)),
+    "table9": Target(
+        "Table 9: divergence of each layer from the last",
+        layout="divergence",
+        needs=("trace",),
+        figure=True,
+    ),
+    "table10": Target("Table 10: main results for a second model", _MAIN, model=1),
+    "table11": Target("Table 11: content by several scorers", _MAIN, (), needs=("content",)),
+    "table12": Target(
+        "Table 12: nucleus sampling, contrastive search and layer contrast",
+        ("prompt", "sneuron-nucleus", "sneuron-search", "sneuron"),
+        _BRIEF,
+    ),
+    "figure2": Target(
+        "Figure 2: overlap of the two styles' neurons",
+        layout="overlap",
+        needs=("statistics",),
+        figure=True,
+    ),
+    "figure3": Target(
+        "Figure 3: style-specific neurons in each layer",
+        layout="layers",
+        needs=("statistics", "choices"),
+        figure=True,
+    ),
+    "figure4": Target("Figure 4: copy rate", _MAIN, ("copy_rate",), "bars", figure=True),
+    "sweep": Target(
+        "Validation scores against k",
+        scores=("joint", "accuracy", "similarity"),
+        layout="sweep",
+        needs=("sweep", "choices"),
+        figure=True,
+    ),
+    "released_code": Target(
+        "The paper's method and the variants in its authors' code",
+        ("prompt", "sneuron", "frequency-difference", "model-contrast", "sneuron-target"),
+    ),
+    "combined": Target(
+        "Masks and datastores, alone and together", ("prompt", "zero-source", "knn", "sneuron+knn")
+    ),
+    "knn_control": _knn("The kNN-LM's three questions, by automatic scores", "judged", "judges"),
+    "knn_table1": _knn("kNN-LM Table 1: perplexity before and after fine-tuning", "losses"),
+    "knn_table2": _knn("kNN-LM Table 2: what raters preferred", "key", "answers"),
+    "knn_table3": _knn("kNN-LM Table 3: subsets of the corpora"),
+    "knn_figure3": _knn(
+        "kNN-LM Figure 3: perplexity by datastore and subset", "retrieval", figure=True
+    ),
+    "knn_figure4": _knn(
+        "kNN-LM Figure 4: specific or mixed datastore", "key", "answers", figure=True
+    ),
+    "knn_figure5": _knn("kNN-LM Figure 5: kNN-LM or LM", "key", "answers", figure=True),
+    "knn_figure6": _knn(
+        "kNN-LM Figure 6: style or baseline architecture", "key", "answers", figure=True
+    ),
+    "knn_retrieval": _knn("The quality of retrieval", "retrieval"),
+    "knn_generations": _knn("kNN-LM Table 4: continuations in every combination", "continuations"),
+    "survey": _knn("The survey for raters", "key", "pages"),
+}

@@ -1,0 +1,91 @@
+"""A style judge that the workflow trains: logistic regression on TF-IDF features."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import expit
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from stylesteer.base.arrays import Floats
+
+_APOSTROPHES = re.compile("['’‘`]")
+_WORDS = re.compile(r"[^\W\d]+|[?!]")
+_WORDS_AND_MARKS = re.compile(r"\w+|[^\w\s]")
+
+
+def features(text: str, cased: bool) -> list[str]:
+    """Words, word pairs and word endings.
+
+    Spacing never counts, and case and punctuation count only where they are the style: in most
+    corpora they say how a side was collected, which a model's output does not share.
+    """
+    text = unicodedata.normalize("NFKC", text)
+    words = _WORDS.findall(_APOSTROPHES.sub("", text).casefold())
+    found = [*words, *map(" ".join, pairwise(words))]
+    found += [f"-{word[-3:]}" for word in words if len(word) > 4]
+    if cased:
+        tokens = _WORDS_AND_MARKS.findall(_APOSTROPHES.sub("'", text))
+        shapes = ["<start>", *map(_shape, tokens), "<end>"]
+        found += [f"{first} {second}" for first, second in pairwise(shapes)]
+    return found
+
+
+def _shape(token: str) -> str:
+    if not token.isalpha():
+        return "<0>" if token.isalnum() else f"<{token}>"
+    if token in ("i", "I"):
+        return f"<{token}>"
+    return (
+        "<AA>" if token.isupper() and len(token) > 1 else "<Aa>" if token[0].isupper() else "<aa>"
+    )
+
+
+@dataclass(frozen=True)
+class TrainedJudge:
+    """Plain lists, so that it is stored as JSON and never pickled."""
+
+    styles: list[str]
+    cased: bool
+    vocabulary: list[str]
+    idf: list[float]
+    weights: list[float]  # toward the second style
+    bias: float
+    hashed: bool = False  # The vocabulary is then no readable trace of the examples.
+
+    def probability(self, texts: Sequence[str], style: str) -> Floats:
+        vectorizer = _vectorizer(self.cased, self.hashed, self.vocabulary)
+        vectorizer.idf_ = np.array(self.idf)
+        logits = vectorizer.transform(texts) @ np.array(self.weights) + self.bias
+        return expit(logits if style == self.styles[1] else -logits)
+
+
+def train_judge(
+    examples: Mapping[str, Sequence[str]], cased: bool, hashed: bool = False
+) -> TrainedJudge:
+    first, second = examples.values()
+    vectorizer = _vectorizer(cased, hashed)
+    model = LogisticRegression(C=5, class_weight="balanced", solver="liblinear", random_state=0)
+    model.fit(vectorizer.fit_transform([*first, *second]), [0] * len(first) + [1] * len(second))
+    return TrainedJudge(
+        list(examples),
+        cased,
+        vectorizer.get_feature_names_out().tolist(),
+        vectorizer.idf_.tolist(),
+        model.coef_[0].tolist(),
+        float(model.intercept_[0]),
+        hashed,
+    )
+
+
+def _vectorizer(cased: bool, hashed: bool, vocabulary: list[str] | None = None) -> TfidfVectorizer:
+    def analyzer(text: str) -> list[str]:
+        found = features(text, cased)
+        return [f"{zlib.crc32(each.encode()):x}" for each in found] if hashed else found
+
+    return TfidfVectorizer(analyzer=analyzer, sublinear_tf=True, vocabulary=vocabulary)

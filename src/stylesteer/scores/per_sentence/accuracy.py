@@ -1,0 +1,33 @@
+"""Whether the judge gives an output the target style."""
+
+from typing import TYPE_CHECKING, Any
+
+from stylesteer.base.registry import register
+from stylesteer.scores.form import words
+from stylesteer.scores.score import Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+# A judge that misreads a source accepts its copies and near-copies too.
+LEAST_GAIN = 0.1
+
+
+@register("accuracy")
+class Accuracy(Score):
+    title = "Style accuracy"
+    scale = 100
+    stored_as = "hit"
+
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> dict[str, Any]:
+        after, before = scorer.probabilities(records, "output", "input")
+        # An empty output stays in the denominator, and no judge's bias may turn it into a hit.
+        answered = records["output"].map(words).map(bool) & ~records["flagged"]
+        return {
+            "style_probability": after,
+            "source_probability": before,
+            "hit": (after > 0.5) & answered,
+            "moved": after - before >= LEAST_GAIN,
+        }

@@ -1,0 +1,49 @@
+"""Content by one of config's `scorers.content`, for Table 11."""
+
+from typing import TYPE_CHECKING
+
+from stylesteer.base.arrays import Floats
+from stylesteer.base.registry import register
+from stylesteer.models.hub import Snapshot, read_config
+from stylesteer.scores.per_sentence.overlap import overlap
+from stylesteer.scores.score import Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+
+@register("content")
+class Content(Score):
+    title = ""
+    scale = 100
+    skips_flagged = True
+
+    model: str  # or chrf
+
+    @property
+    def label(self) -> str:
+        return f"content:{self.model}"
+
+    @property
+    def models(self) -> list[str]:
+        return [] if self.model == "chrf" else [self.model]
+
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+        sources, outputs = records["input"].tolist(), records["output"].tolist()
+        if not self.models:
+            return overlap("chrf", outputs, [[source] for source in sources])
+        return content_scores(scorer.snapshot(self.model), sources, outputs)
+
+
+def content_scores(snapshot: Snapshot, sources: list[str], outputs: list[str]) -> Floats:
+    """A regression model such as BLEURT reads the pair; any other is a sentence encoder."""
+    from stylesteer.models.classifier import SequenceClassifier
+    from stylesteer.models.encoder import Encoder
+
+    architectures = read_config(snapshot.folder()).get("architectures") or []
+    if not any(name.endswith("ForSequenceClassification") for name in architectures):
+        return Encoder(snapshot).similarity(sources, outputs)
+    pairs = list(zip(sources, outputs, strict=True))
+    return SequenceClassifier(snapshot).scores(pairs, lambda logits: logits[:, 0], longest=128)

@@ -1,0 +1,23 @@
+"""Whether an output is its source again, but for case, spacing and punctuation."""
+
+from typing import TYPE_CHECKING
+
+from stylesteer.base.fingerprints import fingerprint
+from stylesteer.base.registry import register
+from stylesteer.scores.score import Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+
+@register("copy_rate")
+class CopyRate(Score):
+    title = "Copy rate"
+    scale = 100
+    higher_is_better = False
+    stored_as = "copied"
+
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
+        return records["input"].map(fingerprint) == records["output"].map(fingerprint)

@@ -1,0 +1,25 @@
+"""Style, content and form at once: the similarity of a well-formed hit, and else 0."""
+
+from typing import TYPE_CHECKING
+
+from stylesteer.base.registry import register
+from stylesteer.scores.per_sentence.accuracy import Accuracy
+from stylesteer.scores.per_sentence.similarity import Similarity
+from stylesteer.scores.per_sentence.well_formed import WellFormed
+from stylesteer.scores.score import Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+
+@register("joint")
+class Joint(Score):
+    title = "Joint score"
+    scale = 100
+    needs = (Accuracy, Similarity, WellFormed)
+
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
+        earned = records["hit"] & records["moved"] & (records["flaw"] == "")
+        return records["similarity"].clip(0, 1).where(earned, 0)

@@ -1,0 +1,22 @@
+"""How much of a sentence's content an output keeps."""
+
+from typing import TYPE_CHECKING
+
+from stylesteer.base.arrays import Floats
+from stylesteer.base.registry import register
+from stylesteer.scores.score import Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+
+@register("similarity")
+class Similarity(Score):
+    title = "Content similarity"
+    scale = 100
+    skips_flagged = True
+
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+        return scorer.encoder.similarity(records["input"].tolist(), records["output"].tolist())

@@ -1,0 +1,56 @@
+"""A score is a number for each sentence. Everything in a table is an average of these."""
+
+import math
+from abc import abstractmethod
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import BeforeValidator
+
+from stylesteer.base.registry import Part, Registry
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+
+class Score(Part):
+    title: ClassVar[str]
+    higher_is_better: ClassVar[bool] = True
+    scale: ClassVar[float] = 1  # what its values are multiplied by to be shown
+    statistic: ClassVar[Literal["mean", "median"]] = "mean"
+    stored_as: ClassVar[str] = ""  # its column in records, if that is not its name
+    # Those whose columns it reads.
+    needs: ClassVar[tuple[type["Score"], ...]] = ()
+    # A flagged row is its source, whose content would score full marks.
+    skips_flagged: ClassVar[bool] = False
+
+    @abstractmethod
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Any:
+        """A value for each record, NaN where it has none; or a mapping of columns to such."""
+
+    @property
+    def label(self) -> str:
+        """Its name in tables."""
+        return self.name
+
+    @property
+    def column(self) -> str:
+        return self.stored_as or self.label
+
+    @property
+    def models(self) -> list[str]:
+        """Hub ids or folders, which a run fetches and `scorer.snapshot` then finds."""
+        return []
+
+    def values(self, records: "pd.DataFrame") -> "pd.Series":
+        return self.scale * finite(records[self.column])
+
+
+SCORES = Registry(Score, "score", "stylesteer.scores.per_sentence")  # type: ignore[type-abstract]
+NamedScore = Annotated[Score, BeforeValidator(SCORES.parse)]
+
+
+def finite(column: "pd.Series") -> "pd.Series":
+    numbers = column.astype(float)
+    return numbers.where(numbers.abs() < math.inf)

@@ -1,0 +1,78 @@
+"""An artefact is something learnt from examples of styles. Each style has one of each kind."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import ClassVar, Self
+
+from stylesteer.base.arrays import Floats
+from stylesteer.base.storage import StrPath, read_arrays
+from stylesteer.models.hub import Snapshot
+from stylesteer.models.loaded import Models
+from stylesteer.models.snapshots import check_made_by
+from stylesteer.steering.datastore.settings import Search
+
+Arrays = dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    texts: Sequence[Sequence[str]]  # by style; a parallel corpus has its pairs at the same places
+    validation: Sequence[Sequence[str]]  # by style, and empty where there are none
+    models: Models
+    search: Search
+
+
+@dataclass(frozen=True)
+class Artefact:
+    """A dataclass of NumPy arrays. That is all it takes to be stored in runs and in packs."""
+
+    name: ClassVar[str]
+    # The key under `sentences` in config that says how many it learns from.
+    sentences: ClassVar[str] = "statistics"
+    # One that needs only the sentence encoder is quick, and gets no job of its own.
+    uses_encoder: ClassVar[bool] = False
+
+    @classmethod
+    def fit(cls, data: TrainingData) -> Sequence[Self]:
+        """One for each style."""
+        raise NotImplementedError(f"{cls.__name__} needs a classmethod fit")
+
+    def arrays(self) -> Arrays:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+@dataclass(frozen=True)
+class FolderArtefact(Artefact):
+    """Too large for memory. A pack makes it again from its examples."""
+
+    folder: Path
+
+    @classmethod
+    def write(cls, data: TrainingData, style: int, folder: Path) -> None:
+        raise NotImplementedError
+
+
+def flattened(groups: Mapping[tuple[str, str], Arrays]) -> Arrays:
+    """As one file holds them."""
+    return {"/".join([*key, name]): a for key, each in groups.items() for name, a in each.items()}
+
+
+def grouped(arrays: Arrays) -> dict[tuple[str, str], Arrays]:
+    groups: dict[tuple[str, str], Arrays] = {}
+    for path, array in arrays.items():
+        first, second, name = path.split("/")
+        groups.setdefault((first, second), {})[name] = array
+    return groups
+
+
+def read_artefacts(
+    name: str, paths: Iterable[StrPath], snapshot: Snapshot
+) -> dict[tuple[str, str], Arrays]:
+    """From a run's files, by benchmark and style."""
+    found: dict[tuple[str, str], Arrays] = {}
+    for path in paths:
+        arrays, header = read_arrays(path, name)
+        check_made_by(snapshot, header["model"], path)
+        found |= grouped(arrays)
+    return found

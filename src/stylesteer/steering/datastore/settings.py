@@ -1,0 +1,29 @@
+"""How a datastore is searched and mixed in. Imports no torch."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from stylesteer.base.settings import Settings
+
+# Around the sentences of a store for rewriting, so that its keys are of answers and not of whole
+# documents. The prompt starts its answers with the first part.
+ANSWER_FRAME = ('Output: "', '"')
+
+Weight = Annotated[float, Field(ge=0, le=1)]
+# A GPU index returns no more.
+NeighbourCount = Annotated[int, Field(ge=1, le=2048)]
+
+
+class RetrievalSettings(Settings):
+    """lambda and T default to the values that were tuned for the datastore."""
+
+    weight: Weight | None = Field(default=None, alias="lambda")
+    temperature: float | None = Field(default=None, gt=0, alias="T")
+    neighbours: NeighbourCount | None = None
+
+
+class Search(Settings):
+    neighbours: NeighbourCount = 1024
+    # Stores of fewer keys are searched exactly. Training PQ codes needs about 10,000.
+    exact_below: int = Field(default=100_000, ge=1000)

@@ -1,0 +1,3 @@
+from stylesteer.pipeline.job import run
+
+run(snakemake)
