@@ -135,3 +135,5 @@ def test_a_plug_ins_own_modules_count_and_libraries_do_not(tmp_path):
     for name, text in {**files, "other.py": "", "results/a.csv": ""}.items():
         (tmp_path / name).write_text(text)
     assert dependencies([tmp_path / "mine.py"]) == {tmp_path / name for name in files}
+    (tmp_path / "helpers/second.py").write_text("import inner")
+    assert tmp_path / "helpers/inner.py" in dependencies([tmp_path / "helpers/second.py"])

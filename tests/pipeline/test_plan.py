@@ -34,6 +34,8 @@ from stylesteer.scores.standard import STANDARD
         ({"methods": {"m": {"vector": {}, "shift": {}}}}, "vector does not go with shift"),
         ({"methods": {"m": {"vector": {"depth": 2}}}}, "methods.m.vector.depth: .*less than"),
         ({"methods": {"m": {"vektor": {}}}}, "unknown key 'vektor'. Did you mean 'vector'"),
+        ({"methods": {"m": {"vector": False}}}, "methods.m.vector: .*dictionary"),
+        ({"methods": {"m": {"examples": False}}}, "cannot be true or false"),
         ({"plugins": ["absent.py"]}, "absent.py is no .py file"),
         ({"methods": {"ape": {"decoding": "beam"}}}, "methods.ape.decoding: unknown decoding"),
         ({"methods": {"ape": {"decoding": {"name": "dola", "layers": [9]}}}}, "from 0 to 3"),

@@ -17,7 +17,6 @@ from stylesteer.pipeline.call import bound
 from stylesteer.pipeline.plan import Plan
 from stylesteer.report.targets import TARGETS
 from stylesteer.rewriting.built_in import built_in_methods
-from stylesteer.rewriting.paragraphs import sentences
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
@@ -136,8 +135,10 @@ def test_an_exported_pack_gives_the_runs_outputs_and_scores(folder, results, tin
         "benchmark == 'formality' and split == 'test' and method not in ('unrelated', 'reference')"
     )
     assert rows["method"].nunique() == len(built_in_methods()) - 2
-    assert rows["input"].map(lambda text: len(sentences(text)) > 1).any()
     assert {"length", "answer"} <= set(rows["stop"])
+    short, long = (f"{'no ' * n}way. see ya!" for n in (1, 40))
+    outputs = (pack.rewrite(text, "formal", "unrelated")[0].output for text in (short, long))
+    assert [output in tiny.sentences(side=1) for output in outputs] == [True, False]  # whole, split
     for (method, target), each in rows.groupby(["method", "target"]):
         found = pack.rewrite(each["input"], target, method)
         assert [result.output for result in found] == each["output"].tolist(), method

@@ -11,12 +11,13 @@ import pytest
 import tiny
 import yaml
 from cli.command import stylesteer as command
-from runs import LIBRARY, ROOT, contents
+from runs import LIBRARY, ROOT, contents, snakemake
 
 import stylesteer
 from stylesteer import UserError, load_pack
 from stylesteer.base import plugins
 from stylesteer.base.storage import read_json
+from stylesteer.cli.run import with_config
 from stylesteer.engine.rule import DECODINGS
 from stylesteer.pipeline.plan import Plan
 from stylesteer.pipeline.publish import export, rebuild
@@ -28,6 +29,12 @@ from stylesteer.steering.ranking import RANKINGS
 EXAMPLE = ROOT / "examples/plugin"
 SHORT = {"instruction": "Be {target}."}
 HEAD = "from dataclasses import dataclass\nimport numpy as np\nfrom stylesteer.plugins import *\n"
+RANKING = "@register('a')\nclass A(Ranking):\n def select(self, style, other, k):\n  return "
+COMPONENT = (
+    "@register('a')\nclass A(Component):\n provides = 'vector'\n def prepare(s, p):\n  return "
+)
+SCORE = "@register('a')\nclass A(Score):\n title = 'A'\n def measure(s, records, _):\n  return "
+RULE = "@register('a')\nclass A(DecodingRule):\n def choose(self, step):\n  return "
 LEARNT = """
 @dataclass(frozen=True)
 class Lengths(Artefact):
@@ -136,11 +143,12 @@ def test_the_commands_take_a_plug_in(pack_file, tmp_path):
     assert json.loads(command(*score, "--json"))["words_kept"] == 0.25
 
 
-def test_a_decoding_rule_and_its_setting(plugin, model_folder):
+def test_a_decoding_rule_and_its_setting(plugin, model_folder, pack_file):
     path = plugin("""
 @register("nth")
 class Nth(DecodingRule):
     n: int = 1
+    unused: list[int] = [0]
 
     def choose(self, step):
         return step.logits().topk(self.n).indices[:, -1]
@@ -151,6 +159,52 @@ class Nth(DecodingRule):
         for more in ([], ["--decoding", "nth"], ["--decoding", "nth", "--set", "n=2"])
     )
     assert greedy == first != second
+    own, plain = (
+        load_pack(pack_file).rewrite("Good day.", "casual", method, **SHORT)
+        for method in ({"decoding": "nth"}, "prompt")
+    )
+    assert own == plain
+
+
+def test_k_is_tuned_for_each_setting_of_a_ranking(plugin, tiny_config):
+    path = plugin("@register('a')\nclass A(Ranking):\n power: int\n def select(s): ...")
+    methods = {f"m{n}": {"mask": {"ranking": {"name": "a", "power": n}}} for n in (1, 3)}
+    plan = Plan(tiny_config | {"plugins": [str(path)], "methods": methods}, LIBRARY)
+    for name, power in [("m1", 1), ("m3", 3)]:
+        [ranking] = plan.methods[name].tuned_rankings
+        assert {e.mask.ranking.power for e in plan.sweeps[f"sweep.{ranking.key}"].values()} == {
+            power
+        }
+
+
+def test_a_run_fetches_the_models_of_a_score_that_another_needs(plugin, tiny_config, tmp_path):
+    first = (
+        "class A(Score):\n title = ''\n def measure(s): ...\n models = property(lambda s: ['a/b'])"
+    )
+    path = plugin(f"{first}\nclass B(A):\n needs = (A,)\n models = property(lambda s: [])\n")
+    path.write_text(path.read_text() + "register('b')(B)")
+    output = snakemake(tmp_path, tiny_config | {"plugins": [str(path)]}, "table2", "--dry-run")
+    assert "a--b.json" in output.partition("rule measure:")[2].partition("output:")[0]
+
+
+def test_the_workflow_names_a_broken_plug_in_too(plugin, tiny_config, tmp_path):
+    output = snakemake(tmp_path, tiny_config | {"plugins": [str(plugin("1 / 0"))]}, check=False)
+    assert "mine.py, line 4: ZeroDivisionError" in output and "Traceback" not in output
+
+
+def test_two_plug_ins_may_not_have_helpers_of_one_name(tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "own_helper.py").touch()
+        (tmp_path / name / "mine.py").write_text("import own_helper")
+    with pytest.raises(UserError, match=r"b/own_helper\.py, but .*a/own_helper\.py has that name"):
+        load_plugins(tmp_path / name / "mine.py" for name in "ab")
+    del sys.modules["own_helper"]
+
+
+@pytest.mark.parametrize("given", [["--config", "run=a"], ["--config=run=a"]])
+def test_run_adds_its_plug_ins_to_the_users_own_config(given):
+    assert with_config(given, "plugins=[]") == ["--config", "plugins=[]", "run=a"]
 
 
 def test_a_pack_keeps_what_a_plug_in_learnt_and_never_runs_it(
@@ -182,7 +236,8 @@ def test_an_installed_package_needs_no_config(tmp_path, tiny_config):
     sys.path.append(str(tmp_path))
     assert entry_points(group="stylesteer.plugins")
     plugins._load_installed.cache_clear()
-    assert "sweep.own" in Plan(tiny_config, LIBRARY).sweeps
+    methods = {"methods": {"mine": {"mask": {"ranking": "own"}}}}
+    assert "sweep.own" in Plan(tiny_config | methods, LIBRARY).sweeps
 
 
 def test_a_plug_ins_score_may_choose_k(tiny_config):
@@ -202,6 +257,9 @@ def test_a_plug_ins_score_may_choose_k(tiny_config):
             "@register('a')\nclass A(Component):\n def prepare(s, p): ...",
             "line 4: .*define provides",
         ),
+        (f"{COMPONENT}0\n needs = (Statistics)", "line 4: A.needs: .*tuple"),
+        (f"{COMPONENT}0\n provides = 'vectors'", "line 4: A.provides: .*'vector'"),
+        (f"{SCORE}0\n needs = ('similarity',)", "line 4: A.needs"),
         ("@register('a')\ndef a(): ...", "line 4: Register a subclass"),
         ("@register('a b')\nclass A(Ranking): ...", "line 4: .*'a b' is not a name"),
         ("@register('ape')\nclass A(Ranking):\n def select(s): ...", "line 4: .*already has a"),
@@ -212,13 +270,6 @@ def test_a_plug_in_that_does_not_load_is_named_with_its_line(plugin, code, messa
         load_plugins([plugin(code)])
 
 
-RANKING = "@register('a')\nclass A(Ranking):\n def select(self, style, other, k):\n  return "
-COMPONENT = (
-    "@register('a')\nclass A(Component):\n provides = 'vector'\n def prepare(s, p):\n  return "
-)
-SCORE = "@register('a')\nclass A(Score):\n title = 'A'\n def measure(s, records, _):\n  return "
-
-
 @pytest.mark.parametrize(
     ("code", "method", "message"),
     [
@@ -226,6 +277,9 @@ SCORE = "@register('a')\nclass A(Score):\n title = 'A'\n def measure(s, records,
         (RANKING + "style.mean", {"mask": {"ranking": "a"}}, "line 4: .*must give booleans"),
         (COMPONENT + "None", {"a": {}}, "line 4: .*must give a SteeringVector"),
         (COMPONENT + "SteeringVector('ffn', np.ones(3))", {"a": {}}, r"line 4: .*shape \(4, 48\)"),
+        (COMPONENT + "Mask(np.ones((4, 48)))", {"a": {}}, "line 8: .*needs booleans"),
+        (COMPONENT + "SteeringVector('mlp', np.ones(3))", {"a": {}}, "line 8: .*not 'mlp'"),
+        (RULE + "None", {"decoding": "a"}, r"line 4: .*shape \[rows\]"),
         (SCORE + "0.5", "copy", "line 4: .*one for each record"),
         (SCORE + "['high']", "copy", "line 4: .*must give numbers"),
     ],

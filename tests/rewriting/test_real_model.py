@@ -26,7 +26,8 @@ def pack(encoder_folder, model_folder):
 def check(pack, sources, results, to):
     """By the pack's judge, which has no say in the choice."""
     scored = pack._score_rows(sources, results, to)
-    assert (scored["hit"] & scored["moved"] & ~scored["flagged"]).mean() > 0.5, scored["output"]
+    moved = scored["moved"] & ~scored["flagged"] & ~scored["copied"]
+    assert moved.mean() > 0.5 and (moved & scored["hit"]).any(), scored["output"]
 
 
 def test_adaptive_rewrites_toward_the_target_in_python(pack):

@@ -41,7 +41,7 @@ def test_examples_are_the_nearest_but_never_the_sentence_itself():
 def test_the_two_steering_vectors_on_a_case_worked_by_hand():
     def style(mean):
         moments = np.array([[[0, 0], mean], [[1, 1], [1, 99]]], np.float32)
-        return Statistics(None, None, None, moments, moments).arrays()
+        return Statistics(0, 0, 0, moments, moments).arrays()
 
     arrays = {("statistics", 0): style([1, 1]), ("statistics", 1): style([4, 5])}
     pair = StyleModel([*"xy"], [*"xy"], None, arrays=arrays).pair(0, 1, None, 0)

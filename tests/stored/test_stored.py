@@ -1,4 +1,4 @@
-"""Files as each version wrote them. Never make these again: later code must read them as they are."""
+"""Files as each version wrote them. Never make these again: later code must read them as is."""
 
 import json
 import shutil

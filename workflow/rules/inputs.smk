@@ -29,7 +29,7 @@ def splits(wildcards):
 def scorer_models(shards, *scores):
     benchmarks = [plan.benchmarks[name] for shard in shards for name in plan.benchmarks_of(shard)]
     classifiers = [each.classifier.model for each in benchmarks if each.classifier]
-    return snapshots(SCORERS.perplexity, *classifiers, *(m for e in scores for m in e.models))
+    return snapshots(SCORERS.perplexity, *classifiers, *(m for e in scores for m in e.all_models))
 
 
 def artefact_path(kind, model, shard):
@@ -41,7 +41,7 @@ def learnt(model, shard, methods, folders=True):
     """What the style models of a shard are made from, to run these methods."""
     [whole] = plan.shards(shard)
     kinds = {kind for method in methods for kind in method.artefacts if not kind.uses_encoder}
-    rankings = sorted({name for method in methods for name in method.tuned_rankings})
+    rankings = sorted({each.key for method in methods for each in method.tuned_rankings})
     encoder = any(method.uses_encoder for method in methods)
     return {
         "model": f"{RUN}/models/{model}.json",

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.provenance import dependencies
 from stylesteer.base.storage import StrPath, digest
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ def plugin_errors() -> Iterator[None]:
         places = [
             (frame.f_code.co_filename, line)
             for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_globals.get("__name__", "").partition(".")[0] in _packages
+            if str(frame.f_globals.get("__name__")).partition(".")[0] in _packages
         ]
         cause = str(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
@@ -68,4 +69,8 @@ def _load_file(path: Path) -> None:
     _packages.add(module.__name__)
     sys.path.append(str(path.parent))  # for the modules beside it
     with plugin_errors():
+        for helper in (each for each in dependencies([path]) if each.parent == path.parent):
+            other = getattr(sys.modules.get(helper.stem), "__file__", None)
+            if helper != path and helper.suffix == ".py" and other and Path(other) != helper:
+                raise UserError(f"{path} imports {helper}, but {other} has that name. Rename it.")
         exec(compile(path.read_bytes(), str(path), "exec"), vars(module))

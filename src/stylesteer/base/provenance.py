@@ -71,8 +71,10 @@ def _imports(nodes: list[ast.AST], path: Path) -> Iterator[Path]:
                 yield from _files_of(name, path.parents[level - 1])
             elif (top := name.partition(".")[0]) == "stylesteer":
                 yield from _files_of(name, _SOURCE)
-            elif top == package or not installed:
-                yield from _files_of(name, root)
+            elif installed:
+                yield from _files_of(name, root) if top == package else ()
+            elif package != "stylesteer":  # A plug-in's own folder is on the path too.
+                yield from _files_of(name, root) + _files_of(name, path.parent)
 
 
 def _files_of(name: str, root: Path) -> list[Path]:

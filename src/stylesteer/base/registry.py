@@ -20,6 +20,13 @@ class Part(Settings):
     name: ClassVar[str]
     origin: ClassVar[tuple[str, int]]  # the file and line that registered it
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # Its settings may be lists.
+
+    @classmethod
+    def check_declarations(cls) -> None:
+        """Raise a `UserError` if its class attributes cannot be right."""
+
     @property
     def built_in(self) -> bool:
         return type(self).__module__.startswith("stylesteer.")
@@ -95,6 +102,7 @@ def register(name: str) -> Callable[[type[P]], type[P]]:
         undeclared = {each for each in part.__class_vars__ if not hasattr(part, each)}
         if missing := sorted(undeclared | part.__abstractmethods__):
             raise UserError(f"{part.__name__} must define {' and '.join(missing)}.")
+        part.check_declarations()
         part.registry.add(part)
         return part
 

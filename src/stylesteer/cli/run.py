@@ -27,14 +27,21 @@ def run(
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
     arguments = located(arguments or [], root)
     if plugins:
-        # Snakemake heeds only the last --config.
-        places = [place for place, each in enumerate(arguments, 1) if each in ("--config", "-C")]
-        setting = f"plugins={json.dumps([*map(str, plugins)])}"
-        if places:
-            arguments.insert(places[-1], setting)
-        else:
-            arguments += ["--config", setting]
+        arguments = with_config(arguments, f"plugins={json.dumps([*map(str, plugins)])}")
     os.execv(sys.executable, [*command, *arguments])
+
+
+def with_config(arguments: list[str], setting: str) -> list[str]:
+    """Snakemake heeds only the last --config, so the setting joins that one."""
+    split = [
+        part for e in arguments for part in (e.split("=", 1) if e.startswith("--config=") else [e])
+    ]
+    places = [place for place, each in enumerate(split, 1) if each in ("--config", "-C")]
+    return (
+        [*split[: places[-1]], setting, *split[places[-1] :]]
+        if places
+        else [*split, "--config", setting]
+    )
 
 
 def workflow_root() -> Path:

@@ -20,6 +20,8 @@ class Mask:
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
+        if self.neurons.dtype != bool:
+            raise TypeError(f"a mask needs booleans, not {self.neurons.dtype}")
         digest = hashlib.sha256(np.flatnonzero(self.neurons).astype("<i8").tobytes()).hexdigest()
         object.__setattr__(self, "digest", digest)
 
@@ -41,6 +43,8 @@ class SteeringVector:
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
+        if self.site not in ("stream", "ffn"):
+            raise ValueError(f"site is 'stream' or 'ffn', not {self.site!r}")
         object.__setattr__(self, "digest", hashlib.sha256(self.values.tobytes()).hexdigest())
 
 

@@ -178,6 +178,8 @@ class _Run:
                 penalty=self.penalty,
             )
             tokens = self.rule.choose(step)
+            if not isinstance(tokens, Tensor) or tokens.shape != (len(step.rows),):
+                raise self.rule.error("must give a tensor of the shape [rows].")
             chosen.append(tokens.where(torch.as_tensor(step.finite), -1))
         result = torch.cat(chosen).tolist()  # the step's one wait for the device
         if -1 in result:

@@ -44,6 +44,9 @@ class WithNeighbours:
         step.finite = mixed.finite
         return tokens
 
+    def error(self, problem: str) -> Exception:
+        return self.rule.error(problem)
+
 
 def with_neighbours(rule: Rule, requests: Iterable[Request]) -> Rule:
     return WithNeighbours(rule) if any(request.retrieval for request in requests) else rule

@@ -34,6 +34,8 @@ class Rule(Protocol):
 
     def choose(self, step: "Step") -> "Tensor": ...
 
+    def error(self, problem: str) -> Exception: ...
+
 
 class DecodingRule(Part):
     samples: ClassVar[bool] = False  # whether a row's seed matters

@@ -42,6 +42,11 @@ class Scorers(Settings):
     content: list[str] = Field(default=["chrf"], min_length=1)
     evaluate: list[EvaluateMetric] = []
 
+    @property
+    def standard(self) -> dict[str, str]:
+        """The models of the standard scores."""
+        return {"similarity": self.similarity, "perplexity": self.perplexity}
+
 
 class Jobs(Settings):
     """How the work is cut up. None of this changes a result."""

@@ -68,13 +68,15 @@ def judges_of(entries: Iterable[Benchmark | Corpus]) -> dict[str, Any]:
 
 
 def score(plan: Plan, group: str) -> str:
-    scorers = plan.config.scorers.model_dump(include={"similarity", "perplexity"})
-    return call("score.write_scores", further=plan.further_scores_of(group), **scorers)
+    return call(
+        "score.write_scores", further=plan.further_scores_of(group), **plan.config.scorers.standard
+    )
 
 
 def measure(plan: Plan, table: str, name: str) -> str:
-    scorers = plan.config.scorers.model_dump(include={"similarity", "perplexity"})
-    return call("measure.write_measure", score=plan.measures_of(table)[name], **scorers)
+    return call(
+        "measure.write_measure", score=plan.measures_of(table)[name], **plan.config.scorers.standard
+    )
 
 
 def table(plan: Plan, name: str) -> str:
@@ -108,7 +110,7 @@ def export(plan: Plan, name: str) -> str:
     return call(
         "export.write_pack",
         spec=_style_models(plan, [name], plan.artefacts.values()),
-        scorers=config.scorers.model_dump(include={"similarity", "perplexity"}),
+        scorers=config.scorers.standard,
         settings=config.generation.model_dump() | settings,
         methods=config.methods,
     )
@@ -140,12 +142,12 @@ def try_scorers(plan: Plan) -> str:
         backbones=plan.knn.bases if plan.knn else [],
         offensive=plan.offensive,
         left_out=[name for names in plan.left_out.values() for name in names],
-        **plan.config.scorers.model_dump(include={"similarity", "perplexity"}),
+        **plan.config.scorers.standard,
     )
 
 
 def resolved_config(plan: Plan) -> str:
-    resolved = plan.config.model_dump(mode="json")
+    resolved = plan.config.model_dump(mode="json") | {"plugins": plan.plugins}
     resolved["benchmarks"] = [
         each.model_dump(mode="json", exclude_defaults=True) for each in plan.benchmarks.values()
     ]

@@ -33,7 +33,8 @@ from stylesteer.scores.per_sentence.content import Content
 from stylesteer.scores.per_sentence.external import External
 from stylesteer.scores.score import Score
 from stylesteer.scores.standard import STANDARD, further_scores
-from stylesteer.steering.ranking import RANKINGS
+from stylesteer.steering.ranking import Ranking
+from stylesteer.steering.rankings.sneuron import MostActive
 
 _EVERYTHING = "all"
 
@@ -73,7 +74,7 @@ class Plan:
         """A model that cannot be reached is only a warning: its own job will fail, not others."""
         used = {name: method for group in self.groups.values() for name, method in group.items()}
         methods = {f"methods.{name}": method for name, method in used.items()}
-        methods["tuning.k"] = _masked("sneuron", max(self.config.tuning.k))
+        methods["tuning.k"] = _masked(MostActive(), max(self.config.tuning.k))
         backbones = self.knn.bases if self.knn else []
         for name in _unique([*self.config.models, self.config.scorers.perplexity, *backbones]):
             try:
@@ -92,7 +93,9 @@ class Plan:
         judges = [each.classifier.model for each in self.benchmarks.values() if each.classifier]
         names = [*config.models, config.scorers.similarity, config.scorers.perplexity, *judges]
         names += [config.selector]
-        names += [name for e in (*self.content_scores, *self.further_scores) for name in e.models]
+        names += [
+            name for e in (*self.content_scores, *self.further_scores) for name in e.all_models
+        ]
         names += self.knn.models if self.knn else []
         return {slug(name): name for name in names}
 
@@ -257,11 +260,8 @@ class Plan:
     def _sweeps(self) -> dict[str, dict[str, Method]]:
         """k is tuned with the mask alone, so one sweep serves every decoding rule."""
         ks = sorted(set(self.config.tuning.k))
-        return {
-            f"sweep.{name}": {f"{name}@{k}": _masked(name, k) for k in ks}
-            for name, ranking in RANKINGS.items()
-            if ranking.tuned_as() == name
-        }
+        rankings = [MostActive(), *(e for m in self.methods.values() for e in m.tuned_rankings)]
+        return {f"sweep.{e.key}": {f"{e.key}@{k}": _masked(e, k) for k in ks} for e in rankings}
 
 
 def slug(model: str) -> str:
@@ -271,7 +271,7 @@ def slug(model: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(model).name).strip('-')[:40]}_{digest(model)[:8]}"
 
 
-def _masked(ranking: str, k: int) -> Method:
+def _masked(ranking: Ranking, k: int) -> Method:
     return Method.model_validate({"mask": {"ranking": ranking, "k": k}})
 
 

@@ -60,7 +60,9 @@ def export(run: Path, copy: Path) -> None:
     for name, table in tables.items():
         write_json(copy / "tables" / f"{name}.json", "published table", table)
     config = yaml.safe_load((run / "config.yaml").read_bytes())
-    chosen = {key: value for key, value in config.items() if key not in ("data_dir", "cluster")}
+    chosen = {
+        key: value for key, value in config.items() if key not in ("data_dir", "cluster", "plugins")
+    }
     write_text(copy / "config.yaml", yaml.safe_dump(chosen, sort_keys=False, allow_unicode=True))
 
 

@@ -14,6 +14,9 @@ from stylesteer.models.families import Shape
 from stylesteer.rewriting.selector import Selector
 from stylesteer.steering.artefact import Artefact
 from stylesteer.steering.component import COMPONENTS, Component
+from stylesteer.steering.ranking import Ranking
+
+_FIRST_COMPONENTS = ("mask", "vector", "shift", "retrieval")
 
 
 class Attempt(Settings):
@@ -33,7 +36,9 @@ class Attempt(Settings):
             if key not in COMPONENTS:
                 problem = unknown("key", str(key), [*COMPONENTS, *cls.model_fields])
                 raise ValueError(f"{problem}, or load the plug-in that has it")
-            if given[key] not in (None, 0, "0"):
+            # How version 1 wrote that a method lacks one of its components.
+            absent = key in _FIRST_COMPONENTS and given[key] is None
+            if not absent and (key, str(given[key])) != ("examples", "0"):
                 kind = dict[str, COMPONENTS[key]]  # type: ignore[valid-type]
                 found |= TypeAdapter(kind).validate_python({key: given[key]})
         return found
@@ -109,7 +114,7 @@ class Method(Attempt):
         return list(dict.fromkeys([*kinds, *([Selector] if self.choose else [])]))
 
     @property
-    def tuned_rankings(self) -> list[str]:
+    def tuned_rankings(self) -> list[Ranking]:
         """Those whose k must be chosen for it."""
         return [each.tuned_as for each in self.all_components if each.tuned_as]
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator
 
 from stylesteer.base.registry import Part, Registry
+from stylesteer.base.settings import parse
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +26,11 @@ class Score(Part):
     # A flagged row is its source, whose content would score full marks.
     skips_flagged: ClassVar[bool] = False
 
+    @classmethod
+    def check_declarations(cls) -> None:
+        parse(tuple[type[Score], ...], cls.needs, f"{cls.__name__}.needs")
+        parse(Literal["mean", "median"], cls.statistic, f"{cls.__name__}.statistic")
+
     @abstractmethod
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Any:
         """A value for each record, NaN where it has none; or a mapping of columns to such."""
@@ -42,6 +48,10 @@ class Score(Part):
     def models(self) -> list[str]:
         """Hub ids or folders, which a run fetches and `scorer.snapshot` then finds."""
         return []
+
+    @property
+    def all_models(self) -> list[str]:
+        return [*self.models, *(name for kind in self.needs for name in kind().all_models)]
 
     def values(self, records: "pd.DataFrame") -> "pd.Series":
         return self.scale * finite(records[self.column])

@@ -1,11 +1,15 @@
 """An artefact is something learnt from examples of styles. Each style has one of each kind."""
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import ClassVar, Self
 
+import numpy as np
+
 from stylesteer.base.arrays import Floats
+from stylesteer.base.errors import UserError
 from stylesteer.base.storage import StrPath, read_arrays
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.loaded import Models
@@ -25,7 +29,7 @@ class TrainingData:
 
 @dataclass(frozen=True)
 class Artefact:
-    """A dataclass of NumPy arrays. That is all it takes to be stored in runs and in packs."""
+    """A dataclass of numeric arrays. That is all it takes to be stored in runs and in packs."""
 
     name: ClassVar[str]
     # The key under `sentences` in config that says how many it learns from.
@@ -39,7 +43,12 @@ class Artefact:
         raise NotImplementedError(f"{cls.__name__} needs a classmethod fit")
 
     def arrays(self) -> Arrays:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays = {each.name: np.asarray(getattr(self, each.name)) for each in fields(self)}
+        if others := [name for name, array in arrays.items() if array.dtype.kind not in "biuf"]:
+            raise UserError(
+                f"{inspect.getfile(type(self))}: {others[0]} must be an array of numbers."
+            )
+        return arrays
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,14 @@ from typing import Any, ClassVar, Literal, Protocol, TypeVar
 from pydantic import model_serializer
 
 from stylesteer.base.registry import Part, Registry
+from stylesteer.base.settings import parse
 from stylesteer.models.families import Shape
 from stylesteer.models.loaded import Models
 from stylesteer.steering.artefact import Artefact
+from stylesteer.steering.ranking import Ranking
 
 A = TypeVar("A", bound=Artefact)
+Provided = Literal["mask", "vector", "examples", "retrieval"]
 
 
 class Learnt(Protocol):
@@ -36,7 +39,7 @@ class StylePair:
     target: Style
     models: Models
     seed: int
-    tuned_k: Mapping[str, int]  # by neuron ranking
+    tuned_k: Mapping[str, int]  # by a neuron ranking's key
     _prepared: dict[str, Any] = field(default_factory=dict, init=False)
 
     def prepared(self, component: "Component") -> Any:
@@ -49,9 +52,14 @@ class StylePair:
 class Component(Part):
     # What it gives: a `Mask`, a `SteeringVector`, a tuple of sentences or a `Mixture`. A method may
     # have one component for each.
-    provides: ClassVar[Literal["mask", "vector", "examples", "retrieval"]]
+    provides: ClassVar[Provided]
     needs: ClassVar[tuple[type[Artefact], ...]] = ()
     uses_encoder: ClassVar[bool] = False
+
+    @classmethod
+    def check_declarations(cls) -> None:
+        parse(Provided, cls.provides, f"{cls.__name__}.provides")
+        parse(tuple[type[Artefact], ...], cls.needs, f"{cls.__name__}.needs")
 
     @abstractmethod
     def prepare(self, pair: StylePair) -> Any:
@@ -65,7 +73,7 @@ class Component(Part):
         """Raise a `UserError` if the settings do not suit a model of this shape."""
 
     @property
-    def tuned_as(self) -> str | None:
+    def tuned_as(self) -> Ranking | None:
         """The neuron ranking whose tuned k it needs, if any."""
         return None
 

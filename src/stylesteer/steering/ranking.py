@@ -7,6 +7,7 @@ import numpy as np
 
 from stylesteer.base.arrays import Floats, Neurons
 from stylesteer.base.registry import Part, Registry
+from stylesteer.base.storage import digest
 from stylesteer.steering.statistics import Statistics
 
 
@@ -24,10 +25,16 @@ class Ranking(Part):
         """A last change to the whole mask."""
         return neurons
 
-    @classmethod
-    def tuned_as(cls) -> str | None:
+    @property
+    def tuned_as(self) -> "Ranking | None":
         """The ranking whose sweep decides k, if one does."""
-        return cls.name if cls.takes_k and not cls.default_k else None
+        return self if self.takes_k and not self.default_k else None
+
+    @property
+    def key(self) -> str:
+        """Names its sweep. Other settings get another."""
+        settings = self.model_dump(mode="json", exclude_defaults=True)
+        return self.name if len(settings) == 1 else f"{self.name}.{digest(settings)[:8]}"
 
 
 RANKINGS = Registry(Ranking, "neuron ranking", "stylesteer.steering.rankings")  # type: ignore[type-abstract]

@@ -1,9 +1,7 @@
 """Write a benchmark's style model and judge as a pack."""
 
-from dataclasses import replace
 from typing import Any
 
-from stylesteer.base.settings import limit
 from stylesteer.base.storage import Inputs, read_json
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.jobs.style_models import StyleModels, StyleModelsSpec
@@ -28,11 +26,10 @@ def write_pack(
         judge["classifier"] = identity(snapshots[judge["classifier"]["name"]])
 
     assert model.examples
-    used = [max((e[limit(n)] for n in spec.sentences.values()), key=len) for e in model.examples]
     roles = {"model": benchmarks.snapshot, "selector": models.find_encoder()}
     roles |= {role: snapshots[name] for role, name in scorers.items()}
     Contents(
-        replace(model, examples=used),
+        model,
         sample_weights(models.language),
         models={role: identity(snapshot) for role, snapshot in roles.items()},
         counts=[*map(len, model.examples)],

@@ -1,7 +1,5 @@
 """How far each layer is from the last, at each token of one plain rewrite."""
 
-from dataclasses import dataclass, field
-
 import torch
 from torch import Tensor
 
@@ -19,12 +17,11 @@ from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.rewriting.settings import Generation
 
 
-@dataclass
-class Tracer:
+class Tracer(Greedy):
     """Greedy decoding of one row, which notes the divergences in both forms on its way."""
 
-    published: list[list[float]] = field(default_factory=list)  # [token][layer]
-    normed: list[list[float]] = field(default_factory=list)
+    published: list[list[float]] = []  # [token][layer]
+    normed: list[list[float]] = []
 
     def needs(self, model: LanguageModel) -> Needs:
         return LayerContrast(layers=tuple(range(model.shape.layers))).needs(model)
@@ -34,7 +31,7 @@ class Tracer:
         raw, normed = step.head(step.tapped[0]), model.cap(step.head(model.norm(step.tapped[0])))
         self.published.append(divergence(final, torch.log_softmax(raw, -1), False).tolist())
         self.normed.append(divergence(final, torch.log_softmax(normed, -1), True).tolist())
-        return Greedy().choose(step)
+        return super().choose(step)
 
 
 def write_trace(

@@ -52,6 +52,8 @@ def read_method(
     if not (method.choose or method.control):
         owners |= dict.fromkeys(COMPONENTS, keys)
     aliases = {old: new for each in method.components for old, new in each.aliases.items()}
+    if mask := keys.get("mask"):
+        owners |= {key: mask["ranking"] for key in mask["ranking"] if key != "name"}
     for part in reversed(["choose", *sorted(each.name for each in method.components), "decoding"]):
         owners |= {key: keys[part] for key in keys[part] or () if key not in ("name", "rounds")}
     values = {aliases.get(key, key): value for key, value in values.items()}

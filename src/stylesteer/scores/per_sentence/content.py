@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 @register("content")
 class Content(Score):
     title = ""
-    scale = 100
     skips_flagged = True
 
     model: str  # or chrf
@@ -33,8 +32,8 @@ class Content(Score):
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
         sources, outputs = records["input"].tolist(), records["output"].tolist()
         if not self.models:
-            return overlap("chrf", outputs, [[source] for source in sources])
-        return content_scores(scorer.snapshot(self.model), sources, outputs)
+            return 100 * overlap("chrf", outputs, [[source] for source in sources])
+        return 100 * content_scores(scorer.snapshot(self.model), sources, outputs)
 
 
 def content_scores(snapshot: Snapshot, sources: list[str], outputs: list[str]) -> Floats:

@@ -43,8 +43,8 @@ class Deactivation(Component):
             )
 
     @property
-    def tuned_as(self) -> str | None:
-        return None if self.k else self.ranking.tuned_as()
+    def tuned_as(self) -> Ranking | None:
+        return None if self.k else self.ranking.tuned_as
 
     def prepare(self, pair: StylePair) -> Mask:
         source, target = pair.source.learnt(Statistics), pair.target.learnt(Statistics)
@@ -66,7 +66,7 @@ class Deactivation(Component):
         if not self.tuned_as:
             return self.k or 0
         untuned = min(_UNTUNED_K, pair.source.learnt(Statistics).mean.size // 10)
-        return pair.tuned_k.get(self.tuned_as, untuned)
+        return pair.tuned_k.get(self.tuned_as.key, untuned)
 
     def _select(self, style: Statistics, other: Statistics, k: int) -> Neurons:
         own = np.asarray(self.ranking.select(style, other, k))

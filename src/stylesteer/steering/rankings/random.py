@@ -12,6 +12,6 @@ class Random(MostActive):
     def finish(self, neurons: Neurons, seed: int) -> Neurons:
         return np.random.default_rng(seed).permuted(neurons, axis=1)
 
-    @classmethod
-    def tuned_as(cls) -> str:
-        return MostActive.name
+    @property
+    def tuned_as(self) -> MostActive:
+        return MostActive()
