@@ -93,7 +93,7 @@ def check_known(kind: str, names: Iterable[str], known: Iterable[str], where: st
         raise UserError(f"{where}: " * bool(where) + unknown(kind, min(others), known))
 
 
-def parse(kind: type[T] | Any, given: Any, where: str) -> T:
+def parse(kind: type[T], given: Any, where: str) -> T:
     """Validate `given`, or raise a `UserError` that names each bad key of `where`."""
     try:
         return TypeAdapter(kind).validate_python(given)

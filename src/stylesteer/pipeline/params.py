@@ -147,7 +147,8 @@ def try_scorers(plan: Plan) -> str:
 
 
 def resolved_config(plan: Plan) -> str:
-    resolved = plan.config.model_dump(mode="json") | {"plugins": plan.plugins}
+    resolved = plan.config.model_dump(mode="json")
+    resolved["plugins"] = plan.plugins
     resolved["benchmarks"] = [
         each.model_dump(mode="json", exclude_defaults=True) for each in plan.benchmarks.values()
     ]

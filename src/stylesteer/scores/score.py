@@ -29,7 +29,7 @@ class Score(Part):
     @classmethod
     def check_declarations(cls) -> None:
         parse(tuple[type[Score], ...], cls.needs, f"{cls.__name__}.needs")
-        parse(Literal["mean", "median"], cls.statistic, f"{cls.__name__}.statistic")
+        parse(Literal["mean", "median"], cls.statistic, f"{cls.__name__}.statistic")  # type: ignore[arg-type]
 
     @abstractmethod
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Any:

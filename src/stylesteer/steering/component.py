@@ -58,7 +58,7 @@ class Component(Part):
 
     @classmethod
     def check_declarations(cls) -> None:
-        parse(Provided, cls.provides, f"{cls.__name__}.provides")
+        parse(Provided, cls.provides, f"{cls.__name__}.provides")  # type: ignore[arg-type]
         parse(tuple[type[Artefact], ...], cls.needs, f"{cls.__name__}.needs")
 
     @abstractmethod
