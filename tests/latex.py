@@ -12,7 +12,14 @@ def compile_latex(folder, fragments):
         r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,booktabs,adjustbox}"
     )
     (folder / "all.tex").write_text(
-        "\n".join([start, r"\begin{document}", *fragments, r"\end{document}"])
+        "\n".join(
+            [
+                start,
+                r"\begin{document}",
+                *(rf"{each}\clearpage" for each in fragments),
+                r"\end{document}",
+            ]
+        )
     )
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
     result = subprocess.run(command, cwd=folder, capture_output=True)

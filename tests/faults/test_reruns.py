@@ -25,7 +25,7 @@ def original(tmp_path_factory, tiny_config):
     (folder / "data").mkdir()
     files = {"chat": "chat.txt", "letter": "letter.txt"}
     for name in files.values():
-        (folder / "data" / name).write_text("A line.\n")
+        (folder / "data" / name).write_text("A line.\n" * 200)
     office = {"name": "office", "styles": [*files], "sources": [{"files": files}]}
     config = tiny_config | {"models": ["rewriter"], "benchmarks": [office, "sample/sentiment"]}
     config |= {"jobs": {"split_by": "benchmark"}, "tables": {"mine": ["prompt", "sneuron", "own"]}}

@@ -63,14 +63,15 @@ def test_numbers_may_arrive_as_strings_as_they_do_from_the_command_line(tiny_con
     assert (config.sentences.test, config.methods["m"].decoding.layers) == (7, (1,))
 
 
-@pytest.mark.parametrize("name", ["open", "paper"])
+@pytest.mark.parametrize("name", ["open", "paper", "scale"])
 def test_nothing_of_the_quick_preset_leaks_into_another(name):
     def keys(config, path=()):
         if not isinstance(config, dict):
             return {path}
         return {key for name, value in config.items() for key in keys(value, (*path, name))}
 
-    assert keys(preset("config")) <= keys(preset(name))
+    off = [key for key, value in preset(name).items() if value is None]
+    assert {key for key in keys(preset("config")) if key[0] not in off} <= keys(preset(name))
 
 
 def test_paper_plans_its_whole_dag(tmp_path):
@@ -122,7 +123,7 @@ def test_a_target_alone_starts_only_what_it_needs(tiny_config, tmp_path, target,
 def test_table10_is_in_the_default_target_only_with_a_second_model(tiny_config):
     one, two = (Plan(tiny_config | {"models": each}, LIBRARY) for each in (["a/b"], ["a/b", "a/c"]))
     assert set(two.default_targets) - set(one.default_targets) == {"table10"}
-    assert two.model_of("table10") == "a--c"
+    assert two.models_of("table10") == ["a--c"]
 
 
 @pytest.mark.parametrize("name", ["all", "generate"])
@@ -131,8 +132,9 @@ def test_a_table_may_not_take_a_rules_name(tiny_config, tmp_path, name):
     assert f"Error: config: tables.{name}: that name is taken" in output
 
 
-def test_a_users_table_called_packs_stays_theirs(tiny_config, tmp_path):
-    jobs = planned(tmp_path, tiny_config | {"tables": {"packs": ["prompt"]}}, "packs")
+@pytest.mark.parametrize("name", ["packs", "scaling"])
+def test_a_users_table_keeps_a_name_that_a_later_target_took(tiny_config, tmp_path, name):
+    jobs = planned(tmp_path, tiny_config | {"tables": {name: ["prompt"]}}, name)
     assert "write_table" in jobs and "export_pack" not in jobs
 
 

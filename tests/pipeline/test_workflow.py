@@ -20,7 +20,9 @@ from stylesteer.rewriting.built_in import built_in_methods
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
-BUILT = {name: target for name, target in TARGETS.items() if name not in ("table10", *RATED)}
+BUILT = {
+    name: target for name, target in TARGETS.items() if name not in ("table10", "scaling", *RATED)
+}
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +43,10 @@ def test_table2_has_every_method_and_direction_in_three_formats(results):
     table = pd.read_csv(results / "tables/table2.csv").query("benchmark != 'pooled'")
     assert table.groupby("method").size().to_dict() == dict.fromkeys(METHODS, 4)
     assert f"| Direction | {' | '.join(METHODS)} |" in (results / "tables/table2.md").read_text()
-    assert r"informal $\rightarrow$ formal" in (results / "tables/table2.tex").read_text()
+    latex = (results / "tables/table2.tex").read_text()
+    assert latex.count(r"\begin{tabular}") == 1 and r"\multicolumn{2}{c}{formality}" in latex
+    assert r"\caption{Main results.}\label{tab:table2}" in latex
+    assert latex.count("\nsneuron & ") == 6
     assert yaml.safe_load((results / "config.yaml").read_text())["tuning"]["k"] == [20, 60]
 
 
@@ -103,7 +108,7 @@ def test_beyond_counts_a_flagged_row_as_a_miss_and_every_candidate_as_a_cost(res
 
 def test_all_the_latex_compiles(results, tmp_path):
     fragments = [path.read_text() for path in sorted(results.glob("tables/*.tex"))]
-    assert "Table 12: nucleus sampling" in compile_latex(tmp_path, fragments)
+    assert ": Nucleus sampling" in compile_latex(tmp_path, fragments)
 
 
 def test_the_report_opens_offline_and_fits_a_phone(results):

@@ -79,6 +79,15 @@ def test_verdicts_follow_known_effects():
     assert found["Late layers beat early ones"] == "undecided"  # true of one form only
 
 
+def test_the_driver_is_one_more_form_with_a_baseline_of_its_own():
+    claim = "sNeuron-TST reaches the target style more often than the plain model"
+    better = dict.fromkeys(["sneuron", "sneuron-normed", "sneuron-driver"], 0.7)
+    assert verdicts(simulated(better))[claim] == "holds"
+    records = simulated(better | {"prompt-driver": 0.7})
+    assert verdicts(records)[claim] == "undecided"
+    assert verdicts(records[~records["method"].str.endswith("driver")])[claim] == "holds"
+
+
 def test_loops_with_a_low_perplexity_do_not_prove_fluency():
     records = simulated()
     contrast = records["method"].isin(["sneuron", "sneuron-normed"])

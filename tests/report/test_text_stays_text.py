@@ -7,7 +7,8 @@ from browser import opened
 from latex import compile_latex
 from markdown_it import MarkdownIt
 
-from stylesteer.report.formats import to_csv, to_latex, to_markdown
+from stylesteer.report.formats import to_csv, to_markdown
+from stylesteer.report.latex import to_latex
 from stylesteer.report.page import render
 from stylesteer.report.table import Block, Span, Table
 
@@ -41,7 +42,7 @@ def test_in_markdown():
 
 
 def test_in_latex(tmp_path):
-    printed = compile_latex(tmp_path, [to_latex(TABLE)])
+    printed = compile_latex(tmp_path, [to_latex(TABLE, "my_table")])
     assert r"100% a|b \input{x} $x^2$ #1 & _y_ ~ {z}" in printed.replace("ˆ", "^").replace("˜", "~")
     assert "[1] two lines [U+1F600] [U+4E2D]" in printed
 

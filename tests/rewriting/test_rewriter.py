@@ -41,10 +41,21 @@ def test_a_chat_token_in_the_text_is_only_text():
 
 def test_tokens_that_end_an_answer_are_never_penalised():
     model = tiny.model()
-    exempt = Rewriter(Engine(model), Generation(repetition_penalty=1.2)).penalty.exempt
+    exempt = Rewriter(Engine(model), Generation(repetition_penalty=1.2)).penalty(TASKS[0]).exempt
     ids = model.tokenizer.convert_tokens_to_ids
     assert {ids('"'), ids("Ċ"), ids("</s>")} <= exempt
     assert ids("a") not in exempt
+
+
+def test_a_full_stop_is_spared_if_it_is_with_the_closing_quote():
+    model = tiny.model()
+    model.tokenizer.add_tokens(['."'])
+    exempt = Rewriter(Engine(model), Generation(repetition_penalty=1.2)).penalty(TASKS[0]).exempt
+    assert [model.tokenizer.convert_tokens_to_ids(e) in exempt for e in ('."', ".", ",")] == [
+        1,
+        1,
+        0,
+    ]
 
 
 @pytest.fixture

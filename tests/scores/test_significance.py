@@ -35,3 +35,23 @@ def test_on_hits_and_misses_the_test_is_mcnemars():
 def test_holm_by_hand():
     adjusted = holm([0.04, np.nan, 0.01, 0.03, 0.5])
     np.testing.assert_allclose(adjusted, [0.09, np.nan, 0.04, 0.09, 0.5])
+
+
+def test_with_seeds_that_move_every_sentence_the_intervals_still_cover():
+    random, pooled, naive, p = np.random.default_rng(0), [], [], []
+    for _ in range(300):
+        values = (
+            random.normal(0, 1, (64, 1)) + random.normal(0, 1, 3) + random.normal(0, 1, (64, 3))
+        )
+        pooled.append(estimate({"a": values}, seed=0))
+        naive.append(estimate({"a": values.mean(1)}, seed=0))
+        p.append(paired_p({"a": values}, seed=0))
+    covered, blind = (np.mean([e.low <= 0 <= e.high for e in each]) for each in (pooled, naive))
+    assert blind < 0.6 and 0.92 <= covered <= 0.99
+    assert np.mean(np.array(p) < 0.05) <= 0.08
+
+
+def test_seeds_that_agree_count_as_one():
+    values = np.append(np.random.default_rng(0).random(30), np.nan)
+    alone, repeated = (estimate({"a": each}, 0) for each in (values, np.stack([values] * 3, 1)))
+    assert vars(repeated) == pytest.approx(vars(alone))

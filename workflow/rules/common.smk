@@ -12,6 +12,7 @@ from stylesteer.pipeline import lock, params as calls, resources as scheduling
 from stylesteer.pipeline.call import call, download
 from stylesteer.pipeline.gpus import visible_gpus
 from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.pipeline.split_sizes import check_splits
 from stylesteer.steering.artefact import FolderArtefact
 
 # The executor is not known yet, but a cluster's has a limit on submitted jobs.
@@ -23,6 +24,7 @@ try:
         # Each cluster job reads this file again, perhaps with no network.
         if workflow.is_main_process:
             plan.check_models()
+            plan.warnings += check_splits(plan)
     if workflow.is_main_process:
         for warning in [*plan.warnings, *(scheduling.misfits(plan) if ON_CLUSTER else [])]:
             logger.warning(f"Warning: {warning}\n")

@@ -103,14 +103,14 @@ def target_files(name):
     return [*expand(list(files.values()), table=name), f"{RUN}/metrics.csv", f"{RUN}/config.yaml"]
 
 
-def scores_of(model, groups):
-    return expand(
-        f"{RUN}/scores/{model}/{{group}}/{{shard}}.parquet", group=groups, shard=plan.shards()
-    )
+def scores_of(models, groups):
+    path = f"{RUN}/scores/{{model}}/{{group}}/{{shard}}.parquet"
+    return expand(path, model=models, group=groups, shard=plan.shards())
 
 
 def table_inputs(w):
-    target, model = plan.targets[w.table], plan.model_of(w.table)
+    target, models = plan.targets[w.table], plan.models_of(w.table)
+    model = models[0]
     if target.unavailable:
         return {}
     if target.layout == "knn":
@@ -124,8 +124,8 @@ def table_inputs(w):
     uses_model = groups or {"statistics", "trace"} & set(target.needs)
     return {
         "filters": [f"{RUN}/data/{name}/filters.json" for name in plan.benchmarks],
-        "model": [f"{RUN}/models/{model}.json"] if uses_model else [],
-        "scores": scores_of(model, groups),
+        "model": [f"{RUN}/models/{each}.json" for each in models] if uses_model else [],
+        "scores": scores_of(models, groups),
         "measures": [
             f"{RUN}/measures/{w.table}/{each}.parquet" for each in plan.measures_of(w.table)
         ],
@@ -138,9 +138,5 @@ def table_inputs(w):
     }
 
 
-def requested_summaries(wildcards):
-    """Only of the tables that were asked for, so that one table does not build all the others."""
-    asked = [str(target) for target in workflow.dag_settings.targets]
-    named = [name for name in plan.targets if name in asked]
-    everything = not named or {"all", "report"} & set(asked)
-    return expand(TABLE_FILES["summary"], table=plan.default_targets if everything else named)
+# So that one table does not build all the others.
+REQUESTED = plan.requested([str(target) for target in workflow.dag_settings.targets])

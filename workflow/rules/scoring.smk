@@ -59,7 +59,7 @@ rule measure:
         ],
         metrics=lambda w: metrics(w.scorer),
         judges=expand(rules.prepare_judges.output, shard=plan.shards()),
-        scores=lambda w: scores_of(plan.model_of(w.table), plan.groups_of(w.table)),
+        scores=lambda w: scores_of(plan.models_of(w.table), plan.groups_of(w.table)),
     output:
         f"{RUN}/measures/{{table}}/{{scorer}}.parquet",
     log:

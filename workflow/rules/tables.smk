@@ -31,11 +31,9 @@ use rule write_table as write_figure with:
 
 rule write_report:
     input:
-        summaries=expand(TABLE_FILES["summary"], table=plan.default_targets),
-        figures=expand(
-            FIGURE_FILES["png"], table=[name for name in FIGURES if name in plan.default_targets]
-        ),
-        scores=scores_of(slug(plan.config.models[0]), plan.groups_shown),
+        summaries=expand(TABLE_FILES["summary"], table=REQUESTED),
+        figures=expand(FIGURE_FILES["png"], table=[name for name in FIGURES if name in REQUESTED]),
+        scores=scores_of([slug(plan.config.models[0])], plan.groups_shown(REQUESTED)),
     output:
         f"{RUN}/report.html",
     log:
@@ -53,7 +51,7 @@ rule write_report:
 
 rule gather_metrics:
     input:
-        summaries=requested_summaries,
+        summaries=expand(TABLE_FILES["summary"], table=REQUESTED),
     output:
         f"{RUN}/metrics.csv",
     log:

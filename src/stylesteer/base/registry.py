@@ -19,6 +19,7 @@ class Part(Settings):
     registry: ClassVar["Registry[Any]"]
     name: ClassVar[str]
     origin: ClassVar[tuple[str, int]]  # the file and line that registered it
+    samples: ClassVar[bool] = False  # whether it draws at random, from the seed that it is given
 
     def __hash__(self) -> int:
         return hash(self.name)  # Its settings may be lists.

@@ -38,7 +38,6 @@ class Rule(Protocol):
 
 
 class DecodingRule(Part):
-    samples: ClassVar[bool] = False  # whether a row's seed matters
     takes_datastore: ClassVar[bool] = True
 
     def check(self, shape: Shape) -> None:

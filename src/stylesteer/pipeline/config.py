@@ -74,6 +74,8 @@ class Cluster(Settings):
 class Config(Settings):
     run: Name
     seed: NonNegativeInt = 0
+    seeds: list[NonNegativeInt] = []
+    targets: list[Name] = []
     data_dir: str = "data"
     models: list[str] = Field(min_length=1)
     benchmarks: list[Any] = Field(min_length=1)

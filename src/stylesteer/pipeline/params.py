@@ -10,6 +10,7 @@ import yaml
 from stylesteer.base.storage import digest
 from stylesteer.corpora.benchmark import Benchmark, Classifier
 from stylesteer.knnlm.corpus import Corpus
+from stylesteer.models.sizes import billions
 from stylesteer.pipeline.call import call
 from stylesteer.pipeline.plan import Plan
 from stylesteer.report.targets import FurtherScore, TableSpec
@@ -87,6 +88,8 @@ def table(plan: Plan, name: str) -> str:
         name=name,
         target=target,
         seed=config.seed,
+        seeds=_seeds(plan),
+        sizes={name: billions(name) for name in config.models if target.model is None},
         statistics=config.sentences.statistics,
         k=config.tuning.k,
         tuned_by=config.tuning.by,
@@ -164,7 +167,8 @@ def resolved_config(plan: Plan) -> str:
 
 def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
-    idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins"}
+    idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins", "targets"}
+    idle |= set() if plan.config.seeds else {"seeds"}  # so that published digests stay
     settings = plan.config.model_dump(mode="json", exclude=idle)
     settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()
     return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
@@ -179,7 +183,12 @@ def _records(plan: Plan, model: str, group: str, shard: str) -> dict[str, Any]:
         "split": split,
         "sentences": getattr(plan.config.sentences, split),
         "seed": plan.config.seed,
+        "seeds": _seeds(plan) if any(e.samples for e in plan.methods_of(group).values()) else [],
     }
+
+
+def _seeds(plan: Plan) -> list[int]:
+    return list(dict.fromkeys(plan.config.seeds))
 
 
 def _style_models(

@@ -6,7 +6,7 @@ exactly the same targets need, so a target runs nothing extra and no method runs
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -67,6 +67,7 @@ class Plan:
         judges = [each.classifier.model for each in benchmarks if each.classifier]
         check_encoder(config.selector, [config.scorers.similarity, *judges], "config")
         self.targets = self._targets()
+        check_known("target", config.targets, self.targets, "config: targets")
         self.groups = self._groups()
         self.sweeps = self._sweeps()
 
@@ -116,22 +117,28 @@ class Plan:
 
     @property
     def default_targets(self) -> list[str]:
-        return [name for name, target in self.targets.items() if not target.unavailable]
+        """A table of every model costs too much to be built unasked."""
+        usual = (n for n, e in self.targets.items() if not e.unavailable and e.model is not None)
+        return _unique(self.config.targets or usual)
 
-    @property
-    def groups_shown(self) -> list[str]:
-        """Those that the default target runs on the first model."""
-        names = [name for name in self.default_targets if not self.targets[name].model]
-        used = {group for name in names for group in self.groups_of(name)}
+    def requested(self, asked: Collection[str]) -> list[str]:
+        """The tables that the report and metrics.csv are of, given Snakemake's targets."""
+        named = [name for name in self.targets if name in asked]
+        return _unique([*self.default_targets, *named]) if not named or "all" in asked else named
+
+    def groups_shown(self, names: Iterable[str]) -> list[str]:
+        """Those that these targets run on the first model."""
+        used = {g for name in names if not self.targets[name].model for g in self.groups_of(name)}
         return [group for group in self.groups if group in used]
 
     @property
     def control_groups(self) -> list[str]:
         return [name for name, methods in self.groups.items() if methods[name].control]
 
-    def model_of(self, target: str) -> str:
-        """As it is named in paths."""
-        return slug(self.config.models[self.targets[target].model])
+    def models_of(self, target: str) -> list[str]:
+        """As they are named in paths."""
+        place, models = self.targets[target].model, self.config.models
+        return _unique(map(slug, models if place is None else [models[place]]))
 
     def measures_of(self, name: str) -> dict[str, Score]:
         """The further scores that a table shows, by the name that each has in paths."""
@@ -216,7 +223,7 @@ class Plan:
 
     def _obstacle(self, name: str, target: Target) -> str:
         """Why this run cannot make a target, if it cannot."""
-        if target.model >= len(self.config.models):
+        if (target.model or 0) >= len(self.config.models):
             return f"{name} needs a second model, and `models` in config has only one."
         if target.layout == "knn" and not self.knn:
             return f"{name} needs the `knn` section of config, and the files of its corpora."
@@ -230,7 +237,8 @@ class Plan:
     def _targets(self) -> dict[str, Target]:
         targets = dict(TARGETS)
         for name, methods in self.config.tables.items():
-            target = targets.get(name, Target(name))
+            # Users could call a table scaling before we did.
+            target = Target(name) if name == "scaling" else targets.get(name, Target(name))
             if target.layout not in ("comparison", "bars", "cases"):
                 raise UserError(f"config: tables.{name}: that name is taken. Give another name.")
             check_known("method", methods, self.methods, f"config: tables.{name}")

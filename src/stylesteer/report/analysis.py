@@ -8,7 +8,7 @@ import pandas as pd
 
 from stylesteer.corpora.benchmark import Direction
 from stylesteer.scores.significance import Strata, estimate, holm, paired_p
-from stylesteer.scores.summary import values
+from stylesteer.scores.summary import values, with_seeds
 
 POOLED: Direction = ("pooled", "", "")
 PLACE = ["benchmark", "source", "target", "method"]
@@ -17,24 +17,29 @@ EXACT = {"mask_size"}
 
 
 def by_sentence(records: pd.DataFrame, score: str) -> dict[Direction, pd.DataFrame]:
-    """For each direction, sentences x methods."""
-    frame = records[[*PLACE, "id"]].assign(value=values(records, score))
+    """For each direction, sentences x (methods, seeds)."""
+    frame = with_seeds(records)[[*PLACE, "id", "seed"]].assign(value=values(records, score))
     return {
-        direction: rows.pivot(index="id", columns="method", values="value")
+        direction: rows.pivot(index="id", columns=["method", "seed"], values="value")
         for direction, rows in frame.groupby(PLACE[:3], sort=False)
     }
 
 
 def differences(tables: dict[Direction, pd.DataFrame], method: str, baseline: str) -> Strata:
     return {
-        "/".join(direction): (table[method] - table[baseline]).to_numpy()
+        "/".join(direction): table[method].to_numpy() - table[baseline].to_numpy()
         for direction, table in tables.items()
         if method in table and baseline in table
     }
 
 
 def analyse(
-    records: pd.DataFrame, score: str, baseline: str | None, seed: int, statistic: str = "mean"
+    records: pd.DataFrame,
+    score: str,
+    baseline: str | None,
+    seed: int,
+    statistic: str = "mean",
+    corrected: bool = True,
 ) -> pd.DataFrame:
     """Indexed by `PLACE`: `value`, `low`, `high`, and against the baseline `difference`,
     `difference_low`, `difference_high` and `p`, Holm-corrected."""
@@ -48,8 +53,8 @@ def analyse(
     )
     gaps = ["difference", "difference_low", "difference_high", "p"]
     frame = frame.reindex(columns=[*PLACE, "value", "low", "high", *gaps])
-    # Two families: the tests of single directions, and the pooled ones.
-    frame["p"] = frame.groupby(frame["source"] == "")["p"].transform(holm)
+    if corrected:  # Two families: the tests of single directions, and the pooled ones.
+        frame["p"] = frame.groupby(frame["source"] == "")["p"].transform(holm)
     return frame.set_index(PLACE)
 
 

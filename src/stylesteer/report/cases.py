@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from stylesteer.base.fingerprints import fingerprint
 from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.table import Block, Cell, Span, Table
+from stylesteer.scores.summary import first_seed
 
 _EXAMPLES = 2
 
@@ -23,7 +24,7 @@ def changes(source: str, output: str) -> list[Span]:
 
 
 def cases(inputs: TableInputs) -> Table:
-    records = inputs.records
+    records = first_seed(inputs.records)
     shown = records[records.groupby(["benchmark", "source", "method"]).cumcount() < _EXAMPLES]
     blocks = []
     for direction, examples in shown.groupby(["benchmark", "source", "target"], sort=False):

@@ -55,6 +55,7 @@ def overall(tests: Sequence[str], guards: Sequence[str]) -> str:
 
 def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A row for each comparison."""
+    methods = set(records["method"])
     frame = pd.DataFrame(
         {
             "claim": claim.claim,
@@ -67,6 +68,7 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
         }
         for claim in published()
         for test in [*claim.tests, *claim.guards]
+        if test.method in methods  # Published records may be older than a method.
     )
     frame["p"] = holm(frame["p"])
     frame["result"] = [verdict(row.effect, row.p, row.expect) for row in frame.itertuples()]
@@ -103,6 +105,11 @@ def claims(inputs: TableInputs) -> Table:
         "The -normed methods apply the final norm and the true Jensen-Shannon divergence; the "
         "others follow the published code.",
     ]
+    if "sneuron-driver" in inputs.target.methods:
+        notes.append(
+            "The -driver methods have the prompt, repetition penalty and cut of the authors' "
+            "released driver, and sneuron-driver contrasts the layers that it does."
+        )
     return Table([summary, details], frame, notes, findings=[*map(_finding, groups)])
 
 

@@ -8,7 +8,7 @@ from stylesteer.corpora.benchmark import Direction
 from stylesteer.report import plots
 from stylesteer.report.analysis import EXACT, PLACE, POOLED, widen
 from stylesteer.report.inputs import TableInputs, label
-from stylesteer.report.table import Block, Cell, Span, Table, interval, number
+from stylesteer.report.table import Block, Cell, Span, Table, interval, number, spans
 from stylesteer.scores.significance import LEVEL
 from stylesteer.scores.standard import STANDARD
 
@@ -69,11 +69,25 @@ def _table(inputs: TableInputs, analyses: dict[str, pd.DataFrame]) -> Table:
         )
     if inputs.records["flagged"].any():
         notes.append("A flagged sentence counts as a miss and a copy, and has no similarity.")
-    sizes = inputs.records.groupby(PLACE).size().rename("n").reset_index()
+    sizes = inputs.records.groupby(PLACE)["id"].nunique().rename("n").reset_index()
     pooled = sizes.groupby("method", as_index=False)["n"].sum()
     sizes = pd.concat([sizes, pooled.assign(**dict(zip(PLACE, POOLED, strict=False)))])
     data = widen(analyses).merge(sizes, on=PLACE)
-    return Table(blocks, data[[*PLACE, "n", *data.columns[len(PLACE) : -1]]], notes)
+    columns = [*PLACE, "n", *data.columns[len(PLACE) : -1]]
+    return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses))
+
+
+def _for_paper(inputs: TableInputs, analyses: dict[str, pd.DataFrame]) -> Block:
+    """As the paper's Table 2: a column for each direction, and the methods under each score."""
+    rows: list[list[Cell]] = []
+    for score, analysis in analyses.items():
+        rows.append([inputs.title(score)])
+        for method in inputs.target.methods:
+            figures = (spans(cell(analysis, each, method, score))[:1] for each in inputs.directions)
+            rows.append([method, *figures, cell(analysis, POOLED, method, score)])
+    benchmarks, _, targets = zip(*inputs.directions, strict=True)
+    columns = ["", *(f"→ {target}" for target in targets), "pooled"]
+    return Block("", columns, rows, groups=["", *benchmarks, ""])
 
 
 def cell(analysis: pd.DataFrame, direction: Direction, method: str, score: str) -> Cell:
@@ -93,7 +107,11 @@ def _gap(analysis: pd.DataFrame, method: str) -> Cell:
     row = analysis.loc[(*POOLED, method)]
     if pd.isna(row["difference"]):
         return ""
-    digits = 1 if analysis["value"].abs().max() > 2 else 3
+    return gap(row, 1 if analysis["value"].abs().max() > 2 else 3)
+
+
+def gap(row: pd.Series, digits: int = 1) -> Cell:
+    """A difference from the baseline, with its interval."""
     bounds = interval(row["difference_low"], row["difference_high"], digits)
     return [_marked(f"{row['difference']:+.{digits}f}", row), bounds]
 

@@ -1,6 +1,7 @@
 """What one table is a query over, read from the files that its rule names."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from stylesteer.report.analysis import analyse
 from stylesteer.report.targets import FurtherScore, TableSpec
 from stylesteer.scores.score import Score
 from stylesteer.scores.standard import STANDARD
-from stylesteer.scores.summary import SENTENCE
+from stylesteer.scores.summary import SENTENCE, with_seeds
 from stylesteer.steering.artefact import read_artefacts
 from stylesteer.steering.statistics import Statistics
 from stylesteer.steering.tuning import ChosenK, read_chosen_k
@@ -27,6 +28,7 @@ FORMATS = {
     "judges": "judges",
     "filters": "filter report",
     "trace": "layer trace",
+    "model": "model snapshot",
     "bases": "model snapshot",
     "corpora": "splits",
     "losses": "document losses",
@@ -53,6 +55,7 @@ class TableInputs:
 
     def frame(self, kind: str) -> pd.DataFrame:
         frames = [read_frame(path, FORMATS[kind])[0] for path in self.files(kind)]
+        frames = [*map(with_seeds, frames)] if kind in ("scores", "measures") else frames
         return pd.concat([each for each in frames if len(each)] or frames, ignore_index=True)
 
     def headers(self, kind: str) -> list[Header]:
@@ -67,9 +70,17 @@ class TableInputs:
     def title(self, score: str) -> str:
         return self._declared(score).title or score.replace("content:", "Content by ")
 
-    def analyse(self, score: str, baseline: str | None = None) -> pd.DataFrame:
+    def analyse(
+        self, score: str, baseline: str | None = None, corrected: bool = True
+    ) -> pd.DataFrame:
         statistic = self._declared(score).statistic
-        return analyse(self.records, score, baseline, self.spec.seed, statistic)
+        return analyse(self.records, score, baseline, self.spec.seed, statistic, corrected)
+
+    def of_model(self, name: str) -> "TableInputs":
+        """For a table of several models."""
+        part = copy(self)
+        part.records = self.records[self.records["model"] == name]
+        return part
 
     @property
     def knn(self) -> Knn:

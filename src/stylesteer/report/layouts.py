@@ -4,7 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from stylesteer.report import cases, claims, comparison, divergence, inventory, neurons, sweep
+from stylesteer.report import (
+    cases,
+    claims,
+    comparison,
+    divergence,
+    inventory,
+    neurons,
+    scaling,
+    sweep,
+)
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.knn import contents, continuations, perplexity, ratings
 from stylesteer.report.signature import signature
@@ -20,6 +29,7 @@ LAYOUTS: dict[str, Callable[[TableInputs], Table]] = {
     "judges": inventory.judges,
     "layers": neurons.layers,
     "overlap": neurons.overlap,
+    "scaling": scaling.scaling,
     "sweep": sweep.sweep,
     # Each table of the kNN-LM has its own, under its name.
     "knn_control": continuations.control,

@@ -129,6 +129,27 @@ def sweep(data: pd.DataFrame, score: str, title: str) -> "Figure":
     return figure
 
 
+def scaling(data: pd.DataFrame, titles: Mapping[str, str]) -> "Figure":
+    figure, axes = panels(len(titles), 3, (3.6, 3.2))
+    sizes = sorted(set(data["billions"]))
+    for axis, (score, title) in zip(axes, titles.items(), strict=True):
+        axis.axhline(0, color="#CCCCCC")
+        methods = data[data["score"] == score].groupby("method", sort=False)
+        for place, (method, rows) in enumerate(methods):
+            effect = rows["difference"]
+            errors = [effect - rows["difference_low"], rows["difference_high"] - effect]
+            # A little apart, so that the intervals do not hide each other.
+            x = rows["billions"] * 1.04 ** (place - (len(methods) - 1) / 2)
+            axis.errorbar(x, effect, np.maximum(errors, 0), fmt="o-", ms=4, lw=1, label=method)
+        axis.set(title=title, xscale="log")
+        axis.set_xticks(sizes, [f"{size:.2g}" for size in sizes])
+        axis.minorticks_off()
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=5)
+    figure.supxlabel("Billions of parameters")
+    figure.supylabel("Change from the plain model")
+    return figure
+
+
 def grids(
     frames: Mapping[str, pd.DataFrame], columns: int, x: str, y: str, limit: float | None = None
 ) -> "Figure":

@@ -3,7 +3,7 @@
 # in the paper's order: formality, toxicity, politics, politeness, authorship, sentiment.
 #
 # A claim says that `method` is above (expect: 1) or below (expect: -1) `baseline` on `score`.
-# `tests` are our comparisons; there are two where the paper can be read in two ways.
+# `tests` are our comparisons; there are several where the paper can be read in several ways.
 
 - claim: sNeuron-TST reaches the target style more often than the plain model
   source: Table 2
@@ -12,6 +12,7 @@
   tests:
     - {method: sneuron, baseline: prompt, score: accuracy, expect: 1}
     - {method: sneuron-normed, baseline: prompt, score: accuracy, expect: 1}
+    - {method: sneuron-driver, baseline: prompt-driver, score: accuracy, expect: 1}
 
 - claim: Deactivating the source style's neurons helps
   source: Tables 1 and 4
@@ -63,3 +64,4 @@
   tests:
     - {method: sneuron, baseline: prompt, score: copy_rate, expect: -1}
     - {method: sneuron-normed, baseline: prompt, score: copy_rate, expect: -1}
+    - {method: sneuron-driver, baseline: prompt-driver, score: copy_rate, expect: -1}

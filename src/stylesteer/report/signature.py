@@ -39,11 +39,11 @@ def caveats(
 
 
 def _fields(inputs: TableInputs) -> Iterator[str]:
-    if inputs.model:
-        yield f"model {inputs.model.name}@{inputs.model.revision[:8]}"
+    for model in inputs.headers("model"):
+        yield f"model {model['name']}@{model['revision'][:8]}"
     yield _data(inputs.headers("filters"))
     if inputs.files("scores"):
-        sizes = inputs.records.groupby(["benchmark", "source", "method"]).size()
+        sizes = inputs.records.groupby(["benchmark", "source", "method"])["id"].nunique()
         yield f"n {'-'.join(map(str, sorted({sizes.min(), sizes.max()})))} a direction"
     elif inputs.files("statistics"):
         yield f"n {inputs.spec.statistics} a style"
@@ -52,6 +52,8 @@ def _fields(inputs: TableInputs) -> Iterator[str]:
     if inputs.judges:
         yield f"judges {', '.join(dict.fromkeys(map(_judge, inputs.judges.values())))}"
     yield f"seed {inputs.spec.seed}"
+    if inputs.spec.seeds and inputs.files("scores"):
+        yield f"seeds {', '.join(map(str, inputs.spec.seeds))} for what is random"
 
 
 def _knn_notes(inputs: TableInputs) -> Iterator[str]:

@@ -27,6 +27,7 @@ class Block:
     labels: int = 1  # how many columns, from the left, hold words rather than numbers
     prose: int | None = None  # a column of whole sentences, which must wrap
     offensive: bool = False
+    groups: list[str] = field(default_factory=list)  # for LaTeX: a heading above each column
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Table:
     figure: "Figure | None" = None
     findings: list[str] = field(default_factory=list)  # for the top of the report
     title: str = ""
+    # In place of the blocks, in LaTeX. A row of one cell is a heading.
+    for_paper: Block | None = None
 
 
 def spans(cell: Cell) -> list[Span]:

@@ -28,7 +28,7 @@ class Target:
     needs: tuple[str, ...] = ()
     rival: str = ""  # a second method that the joint score is tested against
     figure: bool = False
-    model: int = 0  # its place in `models`
+    model: int | None = 0  # its place in `models`, or None for all of them
     # Why this run cannot make it. It then only says so, and is left out of the default target.
     unavailable: str = ""
 
@@ -47,6 +47,8 @@ class TableSpec(Settings):
     target: Target
     seed: int
     statistics: CountOrAll
+    seeds: list[int] = []
+    sizes: dict[str, float] = {}  # of a table's several models, in billions of parameters
     k: list[int]
     tuned_by: str
     further: dict[str, FurtherScore] = {}
@@ -65,7 +67,8 @@ def _knn(title: str, *needs: str, figure: bool = False) -> Target:
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
 _BRIEF = ("accuracy", "perplexity", "joint")
 _CONTRASTS = ("sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
-_CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape")
+_DRIVER = ("prompt-driver", "sneuron-driver")
+_CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape", *_DRIVER)
 
 TARGETS = {
     "claims": Target("The claims of Lai et al., tested", _CLAIMS, layout="claims"),
@@ -151,6 +154,14 @@ TARGETS = {
     ),
     "combined": Target(
         "Masks and datastores, alone and together", ("prompt", "zero-source", "knn", "sneuron+knn")
+    ),
+    "scaling": Target(
+        "Effects against the model's size",
+        ("prompt", "zero-source", "random", "sneuron", *_DRIVER, "vector"),
+        ("joint", "accuracy", "similarity"),
+        "scaling",
+        figure=True,
+        model=None,
     ),
     "knn_control": _knn("The kNN-LM's three questions, by automatic scores", "judged", "judges"),
     "knn_table1": _knn("kNN-LM Table 1: perplexity before and after fine-tuning", "losses"),

@@ -55,8 +55,16 @@ def task_for(text: str, attempt: Attempt, pair: StylePair, number: int = 0) -> T
     """`number` counts the sentence's attempts, so that its samples differ."""
     seed = seed_for(pair.seed, number) if number and attempt.decoding.samples else pair.seed
     steering = {each.provides: _steer(each, pair, text) for each in attempt.components}
-    styles = pair.source.description, pair.target.description
-    return Task(text, *styles, attempt.decoding, seed=seed, **steering)
+    return Task(
+        text,
+        pair.source.description,
+        pair.target.description,
+        attempt.decoding,
+        seed=seed,
+        prompt=attempt.prompt,
+        repetition_penalty=attempt.repetition_penalty,
+        **steering,
+    )
 
 
 def _steer(component: Component, pair: StylePair, text: str) -> Any:

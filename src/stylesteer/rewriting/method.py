@@ -7,11 +7,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, PositiveInt, TypeAdapter, model_validator
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.registry import parts_in
 from stylesteer.base.settings import Settings, unknown
 from stylesteer.engine.rule import Decoding
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.models.families import Shape
 from stylesteer.rewriting.selector import Selector
+from stylesteer.rewriting.settings import PromptKind
 from stylesteer.steering.artefact import Artefact
 from stylesteer.steering.component import COMPONENTS, Component
 from stylesteer.steering.ranking import Ranking
@@ -25,6 +27,8 @@ class Attempt(Settings):
     model_config = ConfigDict(extra="allow")
 
     decoding: Decoding = Greedy()
+    prompt: PromptKind = "quoted"
+    repetition_penalty: float | None = Field(default=None, gt=0)  # the run's, if None
 
     @model_validator(mode="before")
     @classmethod
@@ -84,7 +88,8 @@ class Method(Attempt):
 
     @model_validator(mode="after")
     def _check_alone(self) -> Self:
-        steers = self.components or self.decoding != Greedy()
+        own = (getattr(self, key) != each.default for key, each in Attempt.model_fields.items())
+        steers = self.components or any(own)
         if self.control and (steers or self.choose):
             raise ValueError("a control uses no model; remove its other keys")
         if self.choose and steers:
@@ -112,6 +117,11 @@ class Method(Attempt):
         """What must be learnt for it."""
         kinds = [kind for each in self.all_components for kind in each.needs]
         return list(dict.fromkeys([*kinds, *([Selector] if self.choose else [])]))
+
+    @property
+    def samples(self) -> bool:
+        """Whether another seed gives other outputs."""
+        return self.control == "unrelated" or any(part.samples for part in parts_in(self))
 
     @property
     def tuned_rankings(self) -> list[Ranking]:

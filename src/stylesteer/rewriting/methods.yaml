@@ -30,6 +30,14 @@ frequency-difference: {mask: {ranking: frequency-difference}, decoding: dola}
 model-contrast: {mask: {ranking: sneuron}, decoding: model-contrast}
 sneuron-target: {mask: {ranking: sneuron, side: target}, decoding: dola}
 
+# The settings of the authors' released driver, on the paper's mask and on the plain model.
+prompt-driver: {prompt: driver, repetition_penalty: 1.2}
+sneuron-driver:
+  mask: {ranking: sneuron}
+  decoding: {name: dola, layers: masked}
+  prompt: driver
+  repetition_penalty: 1.2
+
 # A datastore of the target style (Trotta et al.), alone and on the masked model.
 knn: {retrieval: {}}
 sneuron+knn: {mask: {ranking: sneuron}, retrieval: {}}

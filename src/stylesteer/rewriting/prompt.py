@@ -1,4 +1,4 @@
-"""The tokens that ask a model to rewrite a sentence."""
+"""The tokens that ask a model to rewrite a sentence, and the answer within what it writes."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
+from stylesteer.rewriting.answer import answer_end, clean
 from stylesteer.steering.datastore.settings import ANSWER_FRAME
 
 _HOLE = "\ue000"  # private use, so in no template
@@ -14,22 +15,35 @@ _ANSWER = ANSWER_FRAME[0]
 
 
 class Prompt:
-    """One instruction for one tokenizer."""
+    """One instruction for one tokenizer. The sentence is in quotes, and so is the answer."""
+
+    quoted = True  # The answer then starts at once, and ends at one of `answer.ENDINGS`.
 
     def __init__(self, tokenizer: Any, instruction: str, source: str, target: str) -> None:
         self._tokenizer, self._target = tokenizer, target
         styles = {"source": source, "target": target}
         self._instruction = re.sub(r"\{(source|target)\}", lambda m: styles[m[1]], instruction)
         self._chat = bool(getattr(tokenizer, "chat_template", None))
+        self._after: list[str] = []  # for any holes after the sentence's
 
     def encode(self, text: str, examples: Sequence[str] = ()) -> tuple[tuple[int, ...], int]:
         """The prompt's tokens, and how many at their start do not depend on `text`."""
         # Before the instruction: after it, small models take them for the thing to rewrite.
         shown = "".join(f"{example}\n" for example in examples)
         shown = shown and f"This is what the {self._target} style sounds like:\n{shown}\n"
-        ids = self._encode([shown + self._instruction, text])
+        ids = self._encode([shown + self._instruction, text, *self._after])
         same = takewhile(lambda pair: pair[0] == pair[1], zip(ids, self._start, strict=False))
         return ids, min(len(list(same)), len(ids) - 1)
+
+    def most_tokens(self, text: str, room: int) -> int:
+        """Of the answer. Anything longer would fail the well-formed test, and so be waste."""
+        return 2 * len(self._tokenizer.encode(text, add_special_tokens=False)) + 16
+
+    def ended(self, raw: str, source: str) -> bool:
+        return answer_end(raw, source) is not None
+
+    def answer(self, raw: str, source: str, finished: bool) -> str:
+        return clean(raw, source, finished)
 
     @cached_property
     def _frame(self) -> list[str]:

@@ -12,10 +12,11 @@ from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Completion, Request, Stop
 from stylesteer.engine.rule import DecodingRule
 from stylesteer.engine.step import Penalty
-from stylesteer.rewriting.answer import ENDINGS, answer_end, clean
+from stylesteer.rewriting.answer import ENDINGS
+from stylesteer.rewriting.driver import DriverPrompt
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.saved import SavedCompletions
-from stylesteer.rewriting.settings import Generation
+from stylesteer.rewriting.settings import Generation, PromptKind
 from stylesteer.scores.form import surface_flaw
 
 
@@ -30,6 +31,8 @@ class Task:
     retrieval: Mixture | None = None
     vector: SteeringVector | None = None
     examples: tuple[str, ...] = ()
+    prompt: PromptKind = "quoted"
+    repetition_penalty: float | None = None  # the run's, if None
 
 
 @dataclass(frozen=True)
@@ -53,45 +56,41 @@ class Rewriter:
         self._abandon = abandon
         self._engine, self._model = engine, engine.model
         self._settings, self._saved = settings, saved
-        self._prompts: dict[tuple[str, str], Prompt] = {}
+        self._prompts: dict[tuple[str, str, str], Prompt] = {}
 
     def rewrite(
         self, tasks: Sequence[Task], finished: Callable[[int], object] = lambda count: None
     ) -> list[Rewrite]:
         """`finished` is told how many more tasks are done. Equal tasks are generated once."""
-        groups: dict[DecodingRule, dict[Task, int]] = defaultdict(lambda: defaultdict(int))
+        groups: dict[object, dict[Task, int]] = defaultdict(lambda: defaultdict(int))
         for task in tasks:
-            groups[task.decoding][task] += 1
+            groups[task.decoding, task.prompt, task.repetition_penalty][task] += 1
         done: dict[Task, Rewrite] = {}
-        for decoding, counts in groups.items():
+        for counts in groups.values():
             unique = list(counts)
-            for index, completion in self._generate([*map(self.request, unique)], decoding):
+            for index, completion in self._generate(unique):
                 task = unique[index]
                 done[task] = self.read(task, completion)
                 finished(counts[task])
         return [done[task] for task in tasks]
 
     def request(self, task: Task) -> Request:
-        tokenizer, styles = self._model.tokenizer, (task.source, task.target)
-        if styles not in self._prompts:
-            self._prompts[styles] = Prompt(tokenizer, self._settings.instruction, *styles)
-        prompt, shared = self._prompts[styles].encode(task.text, task.examples)
-        length = len(tokenizer.encode(task.text, add_special_tokens=False))
+        prompt = self._prompt(task)
+        tokens, shared = prompt.encode(task.text, task.examples)
         return Request(
-            prompt,
-            # Anything longer would fail the well-formed test, so generating it is waste.
-            max_new_tokens=2 * length + 16,
+            tokens,
+            max_new_tokens=prompt.most_tokens(task.text, self._model.context_length - len(tokens)),
             shared=shared,
             mask=task.mask if task.mask and task.mask.size else None,
             vector=task.vector,
             retrieval=task.retrieval,
             seed=seed_for(task.seed, task.text),
-            answered=partial(self._answered, task.text),
+            answered=partial(self._answered, prompt, task.text),
         )
 
     def read(self, task: Task, completion: Completion) -> Rewrite:
         raw = self._model.decode(completion.tokens)
-        output = clean(raw, task.text, finished=completion.stop != "length")
+        output = self._prompt(task).answer(raw, task.text, finished=completion.stop != "length")
         return Rewrite(output, raw, completion.stop, len(completion.tokens))
 
     def is_name(self, word: str) -> bool:
@@ -99,32 +98,48 @@ class Rewriter:
         capital, small = self._model.tokenizer([f" {word}", f" {word.lower()}"])["input_ids"]
         return len(capital) < len(small)
 
-    @cached_property
-    def penalty(self) -> Penalty:
-        # The prompt holds quotes and line breaks; penalising them would keep answers from ending.
-        return Penalty(self._settings.repetition_penalty, self._endings | self._model.stop_ids)
+    def penalty(self, task: Task) -> Penalty:
+        strength = task.repetition_penalty or self._settings.repetition_penalty
+        if not self._prompt(task).quoted:
+            return Penalty(strength)
+        # The prompt holds quotes and line breaks, and penalising them would keep answers from
+        # ending. Were `."` spared and not `.`, they would end at their first full stop.
+        marks = {self._texts[token].rstrip(ENDINGS) for token in self._endings}
+        marks = {mark for mark in marks if mark.strip() and not any(map(str.isalnum, mark))}
+        spared = {token for token, text in enumerate(self._texts) if text in marks}
+        return Penalty(strength, self._endings | spared | self._model.stop_ids)
 
-    def _generate(
-        self, requests: list[Request], decoding: DecodingRule
-    ) -> Iterator[tuple[int, Completion]]:
-        rule = with_neighbours(decoding, requests)
-        generate = partial(self._engine.generate, rule=rule, penalty=self.penalty)
+    def _prompt(self, task: Task) -> Prompt:
+        if (key := (task.prompt, task.source, task.target)) not in self._prompts:
+            kind = DriverPrompt if task.prompt == "driver" else Prompt
+            self._prompts[key] = kind(self._model.tokenizer, self._settings.instruction, *key[1:])
+        return self._prompts[key]
+
+    def _generate(self, tasks: list[Task]) -> Iterator[tuple[int, Completion]]:
+        """They have one decoding rule, kind of prompt and penalty."""
+        requests, first = [*map(self.request, tasks)], tasks[0]
+        rule, penalty = with_neighbours(first.decoding, requests), self.penalty(first)
+        generate = partial(self._engine.generate, rule=rule, penalty=penalty)
         if self._saved is None:
             return generate(requests)
-        return self._saved.generate(requests, decoding, self.penalty.strength, generate)
+        return self._saved.generate(requests, first.decoding, penalty.strength, generate)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        """Of each token."""
+        tokenizer = self._model.tokenizer
+        return tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
 
     @cached_property
     def _endings(self) -> frozenset[int]:
-        tokenizer = self._model.tokenizer
-        texts = tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
-        return frozenset(i for i, text in enumerate(texts) if any(end in text for end in ENDINGS))
+        return frozenset(n for n, text in enumerate(self._texts) if set(text) & set(ENDINGS))
 
-    def _answered(self, source: str, tokens: list[int]) -> bool:
-        if self._abandon:
+    def _answered(self, prompt: Prompt, source: str, tokens: list[int]) -> bool:
+        if self._abandon and prompt.quoted:
             flaw = surface_flaw(source, self._model.decode(tokens), cut=False)
             if flaw in ("loop", "run-on"):
                 return True
         # Whether a quote opens or closes may show only in the token after it.
-        if self._endings.isdisjoint(tokens[-2:]):
+        if prompt.quoted and self._endings.isdisjoint(tokens[-2:]):
             return False
-        return answer_end(self._model.decode(tokens), source) is not None
+        return prompt.ended(self._model.decode(tokens), source)

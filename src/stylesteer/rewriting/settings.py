@@ -1,5 +1,7 @@
 """What all the methods of a run have in common, so that they can be compared."""
 
+from typing import Literal
+
 from pydantic import Field, field_validator
 
 from stylesteer.base.settings import Dtype, Settings
@@ -9,6 +11,8 @@ INSTRUCTION = (
     "Please transfer the following {source} style sentence into a {target} style sentence and "
     "maintain the meaning of the sentence."
 )
+
+PromptKind = Literal["quoted", "driver"]
 
 
 class Generation(Settings):

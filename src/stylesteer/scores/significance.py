@@ -2,6 +2,10 @@
 
 Values come in *strata*, one for each direction. A pooled figure is the mean of the directions'
 figures, so each direction counts equally and is resampled apart.
+
+A stratum is [sentences], or [sentences, seeds]. A sentence then counts once, with its mean. One
+seed may also move all sentences together, as a random mask does, so the spread of the seeds' own
+figures is added to the resamples, with the tails of Student's t.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -32,6 +36,7 @@ class Estimate:
 
 def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean) -> Estimate:
     """With its 95% percentile interval. NaNs are left out."""
+    noise = _seed_noise(strata, seed, RESAMPLES, statistic)
     strata = _finite(strata)
     if not strata:
         return Estimate(np.nan, np.nan, np.nan)
@@ -39,7 +44,7 @@ def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean)
         statistic(values[_resamples(seed, name, len(values))], axis=1)
         for name, values in strata.items()
     ]
-    low, high = np.quantile(np.mean(resampled, axis=0), [LEVEL / 2, 1 - LEVEL / 2])
+    low, high = np.quantile(np.mean(resampled, axis=0) + noise, [LEVEL / 2, 1 - LEVEL / 2])
     value = np.mean([statistic(values) for values in strata.values()])
     return Estimate(float(value), float(low), float(high))
 
@@ -50,6 +55,7 @@ def paired_p(differences: Strata, seed: int) -> float:
     if not strata:
         return np.nan
     flipped = sum(_signs(seed, name, len(each)) @ each / len(each) for name, each in strata.items())
+    flipped = flipped + len(strata) * _seed_noise(differences, seed, FLIPS, np.mean)
     observed = sum(each.mean() for each in strata.values())
     # The margin keeps rounding from breaking exact ties.
     return (1 + int((np.abs(flipped) >= abs(observed) - 1e-9).sum())) / (1 + FLIPS)
@@ -64,10 +70,27 @@ def holm(p_values: Sequence[float]) -> Floats:
 
 
 def _finite(strata: Strata) -> dict[str, Floats]:
-    arrays = {name: np.asarray(values, float) for name, values in strata.items()}
+    arrays = {name: _by_sentence(np.asarray(values, float)) for name, values in strata.items()}
     return {
         name: each[np.isfinite(each)] for name, each in arrays.items() if np.isfinite(each).any()
     }
+
+
+def _by_sentence(values: Floats) -> Floats:
+    return values if values.ndim == 1 else np.ma.masked_invalid(values).mean(1).filled(np.nan)
+
+
+def _seed_noise(strata: Strata, seed: int, count: int, statistic: Callable[..., Any]) -> Any:
+    """Draws of the error that comes from having only these seeds; 0 with a single one."""
+    seeds = max((np.shape(each)[1] for each in strata.values() if np.ndim(each) == 2), default=1)
+    if seeds == 1:
+        return 0
+    parts = (_finite({name: each[:, n] for name, each in strata.items()}) for n in range(seeds))
+    figures = [np.mean([*map(statistic, part.values())]) for part in parts if part]
+    if len(figures) < 2:
+        return 0
+    draws = np.random.default_rng(seed_for(seed, "seeds")).standard_t(len(figures) - 1, count)
+    return draws * np.std(figures, ddof=1) / np.sqrt(len(figures))
 
 
 # Seeded by direction, so that a figure has the same interval in every table that shows it.

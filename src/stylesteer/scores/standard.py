@@ -21,7 +21,7 @@ STANDARD = {
 
 _TAKEN = {*STANDARD, *(score.column for score in STANDARD.values()), "n", "no_perplexity"}
 _TAKEN |= {"model", "benchmark", "source", "target", "method", "split", "id", "input", "output"}
-_TAKEN |= {"references", "raw", "stop", "candidates", "k", "flag"}
+_TAKEN |= {"references", "raw", "stop", "candidates", "k", "flag", "seed"}
 _TAKEN |= {"style_probability", "source_probability", "moved"}
 
 

@@ -8,7 +8,7 @@ from stylesteer.scores.score import Score, finite
 from stylesteer.scores.standard import MAIN_SCORES, SIDE_SCORES, STANDARD
 
 KEYS = ["model", "benchmark", "source", "target", "method"]
-SENTENCE = [*KEYS, "id"]
+SENTENCE = [*KEYS, "id", "seed"]
 
 
 def values(records: pd.DataFrame, score: str) -> pd.Series:
@@ -17,14 +17,26 @@ def values(records: pd.DataFrame, score: str) -> pd.Series:
     return STANDARD[score].values(records) if score in STANDARD else finite(records[score])
 
 
+def with_seeds(records: pd.DataFrame) -> pd.DataFrame:
+    """Version 1 had one seed, and no column for it."""
+    return records if "seed" in records else records.assign(seed=0)
+
+
+def first_seed(records: pd.DataFrame) -> pd.DataFrame:
+    return records.drop_duplicates(["benchmark", "source", "method", "id"])
+
+
 def average(records: pd.DataFrame, score: Score) -> float:
-    return float(score.values(records).agg(score.statistic))
+    found = score.values(records)
+    if "id" in records and not records["id"].is_unique:  # With several seeds.
+        found = found.groupby(records["id"].to_numpy()).mean()
+    return float(found.agg(score.statistic))
 
 
 def means(records: pd.DataFrame, further: Iterable[Score] = ()) -> dict[str, float]:
     median, *others = SIDE_SCORES
     return {
-        "n": len(records),
+        "n": records["id"].nunique() if "id" in records else len(records),
         **{score.label: average(records, score) for score in (*MAIN_SCORES, median)},
         "no_perplexity": int(median.values(records).isna().sum()),
         **{score.label: average(records, score) for score in (*others, *further)},

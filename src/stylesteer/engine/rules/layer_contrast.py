@@ -1,6 +1,7 @@
 """Layer contrast (DoLa, Chuang et al. 2024): favour what the last layers add."""
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import field_validator
@@ -8,6 +9,7 @@ from pydantic import field_validator
 from stylesteer.base.errors import UserError
 from stylesteer.base.registry import register
 from stylesteer.base.settings import Share
+from stylesteer.engine.interventions import Mask
 from stylesteer.engine.rule import DecodingRule, Needs
 from stylesteer.models.families import Shape
 
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 
 # Layer 0 is the embedding output, and layer L the last.
-Layers = Literal["style", "low", "high"] | tuple[int, ...]
+Layers = Literal["style", "low", "high", "masked"] | tuple[int, ...]
 
 
 @register("dola")
@@ -35,8 +37,8 @@ class LayerContrast(DecodingRule):
     @classmethod
     def _check_layers(cls, given: Any) -> Any:
         numbers = isinstance(given, list | tuple) and all(str(each).isdecimal() for each in given)
-        if not numbers and given not in ("style", "low", "high"):
-            raise ValueError(f"give style, low, high or a list such as [26, 27], not {given!r}")
+        if not numbers and given not in ("style", "low", "high", "masked"):
+            raise ValueError(f"give style, low, high, masked or a list of layers, not {given!r}")
         return given
 
     def check(self, shape: Shape) -> None:
@@ -51,7 +53,11 @@ class LayerContrast(DecodingRule):
         import torch
 
         model = step.model
-        early = model.norm(step.tapped) if self.final_norm else step.tapped
+        early = step.tapped
+        if self.layers == "masked":
+            own = [most_masked(row.request.mask, model.shape.layers) for row in step.rows]
+            early = early.take_along_dim(torch.tensor(own, device=early.device)[..., None], 1)
+        early = model.norm(early) if self.final_norm else early
         logits = step.head(torch.cat([step.final[:, None], early], 1))  # [rows, 1 + layers, V]
         scores = []
         # On a CPU, a row at a time keeps these vocabulary-wide passes inside its cache.
@@ -65,6 +71,8 @@ class LayerContrast(DecodingRule):
 
 
 def candidate_layers(layers: Layers, depth: int, tied: bool) -> list[int]:
+    if layers == "masked":
+        return list(range(depth))  # Each row then takes its own.
     if layers == "style":
         return list(range(max(0, depth - 4), depth))
     if layers == "high":
@@ -76,9 +84,19 @@ def candidate_layers(layers: Layers, depth: int, tied: bool) -> list[int]:
     if not layers or not all(0 <= layer < depth for layer in layers):
         raise UserError(
             f"layers={list(layers)} does not suit this model: give one or more layers from 0 to "
-            f"{depth - 1}, or style, low or high."
+            f"{depth - 1}, or style, low, high or masked."
         )
     return sorted(set(layers))
+
+
+@lru_cache(maxsize=256)
+def most_masked(mask: Mask | None, depth: int) -> tuple[int, ...]:
+    """Layer 0 and the outputs of the five blocks with the most masked neurons, as the driver of Lai
+    et al. has them: of tied blocks only the first counts, and the last block's output is no
+    candidate. Repeats of 0 make up the number."""
+    counts = mask.neurons.sum(1).tolist() if mask else [0] * depth
+    layers = {counts.index(count) + 1 for count in sorted(counts)[-5:]} - {depth}
+    return (*[0] * (6 - len(layers)), *sorted(layers))
 
 
 def divergence(log_p: "Tensor", log_q: "Tensor", true_jsd: bool) -> "Tensor":

@@ -16,7 +16,7 @@ def write_controls(spec: RecordsSpec, inputs: Inputs, out: str) -> None:
             assert method.control
             text, references = record["input"], record["references"]
             output = control_output(
-                method.control, text, examples, spec.seed, record["id"], references
+                method.control, text, examples, record["seed"], record["id"], references
             )
             if method.control == "reference":
                 # It is compared with the other references, never with itself.

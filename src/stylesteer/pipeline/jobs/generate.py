@@ -1,6 +1,7 @@
 """Run a group of methods on a shard of directions, with one load of the model."""
 
 from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
 
 from stylesteer.base.progress import progress
@@ -40,8 +41,9 @@ def output_records(spec: RecordsSpec, benchmarks: StyleModels, rewriter: Rewrite
         method.check(models.language.shape, f"config: methods.{name}, with {spec.model}")
     for benchmark, source, target in spec.directions:
         model = benchmarks[benchmark]
-        pair = model.pair(model.place(source), model.place(target), models, spec.seed)
+        pair_for = cache(partial(model.pair, model.place(source), model.place(target), models))
         for method, record in spec.blank_records(benchmarks.splits, (benchmark, source, target)):
+            pair = pair_for(record["seed"])
             for component in method.components:
                 record.update(component.columns(pair))
             inputs.append(Input(record["input"], method, pair))

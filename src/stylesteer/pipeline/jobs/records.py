@@ -1,6 +1,7 @@
 """The per-sentence records of outputs."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, Literal
 
 import pandas as pd
@@ -14,7 +15,7 @@ from stylesteer.rewriting.method import Method
 Record = dict[str, Any]
 COLUMNS = ["model", "benchmark", "source", "target", "method", "split", "id", "input"]
 COLUMNS += ["references", "output", "raw", "stop", "tokens", "candidates", "flagged"]
-COLUMNS += ["k", "mask_size"]
+COLUMNS += ["k", "mask_size", "seed"]
 
 
 class RecordsSpec(Settings):
@@ -24,25 +25,30 @@ class RecordsSpec(Settings):
     split: Literal["validation", "test"]
     sentences: CountOrAll
     seed: int
+    seeds: list[int] = []  # of the methods that draw at random, if not `seed` alone
 
     def blank_records(
         self, splits: Splits, direction: Direction
     ) -> Iterator[tuple[Method, Record]]:
-        """One for each method and sentence, as yet with no output."""
+        """One for each method, seed and sentence, as yet with no output."""
         benchmark, source, target = direction
-        common = {"model": self.model, "benchmark": benchmark, "source": source, "target": target}
+        common: Record = {
+            "model": self.model,
+            "benchmark": benchmark,
+            "source": source,
+            "target": target,
+        }
+        common |= {"split": self.split, "k": 0, "mask_size": 0}
         rows = splits.rows(benchmark, self.split, source, self.sentences)
         for name, method in self.methods.items():
-            for row in rows.itertuples():
+            seeds = self.seeds if self.seeds and method.samples else [self.seed]
+            for seed, row in product(seeds, rows.itertuples()):
                 own = {"id": row.id, "input": row.text, "references": list(row.references)}
-                yield (
-                    method,
-                    common | {"method": name, "split": self.split, "k": 0, "mask_size": 0} | own,
-                )
+                yield method, common | {"method": name, "seed": seed} | own
 
     def write(
         self, out: StrPath, records: list[Record], splits: Splits, model: Header, **settings: Any
     ) -> None:
-        settings |= self.model_dump(mode="json", include={"methods", "seed"})
+        settings |= self.model_dump(mode="json", include={"methods", "seed", "seeds"})
         header = {"model": model, "data": splits.digests, "settings": settings}
         write_frame(out, "outputs", pd.DataFrame(records, columns=COLUMNS), header)

@@ -8,8 +8,9 @@ import pandas as pd
 from stylesteer.base.storage import Inputs, Outputs, StrPath, read_frame, write_frame, write_text
 from stylesteer.report import plots
 from stylesteer.report.analysis import PLACE, widen
-from stylesteer.report.formats import to_csv, to_latex, to_markdown
+from stylesteer.report.formats import to_csv, to_markdown
 from stylesteer.report.inputs import TableInputs
+from stylesteer.report.latex import to_latex
 from stylesteer.report.layouts import build
 from stylesteer.report.targets import TableSpec
 from stylesteer.scores.standard import MAIN_SCORES
@@ -21,7 +22,7 @@ def write_table(spec: TableSpec, inputs: Inputs, outputs: Outputs) -> None:
     table = build(opened)
     write_text(outputs["csv"], to_csv(table.data))
     write_text(outputs["markdown"], to_markdown(table))
-    write_text(outputs["latex"], to_latex(table))
+    write_text(outputs["latex"], to_latex(table, spec.name))
     if table.figure:
         plots.save(table.figure, outputs["png"], outputs["svg"])
     shown = {"title": table.title, "notes": table.notes, "findings": table.findings}
@@ -47,5 +48,7 @@ def _metrics(inputs: TableInputs) -> pd.DataFrame:
     main = [score.name for score in MAIN_SCORES]
     if not inputs.target.methods:
         return pd.DataFrame(columns=[*KEYS, "n", *main])
+    if len(models := inputs.records["model"].unique()) > 1:
+        return pd.concat(_metrics(inputs.of_model(name)) for name in models)
     bounds = widen({e: inputs.analyse(e) for e in (*main, "bleu", "chrf", *inputs.measures)})
     return metrics(inputs.records).merge(bounds.drop(columns=main, errors="ignore"), on=PLACE)

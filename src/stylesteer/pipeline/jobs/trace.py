@@ -42,8 +42,8 @@ def write_trace(
     model, tracer = load(snapshot, generation.dtype), Tracer()
     engine = Engine(model)
     rewriter = Rewriter(engine, generation)
-    request = rewriter.request(Task(text, *words, Greedy()))
-    [completion] = engine.complete([request], tracer, rewriter.penalty)
+    task = Task(text, *words, Greedy())
+    [completion] = engine.complete([rewriter.request(task)], tracer, rewriter.penalty(task))
     trace = {
         "model": snapshot.identity,
         "direction": direction,

@@ -50,7 +50,8 @@ def read_method(
     keys, general = method.model_dump(), dict(contents.settings)
     owners = dict.fromkeys(RewriteSettings.by_key(), general)
     if not (method.choose or method.control):
-        owners |= dict.fromkeys(COMPONENTS, keys)
+        own = ["repetition_penalty"] if method.repetition_penalty else []
+        owners |= dict.fromkeys([*COMPONENTS, *own], keys)
     aliases = {old: new for each in method.components for old, new in each.aliases.items()}
     if mask := keys.get("mask"):
         owners |= {key: mask["ranking"] for key in mask["ranking"] if key != "name"}

@@ -9,6 +9,8 @@ from stylesteer.steering.rankings.sneuron import MostActive
 
 @register("random")
 class Random(MostActive):
+    samples = True
+
     def finish(self, neurons: Neurons, seed: int) -> Neurons:
         return np.random.default_rng(seed).permuted(neurons, axis=1)
 
