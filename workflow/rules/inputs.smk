@@ -138,5 +138,10 @@ def table_inputs(w):
     }
 
 
-# So that one table does not build all the others.
-REQUESTED = plan.requested([str(target) for target in workflow.dag_settings.targets])
+def requested():
+    """The tables that were asked for, so that one table does not build all the others."""
+    return plan.requested([str(target) for target in workflow.dag_settings.targets])
+
+
+def summaries(wildcards):
+    return expand(TABLE_FILES["summary"], table=requested())

@@ -31,9 +31,11 @@ use rule write_table as write_figure with:
 
 rule write_report:
     input:
-        summaries=expand(TABLE_FILES["summary"], table=REQUESTED),
-        figures=expand(FIGURE_FILES["png"], table=[name for name in FIGURES if name in REQUESTED]),
-        scores=scores_of([slug(plan.config.models[0])], plan.groups_shown(REQUESTED)),
+        summaries=summaries,
+        figures=lambda w: expand(
+            FIGURE_FILES["png"], table=[e for e in FIGURES if e in requested()]
+        ),
+        scores=lambda w: scores_of([slug(plan.config.models[0])], plan.groups_shown(requested())),
     output:
         f"{RUN}/report.html",
     log:
@@ -51,7 +53,7 @@ rule write_report:
 
 rule gather_metrics:
     input:
-        summaries=expand(TABLE_FILES["summary"], table=REQUESTED),
+        summaries=summaries,
     output:
         f"{RUN}/metrics.csv",
     log:
