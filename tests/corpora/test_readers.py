@@ -1,7 +1,12 @@
+import datasets
+import huggingface_hub
+import numpy as np
 import pytest
 
 from stylesteer.base.errors import UserError
 from stylesteer.corpora.benchmark import Benchmark
+from stylesteer.corpora.download import download_dataset
+from stylesteer.corpora.files import locate
 from stylesteer.corpora.readers import read_examples
 
 LABELLED = {"table": "t", "text": "body text", "label": "tone"}
@@ -73,6 +78,32 @@ def test_scores_between_the_thresholds_have_no_style(read):
     assert [style for style, _ in rows] == ["calm", None, None, "loud"]
     with pytest.raises(UserError, match="line 2: the score 'high'"):
         read(SCORED | THRESHOLDS, t="text,score\na,high\n")
+
+
+# In float32, 0.1 is a little more and 0.9 a little less.
+EDGES = {"thresholds": {"calm": {"max": 0.1}, "loud": {"min": 0.9}}}
+
+
+def test_a_score_that_was_written_from_float32_meets_its_threshold(read):
+    scores = [float(np.float32(each)) for each in (0.1, 0.1000001, 0.8999999, 0.9)]
+    rows = read(SCORED | EDGES, t="text,score\n" + "".join(f"x,{each}\n" for each in scores))
+
+    assert [style for style, _ in rows] == ["calm", None, None, "loud"]
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "float64"])
+@pytest.mark.parametrize(
+    "rule", [EDGES | {"score": "n"}, {"label": "n", "labels": {"calm": "0.1", "loud": "0.9"}}]
+)
+def test_a_hub_datasets_numbers_keep_their_value(read, tmp_path, monkeypatch, dtype, rule):
+    rows = datasets.Dataset.from_dict({"text": [*"abc"], "n": np.array([0.1, 0.5, 0.9], dtype)})
+    monkeypatch.setattr(datasets, "load_dataset", lambda *_, **__: rows)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    source = {"hub": {"path": "someone/tones"}, "text": "text"} | rule
+    [dataset] = Benchmark(name="tone", styles=("calm", "loud"), sources=[source]).datasets()
+    download_dataset(dataset, locate(dataset, tmp_path, tmp_path))
+
+    assert [style for style, _ in read(source)] == ["calm", None, "loud"]
 
 
 def test_quantiles_take_the_ends_of_the_scale(read):

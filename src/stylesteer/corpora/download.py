@@ -4,6 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from stylesteer.base.errors import UserError
 from stylesteer.base.retrying import retried
 from stylesteer.base.storage import write_frame
@@ -47,13 +49,17 @@ def download_dataset(wanted: Dataset, destination: Path) -> None:
     for column in wanted.columns:
         if column not in dataset.column_names:
             raise UnknownColumn(hub.path, column, dataset.column_names)
-    cells = {
-        column: ["" if cell is None else str(cell).strip() for cell in dataset[column][:]]
-        for column in wanted.columns
-    }
+    cells = {column: _texts(dataset, column) for column in wanted.columns}
     write_frame(
         destination, "dataset", pd.DataFrame(cells), hub.model_dump() | {"revision": revision}
     )
+
+
+def _texts(dataset: Any, column: str) -> list[str]:
+    # As one of Python's floats, a float32's 0.9 would be written 0.8999999761581421.
+    narrow = {"float32": np.float32, "float16": np.float16}
+    kind = narrow.get(getattr(dataset.features[column], "dtype", ""), str)
+    return ["" if cell is None else str(kind(cell)).strip() for cell in dataset[column][:]]
 
 
 def _load(hub: HubDataset) -> tuple[Any, str | None]:

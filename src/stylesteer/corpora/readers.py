@@ -147,8 +147,13 @@ def within(values: ArrayLike, span: Range, as_quantiles: bool = False) -> NDArra
     inside = ~np.isnan(scores)
     known = scores[inside]
     for bound, compare in ((span.min, np.greater_equal), (span.max, np.less_equal)):
-        if bound is not None and known.size:
-            inside &= compare(scores, np.quantile(known, bound) if as_quantiles else bound)
+        if bound is None or not known.size:
+            continue
+        if as_quantiles:
+            inside &= compare(scores, np.quantile(known, bound))
+        else:
+            # A file that was written from float32 has 0.8999999761581421 for 0.9.
+            inside &= compare(scores, bound) | (scores == np.float32(bound))
     return inside
 
 
