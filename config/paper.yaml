@@ -24,8 +24,13 @@ scorers:
 knn:
   pretraining: paper/wikitext
   corpora: [paper/formality, paper/politeness, paper/toxicity]
-  # The defaults of a backbone are the paper's sizes; docs/knn.md has the schedule.
-  backbones: [{name: paper}]
+  # The defaults of a backbone are the paper's sizes. The rest is fairseq's transformer_lm_wiki103.
+  backbones:
+    - name: paper
+      dropout: {residual: 0.3, attention: 0.1, relu: 0.1, softmax: 0.2}
+      # 286,000 steps of 24 x 3072 tokens are 205 passes over WikiText-103.
+      pretraining: {optimizer: nag, learning_rate: 1, warmup: 16000, decay: 270000,
+                    epochs: 205, patience: 5, batches: 24}
   documents: {pretraining: all, train: all, validation: 2000, test: 2000}
   search: {neighbours: 1024, exact_below: 100000}
   continuations: {prompts: 10, new_tokens: 24}

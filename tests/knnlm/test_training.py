@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 import tiny
 import torch
+from runs import preset
 
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.knnlm.networks import AdaptedNetwork, PaperNetwork
-from stylesteer.knnlm.settings import Backbone, Training
+from stylesteer.knnlm.settings import Backbone, Dropout, Training
 from stylesteer.knnlm.training import Trainer, rate_share
 from stylesteer.steering.datastore.states import Window, read, target_log_probabilities
 
@@ -69,6 +70,30 @@ def test_the_papers_sizes():
         model = PaperNetwork(Backbone(name="paper"), words, styled=True)
     assert (len(model.model.blocks), model.model.config.hidden_size) == (16, 1024 + 96)
     assert model.model.head.softmax.cutoffs == [20_000, 60_000, len(words)]
+
+
+@pytest.mark.parametrize("kind", [None, *Dropout.model_fields])
+def test_each_dropout_acts_alone_and_only_in_training(kind):
+    rates = Dropout(**{name: 0.5 * (name == kind) for name in Dropout.model_fields})
+    model = PaperNetwork(BACKBONE.model_copy(update={"dropout": rates}), WORDS, styled=True)
+    batch = torch.tensor([[0, 5, 15, 35, 2, 7]]), torch.tensor([1.0])
+    assert model.eval()(*batch) == model(*batch)
+    assert (model.train()(*batch) == model.eval()(*batch)) == (kind is None)
+    assert set(model.trained()) == set(network("paper", True).trained())
+
+
+def test_dropout_is_stored_where_it_is_set_and_refused_for_a_pretrained_model():
+    backbone = Backbone(name="b", dropout={"relu": 0.2})
+    assert Backbone.model_validate(backbone.model_dump()).dropout.relu == 0.2
+    with pytest.raises(ValueError, match="keeps its own dropout"):
+        Backbone(name="b", model="gpt2", dropout={"relu": 0.2})
+
+
+def test_the_papers_epochs_last_as_long_as_its_schedule():
+    schedule = Backbone(**preset("paper")["knn"]["backbones"][0]).pretraining
+    steps_an_epoch = 103_227_021 / (schedule.batches * schedule.batch_tokens)
+    assert schedule.epochs == np.ceil((schedule.warmup + schedule.decay) / steps_an_epoch)
+    assert schedule.model_copy(update={"epochs": 100}) == Backbone(name="b").pretraining
 
 
 def test_the_rate_warms_up_and_falls():

@@ -68,8 +68,9 @@ class AdaptedNetwork(StyleNetwork):
 class AdaptiveWords(nn.Module):
     """Adaptive input and softmax (Baevski and Auli 2019), with their weights tied."""
 
-    def __init__(self, words: int, width: int, hidden: int, cutoffs: tuple[int, int]) -> None:
+    def __init__(self, words: int, hidden: int, backbone: Backbone) -> None:
         super().__init__()
+        width, cutoffs = backbone.width, backbone.cutoffs
         self.in_features = hidden
         self.project = nn.Linear(hidden, width, bias=False) if hidden != width else nn.Identity()
         inside = [cutoff for cutoff in cutoffs if cutoff < words] or [words - 1]
@@ -77,6 +78,10 @@ class AdaptiveWords(nn.Module):
         self._bands: list[Any] = list(self.softmax.tail)
         for table in [self.softmax.head, *(band[1] for band in self._bands)]:
             nn.init.normal_(table.weight, std=table.in_features**-0.5)
+        # Hooks, since further layers would rename the stored weights.
+        self.dropout = nn.Dropout(backbone.dropout.softmax)
+        for layer in [self.softmax, *(band[1] for band in self._bands)]:
+            layer.register_forward_pre_hook(lambda _, given: (self.dropout(given[0]), *given[1:]))
 
     @property
     def weight(self) -> Tensor:
@@ -115,12 +120,17 @@ class PaperNetwork(StyleNetwork):
             n_head=backbone.heads,
             n_inner=backbone.ffn_width,
             activation_function="relu",
+            embd_pdrop=backbone.dropout.residual,
+            resid_pdrop=backbone.dropout.residual,
+            attn_pdrop=backbone.dropout.attention,
             bos_token_id=0,
             eos_token_id=0,
             tie_word_embeddings=False,
         )
         causal: Any = transformers.GPT2LMHeadModel(config)
-        causal.lm_head = AdaptiveWords(len(vocabulary), backbone.width, hidden, backbone.cutoffs)
+        for block in causal.transformer.h:
+            block.mlp.act = nn.Sequential(block.mlp.act, nn.Dropout(backbone.dropout.relu))
+        causal.lm_head = AdaptiveWords(len(vocabulary), hidden, backbone)
         causal.transformer.wte.requires_grad_(False)
         positions = causal.transformer.wpe.requires_grad_(False).weight.zero_()
         positions[:, : backbone.width] = _sinusoids(backbone.context, backbone.width)

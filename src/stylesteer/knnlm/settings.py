@@ -1,8 +1,9 @@
 """The `knn` section of config. Imports no torch."""
 
-from typing import Any, Literal, Self
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, model_serializer, model_validator
 
 from stylesteer.base.settings import CountOrAll, Name, Settings
 from stylesteer.steering.datastore.settings import Search, Weight
@@ -19,6 +20,16 @@ class Training(Settings):
     batches: PositiveInt = 1  # in a step, shared out between the devices
 
 
+Rate = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Dropout(Settings):
+    residual: Rate = 0.1  # on the embeddings, and on what each part of a block adds
+    attention: Rate = 0.1
+    relu: Rate = 0
+    softmax: Rate = 0  # on the adaptive softmax's input, and inside its rarer bands
+
+
 class Backbone(Settings):
     """With `model`, a pretrained one. Without, the paper's transformer, at the size given."""
 
@@ -33,6 +44,7 @@ class Backbone(Settings):
     ffn_width: PositiveInt = 4096
     cutoffs: tuple[PositiveInt, PositiveInt] = (20000, 60000)
     context: int = Field(default=512, ge=64)
+    dropout: Dropout = Dropout()
     pretraining: Training = Training(
         optimizer="nag", learning_rate=1, warmup=16_000, decay=270_000, patience=5, batches=24
     )
@@ -44,7 +56,17 @@ class Backbone(Settings):
             raise ValueError(f"heads ({self.heads}) must divide both width and style_width")
         if self.cutoffs[0] >= self.cutoffs[1]:
             raise ValueError("cutoffs must rise")
+        if self.model and self.dropout != Dropout():
+            raise ValueError("a pretrained model keeps its own dropout; remove that key")
         return self
+
+    @model_serializer(mode="wrap")
+    def _as_before_dropout(self, write: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        """The default is left out, so that earlier checkpoints and configs still match."""
+        written = write(self)
+        if self.dropout == Dropout():
+            written.pop("dropout", None)
+        return written
 
 
 ARCHITECTURES = ("baseline", "style")
