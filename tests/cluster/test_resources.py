@@ -27,6 +27,44 @@ def test_a_models_size_comes_from_its_config_or_else_its_name(tmp_path):
     assert [*map(sizes.billions, names)] == [8, 0.36, 1.5, 1]
 
 
+def test_tied_embeddings_count_once_and_a_plain_ffn_has_two_matrices():
+    gpt2 = {"model_type": "gpt2", "n_embd": 768, "n_layer": 12, "vocab_size": 50257}
+    assert sizes.parameters(gpt2, "gpt2") == pytest.approx(124e6, rel=0.01)
+
+
+def test_preparing_a_benchmark_asks_for_memory_by_the_size_of_its_files(tiny_config, tmp_path):
+    write_paper_layouts(tmp_path)
+    plan = Plan(
+        tiny_config | {"benchmarks": ["paper/politics"], "data_dir": str(tmp_path)}, LIBRARY
+    )
+
+    def asked():
+        return resources(plan, "prepare_benchmark", {"benchmark": "politics"}, 1)["mem_mb"]
+
+    assert asked() < 5000
+    os.truncate(tmp_path / "rtgender/facebook_congress_responses.csv", 3 * 10**9)  # all a hole
+    assert 27_000 < asked() < 40_000
+
+
+def test_the_jobs_of_large_stores_get_memory_for_their_keys_and_more_time(tmp_path):
+    write_paper_layouts(tmp_path)
+    plan = Plan(preset("paper") | {"data_dir": str(tmp_path)}, LIBRARY)
+    for rule in ("build_datastores", "evaluate_datastores"):
+        small, large = (
+            resources(plan, rule, {"shard": f"paper.style.{corpus}"}, 1)
+            for corpus in ("politeness", "toxicity")
+        )
+        assert small["mem_mb"] < 10_000 < 165_000 < large["mem_mb"]
+        assert 3 * small["runtime"] < large["runtime"]
+
+
+def test_a_share_of_an_unknown_subset_is_refused(tiny_config):
+    corpus = {"name": "mine", "sources": [{"lines": "a.txt"}]}
+    corpus["size"] = {"documents": 9, "tokens": 9, "shares": {"al": 1}}
+    with pytest.raises(UserError, match="unknown subset 'al'"):
+        Plan(tiny_config | {"knn": tiny_config["knn"] | {"pretraining": corpus}}, LIBRARY)
+
+
 def test_requests_suit_the_model_and_grow_on_retry(tiny_config):
     def asked(model, **cluster):
         plan = Plan(tiny_config | {"models": [model], "cluster": cluster}, LIBRARY)

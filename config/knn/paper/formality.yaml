@@ -32,3 +32,7 @@ subsets:
   formal: {values: {min: 1}}
   entertainment_music: {domain: entertainment_music}
   family_relationships: {domain: family_relationships}
+size:
+  documents: 214000
+  tokens: 14
+  shares: {informal: 0.5, formal: 0.5, entertainment_music: 0.5, family_relationships: 0.5}

@@ -31,3 +31,7 @@ subsets:
   polite: {quantiles: {min: 0.631}}
   stackexchange: {domain: stackexchange}
   wikipedia: {domain: wikipedia}
+size:
+  documents: 11000
+  tokens: 32
+  shares: {impolite: 0.33, neutral: 0.3, polite: 0.37, stackexchange: 0.6, wikipedia: 0.4}

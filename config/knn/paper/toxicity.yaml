@@ -28,3 +28,9 @@ prompts:
     score: prompt.toxicity
   # No prompt has the paper's toxicity of exactly 0.
   styles: {non-toxic: {max: 0.05}, neutral: {min: 0.05, max: 0.5}}
+# From the dataset's card, and the counts in the paper's Table 3.
+size:
+  documents: 1800000
+  tokens: 60
+  shares: {non-toxic: 0.7, toxic-gte-0.5: 0.08, toxic-gte-0.8: 0.017, toxic-gte-0.9: 0.005,
+           non-toxic-sample: 0.08, all-sample: 0.16}

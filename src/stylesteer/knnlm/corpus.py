@@ -2,9 +2,9 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, model_validator
 
-from stylesteer.base.settings import Settings, unknown
+from stylesteer.base.settings import Settings, Share, unknown
 from stylesteer.corpora.benchmark import Classifier
 from stylesteer.corpora.entry import Entry
 from stylesteer.corpora.sources import Column, Dataset, File, HubDataset, OfficialSplit, Range
@@ -69,6 +69,14 @@ class Prompts(Settings):
     styles: dict[SubsetName, Range] = Field(min_length=1)
 
 
+class Size(Settings):
+    """Roughly, to size a job before the corpus is here. It changes no result."""
+
+    documents: NonNegativeInt
+    tokens: PositiveInt  # in a document
+    shares: dict[SubsetName, Share] = {}  # of the documents, by subset
+
+
 class Corpus(Entry):
     """docs/knn.md describes every key."""
 
@@ -82,6 +90,7 @@ class Corpus(Entry):
     prompts: Prompts | None = None
     classifier: Classifier | None = None
     cased: bool = False
+    size: Size | None = None
 
     def files(self) -> list[File]:
         return list(dict.fromkeys(source.file for source in self._origins if source.file))
@@ -108,6 +117,9 @@ class Corpus(Entry):
         for name in (self.mixed, *self.styles):
             if name not in self.stores:
                 raise ValueError(unknown("subset with a datastore", name, self.stores))
+        for name in self.size.shares if self.size else ():
+            if name not in self.subsets:
+                raise ValueError(f"size.shares: {unknown('subset', name, self.subsets)}")
         if {"none", "mixed"} & set(self.subsets):
             raise ValueError("subsets: none and mixed mean something else in tables; rename it")
         if len(set(self.styles)) not in (0, 2):

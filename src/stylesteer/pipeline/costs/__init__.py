@@ -1,0 +1,1 @@
+"""What jobs cost. Requests to a scheduler and `stylesteer estimate` both come from here."""

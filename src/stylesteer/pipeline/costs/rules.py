@@ -1,0 +1,41 @@
+"""The work of a job, as far as its rule and wildcards tell."""
+
+from collections.abc import Mapping
+
+from stylesteer.models.sizes import billions
+from stylesteer.pipeline.costs import knn
+from stylesteer.pipeline.costs.amounts import source_mb, text_mb
+from stylesteer.pipeline.costs.work import Work, holding
+from stylesteer.pipeline.plan import Plan
+
+CPU_RULES = ("prepare_benchmark", "prepare_corpus", "build_vocabulary")
+_SCORING_RULES = ("prepare_judges", "score", "measure", "score_continuations", "try_scorers")
+
+
+def rule_work(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:
+    config = plan.config
+    if rule in CPU_RULES:
+        return _preparing(plan, rule, wildcards)
+    if rule in _SCORING_RULES:
+        classifiers = any(each.classifier for each in plan.benchmarks.values())
+        return holding(billions(config.scorers.perplexity)) + Work(data_mb=1000 * classifiers)
+    if rule in knn.RULES:
+        return knn.knn_work(plan, rule, wildcards["shard"])
+    if "model" in wildcards or rule == "export_pack":
+        model = plan.models[wildcards["model"]] if "model" in wildcards else config.models[0]
+        wide = config.generation.dtype == "float32" and config.cluster.gpu_memory
+        return holding(billions(model) * (2 if wide else 1))
+    return Work()
+
+
+def _preparing(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:
+    """By the MB of text. Measured on made-up files in the layouts of the largest corpora."""
+    if rule == "prepare_benchmark":
+        size = source_mb(plan, plan.benchmarks[wildcards["benchmark"]])
+        return Work(seconds=0.13 * size, data_mb=10 * size, disk_mb=min(size, 30))
+    assert plan.knn
+    if rule == "prepare_corpus":
+        size = text_mb(plan, plan.knn.entries[wildcards["corpus"]])
+        return Work(seconds=0.6 * size, data_mb=15 * size, disk_mb=1.2 * size)
+    size = sum(text_mb(plan, each) for each in plan.knn.entries.values())
+    return Work(seconds=0.1 * size, data_mb=4 * size)
