@@ -9,6 +9,7 @@ from stylesteer.base.errors import UserError, explain
 from stylesteer.base.plugins import plugin_errors
 from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
+from stylesteer.cli.estimate import estimate
 from stylesteer.cli.learn import learn
 from stylesteer.cli.rewrite import rewrite
 from stylesteer.cli.run import run
@@ -26,6 +27,7 @@ app.command()(score)
 app.command("continue")(continue_)
 app.command()(datastore)
 app.command(context_settings={"ignore_unknown_options": True})(run)
+app.command(context_settings={"ignore_unknown_options": True})(estimate)
 
 
 @app.callback()

@@ -12,23 +12,24 @@ from stylesteer.cli.options import Plugins
 
 _PACKAGE = Path(__file__).parent.parent
 _NAMES_A_FILE = ("--configfile", "--configfiles", "--profile")
+SnakemakeArguments = Annotated[list[str] | None, typer.Argument(metavar="[SNAKEMAKE ARGUMENTS]")]
 
 
-def run(
-    arguments: Annotated[list[str] | None, typer.Argument(metavar="[SNAKEMAKE ARGUMENTS]")] = None,
-    plugins: Plugins = None,
-) -> None:
+def run(arguments: SnakemakeArguments = None, plugins: Plugins = None) -> None:
     """Run the workflow, and write results/ in this folder.
 
     The presets config/open.yaml and config/paper.yaml and the profile slurm need not be here.
     For example: stylesteer run table2 --cores all --configfile config/open.yaml
     """
-    root = workflow_root()
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(root / "Snakefile")]
-    arguments = located(arguments or [], root)
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(workflow_root() / "Snakefile")]
+    os.execv(sys.executable, [*command, *for_snakemake(arguments, plugins)])
+
+
+def for_snakemake(arguments: list[str] | None, plugins: list[Path] | None) -> list[str]:
+    arguments = located(arguments or [], workflow_root())
     if plugins:
-        arguments = with_config(arguments, f"plugins={json.dumps([*map(str, plugins)])}")
-    os.execv(sys.executable, [*command, *arguments])
+        return with_config(arguments, f"plugins={json.dumps([*map(str, plugins)])}")
+    return arguments
 
 
 def with_config(arguments: list[str], setting: str) -> list[str]:

@@ -1,0 +1,44 @@
+"""`stylesteer estimate`."""
+
+import math
+from typing import Annotated
+
+import typer
+
+from stylesteer.base.errors import UserError
+from stylesteer.cli.options import Plugins
+from stylesteer.cli.run import SnakemakeArguments, for_snakemake, workflow_root
+
+
+def estimate(
+    arguments: SnakemakeArguments = None,
+    gflops: Annotated[float | None, typer.Option(help="One core's matmul rate.")] = None,
+    tflops: Annotated[float | None, typer.Option(help="One GPU's matmul rate.")] = None,
+    measure: Annotated[
+        bool, typer.Option("--measure", help="Measure this machine's rates.")
+    ] = False,
+    plugins: Plugins = None,
+) -> None:
+    """Say what `run` would cost with the same arguments: jobs, hours, memory and disk.
+
+    For example: stylesteer estimate table2 --configfile config/paper.yaml --profile slurm
+    """
+    from stylesteer.pipeline.costs import measuring
+    from stylesteer.pipeline.costs.dag import read_dag
+    from stylesteer.pipeline.costs.estimate import screen
+    from stylesteer.pipeline.costs.work import Rates
+    from stylesteer.pipeline.gpus import visible_gpus
+
+    for option, rate in {"--gflops": gflops, "--tflops": tflops}.items():
+        if rate is not None and not 0 < rate < math.inf:
+            raise UserError(f"{option} {rate:g}: give a rate above 0.")
+    dag = read_dag(workflow_root() / "Snakefile", for_snakemake(arguments, plugins))
+    gpus = len(visible_gpus()) if dag.cores else dag.plan.config.cluster.gpus_per_node
+    of_core = "as you stated" if gflops else "stated for an AMD EPYC (see --measure)"
+    of_gpu = "as you stated" if tflops else "stated for an A100"
+    if measure and not gflops:
+        gflops, of_core = measuring.measured_gflops(), "measured here"
+    if measure and not tflops and visible_gpus():
+        tflops, of_gpu = measuring.measured_tflops(), "measured here"
+    rates = Rates(gflops or Rates.gflops, tflops or Rates.tflops)
+    print("\n".join(screen(dag, rates, gpus, (of_core, of_gpu))))

@@ -1,0 +1,183 @@
+"""The work of a job, with what its call adds: how many sentences, and by which methods."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from stylesteer.corpora.sources import Dataset
+from stylesteer.models.sizes import billions, is_here, width_of
+from stylesteer.pipeline.costs.amounts import SENTENCE_TOKENS, sentences, text_mb
+from stylesteer.pipeline.costs.dag import Job
+from stylesteer.pipeline.costs.knn import COMBINATIONS
+from stylesteer.pipeline.costs.rules import rule_work
+from stylesteer.pipeline.costs.stores import building, searching
+from stylesteer.pipeline.costs.work import Work, reading
+from stylesteer.pipeline.plan import Plan
+from stylesteer.steering.datastore.settings import Search
+
+_INSTRUCTION_TOKENS, _FRAME_TOKENS = 60, 10  # before a sentence, and after it
+# The most tokens of an answer. Other prompts than our own may run to the authors' limit.
+_CAP, _OTHER_CAP = 2 * SENTENCE_TOKENS + 16, 256
+# How many reach it in `open`: with layer contrast and no final norm, and otherwise.
+_RUN_ON, _USUAL_RUN_ON = 0.47, 0.02
+_EXAMPLES, _CONTRASTED_LAYERS, _WORDS = 4, 4, 50_000
+_ENCODER, _CLASSIFIER = 0.05, 0.3  # billions of parameters, where no config tells
+_RECORD_MB = 0.001
+# Of each style: to tune a store or calibrate perplexity, and to test a judge.
+_HELD_OUT, _JUDGED = 200, 1000
+
+
+def job_work(plan: Plan, job: Job) -> Work:
+    """A rule that is not known here costs its start-up, and the loading of any model."""
+    if job.rule == "fetch_model":
+        return _fetching(plan, plan.models[job.wildcards["model"]])
+    if job.rule == "fetch_corpus":
+        return _downloading(plan, job.wildcards["file"])
+    if job.local or job.arguments is None:
+        return Work()
+    work, spec = rule_work(plan, job.rule, job.wildcards), _spec(job)
+    if "methods" in spec:
+        return work + _generating(plan, spec)
+    if "name" in job.arguments and "styles" in spec:
+        return work + _fitting(plan, job, spec)
+    if job.rule in ("score", "measure"):
+        return sum((_scoring(plan, job.rule, each) for each in _specs_behind(job)), work)
+    if job.rule == "prepare_judges":
+        return sum((_judging(plan, name) for name in job.arguments["judges"]), work)
+    if job.rule == "score_continuations" and (knn := plan.knn):
+        settings, networks = (
+            knn.settings.continuations,
+            sum(map(len, map(knn.variants, knn.shards()))),
+        )
+        tokens = networks * COMBINATIONS * 2 * settings.prompts * settings.new_tokens
+        return work + reading(billions(plan.config.scorers.perplexity), 1.5 * tokens)
+    return work
+
+
+def _fetching(plan: Plan, name: str) -> Work:
+    if is_here(name):
+        return Work()
+    if name in plan.config.models:
+        return Work(disk_mb=2000 * billions(name))
+    # Small models are published in 32 bits.
+    known = [plan.config.scorers.perplexity, *(plan.knn.bases if plan.knn else [])]
+    return Work(disk_mb=4000 * (billions(name) if name in known else (_ENCODER + _CLASSIFIER) / 2))
+
+
+def _downloading(plan: Plan, file: str) -> Work:
+    source = plan.downloads[file]
+    for corpus in plan.knn.entries.values() if plan.knn and isinstance(source, Dataset) else ():
+        if source in corpus.datasets():
+            # Our copy, and the two in the cache of `datasets`.
+            return Work(disk_mb=2.5 * text_mb(plan, corpus) / len(corpus.datasets()))
+    return Work(disk_mb=5)
+
+
+def _generating(plan: Plan, spec: Mapping[str, Any]) -> Work:
+    size, width = billions(spec["model"]), width_of(spec["model"])
+    inputs = sum(count for _, count in _inputs(plan, spec))
+    work = Work(steps=_CAP)  # The longest outputs end alone.
+    for attempts in map(_attempts, spec["methods"].values()):
+        # Candidates that differ only in their decoding read their prompt once.
+        for attempt in {str({**each, "decoding": ""}): each for each in attempts}.values():
+            own = SENTENCE_TOKENS + _FRAME_TOKENS
+            if attempt.get("examples"):  # They come first, so the instruction is not shared.
+                own += _INSTRUCTION_TOKENS + _EXAMPLES * SENTENCE_TOKENS
+            work += reading(size, inputs * own + len(spec["directions"]) * _INSTRUCTION_TOKENS)
+        for attempt in attempts:
+            new = _new_tokens(attempt)
+            work += reading(_billions_a_step(attempt["decoding"], size, width), inputs * new)
+            for name, count in _inputs(plan, spec) if "retrieval" in attempt else ():
+                keys = sentences(plan, name, "train", plan.config.sentences.datastore)
+                work += searching(count * new, keys * SENTENCE_TOKENS, width, _search(plan))
+        work += Work(disk_mb=len(attempts) * inputs * _RECORD_MB)
+    return work
+
+
+def _new_tokens(attempt: Mapping[str, Any]) -> float:
+    rule = attempt["decoding"]
+    cap = _CAP if attempt.get("prompt", "quoted") == "quoted" else _OTHER_CAP
+    share = _RUN_ON if rule["name"] == "dola" and not rule["final_norm"] else _USUAL_RUN_ON
+    return share * cap + (1 - share) * SENTENCE_TOKENS
+
+
+def _billions_a_step(rule: Mapping[str, Any], size: float, width: float) -> float:
+    """The parameters that one new token passes."""
+    if rule["name"] == "dola":
+        return size + _CONTRASTED_LAYERS * _WORDS * width / 1e9
+    if rule["name"] == "contrastive-search":
+        return size * (1 + rule["k"])
+    return size * (2 if rule["name"] == "model-contrast" else 1)
+
+
+def _fitting(plan: Plan, job: Job, spec: Mapping[str, Any]) -> Work:
+    model, work = plan.models[job.wildcards["model"]], Work()
+    size, width, [count] = billions(model), width_of(model), spec["sentences"].values()
+    for name, styles in spec["styles"].items():
+        for _ in styles:
+            tokens = SENTENCE_TOKENS * (texts := sentences(plan, name, "train", count))
+            work += reading(size, tokens)
+            if job.rule == "build_style_stores":
+                queries = SENTENCE_TOKENS * min(
+                    _HELD_OUT, sentences(plan, name, "validation"), texts
+                )
+                work += building(tokens, width, _search(plan)) + reading(size, queries)
+                work += searching(queries, tokens, width, _search(plan))
+            else:
+                # A few numbers for each neuron, and a neuron has about 4.5 rows of parameters.
+                work += Work(disk_mb=24 * size * 1000 / (4.5 * width))
+    return work
+
+
+def _scoring(plan: Plan, rule: str, spec: Mapping[str, Any]) -> Work:
+    work = Work()
+    for name, inputs in _inputs(plan, spec):
+        outputs = inputs * len(spec["methods"])
+        # The encoder reads the input too.
+        size = 2 * _ENCODER
+        if rule == "score":
+            size += billions(plan.config.scorers.perplexity) + _classifier(plan, name)
+        work += reading(size, outputs * SENTENCE_TOKENS) + Work(disk_mb=outputs * _RECORD_MB)
+    return work
+
+
+def _judging(plan: Plan, name: str) -> Work:
+    tokens = 2 * SENTENCE_TOKENS
+    perplexity = billions(plan.config.scorers.perplexity)
+    return reading(perplexity, tokens * sentences(plan, name, "train", _HELD_OUT)) + reading(
+        _classifier(plan, name), tokens * sentences(plan, name, "train", _JUDGED)
+    )
+
+
+def _classifier(plan: Plan, benchmark: str) -> float:
+    return _CLASSIFIER if plan.benchmarks[benchmark].classifier else 0
+
+
+def _search(plan: Plan) -> Search:
+    return plan.config.knn.search if plan.config.knn else Search()
+
+
+def _inputs(plan: Plan, spec: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
+    """The benchmark of each direction, and how many sentences a method rewrites there."""
+    repeats = len(spec.get("seeds") or [0])
+    for name, _, _ in spec["directions"]:
+        yield name, repeats * sentences(plan, name, spec["split"], spec["sentences"])
+
+
+def _attempts(method: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    if choice := method.get("choose"):
+        return [attempt for each in choice["rounds"] for attempt in each][: choice.get("n")]
+    return [method]
+
+
+def _spec(job: Job) -> Mapping[str, Any]:
+    spec = (job.arguments or {}).get("spec")
+    return spec if isinstance(spec, Mapping) else {}
+
+
+def _specs_behind(job: Job) -> Iterator[Mapping[str, Any]]:
+    """Of the jobs whose outputs it scores."""
+    for other in job.needs:
+        if "methods" in (spec := _spec(other)):
+            yield spec
+        elif other.rule == "score":
+            yield from _specs_behind(other)
