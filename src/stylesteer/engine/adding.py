@@ -19,7 +19,7 @@ class VectorTable:
         self._model = model
         self._numbers: dict[SteeringVector | None, int] = {None: 0}
         self._modules: list[list[nn.Module]] = [[]]  # by number
-        self._tables: dict[nn.Module, Tensor] = {}  # [numbers, width]
+        self._tables: dict[nn.Module, Tensor] = {}  # [numbers, width], moved to where they are used
 
     def number(self, vector: SteeringVector | None) -> int:
         if vector and vector not in self._numbers:
@@ -28,8 +28,7 @@ class VectorTable:
             rows = {m: row for m, row in zip(modules, vector.values, strict=True) if row.any()}
             for module in rows.keys() - self._tables.keys():
                 shape = len(self._modules), vector.values.shape[1]
-                device = next(module.parameters()).device
-                self._tables[module] = torch.zeros(shape, dtype=self._model.dtype, device=device)
+                self._tables[module] = torch.zeros(shape, dtype=self._model.dtype)
             for module, table in self._tables.items():
                 row = rows.get(module, np.zeros(table.shape[1]))
                 self._tables[module] = torch.cat([table, torch.from_numpy(row).to(table)[None]])
@@ -42,7 +41,7 @@ class VectorTable:
         rows = DeviceArray(numbers)
 
         def add(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            table = self._tables[module]
+            table = self._tables[module] = self._tables[module].to(inputs[0].device)
             inputs[0].add_(table.index_select(0, rows.on(table.device)))
 
         with ExitStack() as hooks:

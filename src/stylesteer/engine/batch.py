@@ -39,9 +39,8 @@ class Batch:
         self._masks = MaskTable(model, prefix_slots)
         self._vectors = VectorTable(model)
         self._prefixes: list[Prefix | None] = [None] * prefix_slots
-        self._prefix_states = [
-            model.head.weight.new_zeros(0, model.head.in_features)
-        ] * prefix_slots
+        empty = torch.zeros(0, model.head.in_features).to(model.head.weight.device, model.dtype)
+        self._prefix_states = [empty] * prefix_slots
         self._prefix_lengths = np.zeros(prefix_slots, np.int64)
         self._prefix_of = np.zeros(0, np.int64)  # by row
         self._lengths = np.zeros(0, np.int64)  # by row: tokens after the prefix

@@ -36,8 +36,8 @@ class MaskTable:
         for layer in np.flatnonzero(self._touched[slot]).tolist():
             assert mask
             if layer not in self._keep:
-                weight = self._model.ffn_outputs[layer].get_parameter("weight")
-                self._keep[layer] = weight.new_ones(self._slots, shape.ffn_width)
+                size, device = (self._slots, shape.ffn_width), self._model.devices[layer]
+                self._keep[layer] = torch.ones(size, dtype=self._model.dtype, device=device)
             self._keep[layer][slot] = torch.from_numpy(~mask.neurons[layer])
 
     @contextmanager
@@ -47,7 +47,7 @@ class MaskTable:
         rows = DeviceArray(used if len(used) == 1 else slots)
 
         def zero(keep: Tensor, module: nn.Module, inputs: tuple[Tensor]) -> None:
-            inputs[0].mul_(keep.index_select(0, rows.on(keep.device)))
+            inputs[0].mul_(keep.index_select(0, rows.on(keep.device)).to(inputs[0].device))
 
         with ExitStack() as hooks:
             for layer in np.flatnonzero(self._touched[used].any(0)).tolist():

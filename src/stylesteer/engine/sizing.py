@@ -65,7 +65,7 @@ def cache_tokens(model: LanguageModel) -> int:
     heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
     size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
     layer_bytes = 2 * heads * size * model.dtype.itemsize
-    layers = Counter(next(block.parameters()).device for block in model.blocks)
+    layers = Counter(model.devices)
     return min(_room(device) // (count * layer_bytes) for device, count in layers.items())
 
 

@@ -45,6 +45,11 @@ class LanguageModel:
         return self.network.get_input_embeddings().weight.device
 
     @property
+    def devices(self) -> list[torch.device]:
+        """Of each block. A hook on the first block of a device gets its input before it moves."""
+        return [next(block.parameters()).device for block in self.blocks]
+
+    @property
     def dtype(self) -> torch.dtype:
         return self.head.weight.dtype
 
@@ -74,6 +79,10 @@ class LanguageModel:
             value = getattr(source, "eos_token_id", None)
             ids.update([value] if isinstance(value, int) else value or [])
         return frozenset(ids)
+
+    def normed(self, hidden: Tensor) -> Tensor:
+        """Through the final norm and back, since a tied head is not on the norm's device."""
+        return self.norm(hidden).to(hidden.device)
 
     def cap(self, logits: Tensor) -> Tensor:
         """Gemma 2 squashes its logits outside the head."""

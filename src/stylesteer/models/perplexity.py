@@ -22,10 +22,11 @@ def perplexities(model: LanguageModel, texts: Sequence[str]) -> Floats:
         # Padding is on the right, where causal attention never looks.
         ids = pad_sequence(rows, batch_first=True, padding_value=-1).to(model.device)
         hidden = model.decoder(input_ids=ids.clamp_min(0), use_cache=False).last_hidden_state
-        real = ids[:, 1:].to(hidden.device) >= 0
+        hidden, targets = (each.to(model.head.weight.device) for each in (hidden, ids[:, 1:]))
+        real = targets >= 0
         logits = model.cap(model.head(hidden[:, :-1][real]).float())
         losses = logits.new_zeros(real.shape)
-        losses[real] = cross_entropy(logits, ids[:, 1:].to(logits.device)[real], reduction="none")
+        losses[real] = cross_entropy(logits, targets[real], reduction="none")
         checked(losses.cpu().numpy(), model.name)
         return (losses.sum(1) / real.sum(1)).exp()
 

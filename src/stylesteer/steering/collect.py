@@ -86,9 +86,10 @@ class _Totals:
     def __init__(self, model: LanguageModel, kept: int) -> None:
         self.model, self.kept, self.tokens = model, kept, 0
         width = model.shape.ffn_width
-        devices = [next(block.parameters()).device for block in model.blocks]
+        self.sentence_means = [torch.zeros(kept, width, device=each) for each in model.devices]
+        # MPS has no float64.
+        devices = ["cpu" if each.type == "mps" else each for each in model.devices]
         self.sums = [torch.zeros(2, width, dtype=torch.float64, device=each) for each in devices]
-        self.sentence_means = [torch.zeros(kept, width, device=each) for each in devices]
         self.moments = {
             module: torch.zeros(2, size, dtype=torch.float64, device=device)
             for modules, size in [
@@ -116,13 +117,14 @@ class _Totals:
         def add(layer: int, module: nn.Module, inputs: object, output: Tensor) -> None:
             values, on_device = output[0].float(), weights.to(output.device)
             sums = on_device @ values
-            self.sums[layer][0] += sums[0]
-            self.sums[layer][1] += on_device[0] @ values.sign().clamp_min_(0)
+            active = on_device[0] @ values.sign().clamp_min_(0)
+            self.sums[layer] += torch.stack([sums[0], active]).to(self.sums[layer].device)
             self.sentence_means[layer][rows] = sums[1:]
 
         def add_moments(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
             values, on_device = inputs[0][0].float(), weights[0].to(inputs[0].device)
-            self.moments[module] += torch.stack([on_device @ values, on_device @ values.square()])
+            moments = torch.stack([on_device @ values, on_device @ values.square()])
+            self.moments[module] += moments.to(self.moments[module].device)
 
         with ExitStack() as hooks:
             for module in self.moments:

@@ -51,7 +51,7 @@ class LayerContrast(DecodingRule):
         import torch
 
         model = step.model
-        early = model.norm(step.tapped) if self.final_norm else step.tapped
+        early = model.normed(step.tapped) if self.final_norm else step.tapped
         logits = step.head(torch.cat([step.final[:, None], early], 1))  # [rows, 1 + layers, V]
         scores = []
         # On a CPU, a row at a time keeps these vocabulary-wide passes inside its cache.
