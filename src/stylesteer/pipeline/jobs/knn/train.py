@@ -25,6 +25,7 @@ from stylesteer.corpora.stored import Splits
 from stylesteer.knnlm.settings import Variant
 from stylesteer.knnlm.trained import TrainedNetwork, weights_file
 from stylesteer.knnlm.training import Trainer, accelerator
+from stylesteer.pipeline import children
 from stylesteer.pipeline.jobs.knn.spec import VariantsSpec
 from stylesteer.pipeline.jobs.knn.variants import Variants
 
@@ -65,7 +66,7 @@ def write_models(
         write_text(place / "job.json", job.model_dump_json())
         launcher = [sys.executable, "-m", "torch.distributed.run", "--standalone"]
         command = [*launcher, f"--nproc-per-node={processes}", "-m", __name__, str(place)]
-        if subprocess.run(command, check=False).returncode:
+        if subprocess.run(command, env=children.environment(), check=False).returncode:
             raise UserError("Training on several devices failed; its message is above.")
     with replacing(out) as folder:
         folder.mkdir()
