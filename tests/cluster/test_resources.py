@@ -109,6 +109,7 @@ def holder(tmp_path):
     (tmp_path / "nvidia-smi").chmod(0o755)
     env = {key: value for key, value in os.environ.items() if not key.startswith(("CUDA", "SLURM"))}
     env |= {"PATH": f"{tmp_path}:{env['PATH']}", "TMPDIR": str(tmp_path)}
+    env["STYLESTEER_ALLOW_CPU"] = "1"
     started = []
 
     def holder(gpus, vram_mb=1000, **more):

@@ -27,8 +27,8 @@ def visible_gpus() -> list[str]:
 
 
 @contextmanager
-def claimed(count: int, vram_mb: int) -> Iterator[None]:
-    """Wait for `count` free GPUs, or as many as hold `vram_mb`, and hide the others."""
+def claimed(count: int, vram_mb: int) -> Iterator[list[str]]:
+    """Yield `count` free GPUs, or as many as hold `vram_mb`, and hide the others."""
     visible = visible_gpus()
     if visible and count and (sizes := _memory().values()):
         count = max(count, math.ceil(vram_mb / min(sizes)))
@@ -45,7 +45,7 @@ def claimed(count: int, vram_mb: int) -> Iterator[None]:
         if visible:
             os.environ[_VISIBLE] = ",".join(mine)
             log.info("GPUs: %s.", ", ".join(mine) or "none")
-        yield
+        yield mine
 
 
 def _take(visible: list[str], count: int, held: ExitStack) -> list[str]:
@@ -64,15 +64,21 @@ def _take(visible: list[str], count: int, held: ExitStack) -> list[str]:
 @cache
 def _memory() -> dict[str, int]:
     """Room for a model in MB, by UUID: CUDA and nvidia-smi may number the same GPUs differently."""
-    command = [
-        "nvidia-smi",
-        "--query-gpu=uuid,memory.total,compute_cap",
-        "--format=csv,noheader,nounits",
+    # An old driver does not know compute_cap, and its GPUs must not pass for none.
+    rows = _query("uuid,memory.total,compute_cap") or [
+        [*row, "0"] for row in _query("uuid,memory.total")
     ]
     try:
-        listed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
-        rows = (line.split(", ") for line in listed.stdout.splitlines())
         # Before capability 8 there is no bfloat16, and a model takes twice the room.
         return {uuid: int(size) // (1 if float(level) >= 8 else 2) for uuid, size, level in rows}
-    except (OSError, ValueError, subprocess.SubprocessError):
+    except ValueError:
         return {}
+
+
+def _query(fields: str) -> list[list[str]]:
+    command = ["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader,nounits"]
+    try:
+        listed = subprocess.run(command, capture_output=True, text=True, check=True, timeout=60)
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return []
+    return [line.split(", ") for line in listed.stdout.splitlines()]

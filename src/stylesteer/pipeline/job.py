@@ -16,6 +16,7 @@ from typing import Any, BinaryIO, Protocol, TextIO
 from stylesteer.base.errors import UserError, explain
 from stylesteer.base.plugins import load_plugins, plugin_errors
 from stylesteer.pipeline.call import bound
+from stylesteer.pipeline.gpu_check import check_gpus
 from stylesteer.pipeline.gpus import claimed
 
 _THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
@@ -87,7 +88,9 @@ def job(rule: Rule) -> Iterator[Callable[[], None]]:
         logger.propagate = False
         try:
             gpus = claimed(rule.resources.get("gpu", 0), rule.resources.get("vram_mb", 0))
-            with gpus, plugin_errors():
+            with gpus as given, plugin_errors():
+                if given:
+                    check_gpus()
                 yield started
             logger.info("Done in %.2f s, after start-up.", time.monotonic() - start)
         except (UserError, OSError) as error:
