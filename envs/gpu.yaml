@@ -16,7 +16,9 @@ dependencies:
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2
+      - peft==0.22.0
       - pooch==1.9.0
+      - protobuf==7.37.1
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5
@@ -26,6 +28,7 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - sentence-transformers==6.3.0
+      - sentencepiece==0.2.3
       - spacy==3.8.21
       - tenacity==9.2.1
       - torch==2.13.0

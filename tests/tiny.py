@@ -1,5 +1,6 @@
 """Tiny random models of every family, built with no network."""
 
+from copy import deepcopy
 from functools import cache
 
 import numpy as np
@@ -9,6 +10,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 
 from stylesteer.corpora.files import SAMPLE_DIR
 from stylesteer.engine.interventions import Mask
+from stylesteer.models.families import FAMILIES
 from stylesteer.models.language_model import LanguageModel
 
 LAYERS, FFN_WIDTH, VOCABULARY = 4, 48, 400
@@ -33,10 +35,31 @@ _SIZES = {
 }
 _GROUPED = {**_SIZES, "num_key_value_heads": 2}
 _GEMMA = {**_GROUPED, "head_dim": 16, "sliding_window": 5, "query_pre_attn_scalar": 16}
-_GEMMA3 = {**_GEMMA, "layer_types": ["sliding_attention", "full_attention"] * 2}
+_ALTERNATING = {"sliding_window": 5, "layer_types": ["sliding_attention", "full_attention"] * 2}
+_GEMMA3 = {**_GEMMA, **_ALTERNATING}
+# Its queries grow with their position, here from the fourth on.
+_YARN = {"rope_type": "yarn", "rope_theta": 1e4, "factor": 128.0, "llama_4_scaling_beta": 0.5}
+_MINISTRAL3 = {
+    **_GROUPED,
+    "head_dim": 8,
+    "rope_parameters": {**_YARN, "original_max_position_embeddings": 4},
+}
 CONFIGS = {
     "llama": _GROUPED,
     "mistral": {**_GROUPED, "sliding_window": 6},
+    "ministral": {**_GROUPED, **_ALTERNATING, "head_dim": 8},
+    "ministral3": _MINISTRAL3,
+    "mistral3": {**_MINISTRAL3, "model_type": "ministral3"},
+    "smollm3": {**_GROUPED, "no_rope_layer_interval": 2, "tie_word_embeddings": False},
+    "granite": {
+        **_GROUPED,
+        "logits_scaling": 4.0,
+        "embedding_multiplier": 3.0,
+        "residual_multiplier": 0.5,
+        "attention_multiplier": 0.2,
+    },
+    "olmo2": _GROUPED,
+    "olmo3": {**_GROUPED, **_ALTERNATING},
     "qwen2": {**_GROUPED, "use_sliding_window": True, "sliding_window": 6, "max_window_layers": 2},
     "qwen3": {**_GROUPED, "head_dim": 16},
     "gemma2": {**_GEMMA, "attn_logit_softcapping": 2.0, "final_logit_softcapping": 8.0},
@@ -88,17 +111,19 @@ def tokenizer(chat=False):
 
 
 def model(family="llama", chat=False, seed=0):
-    settings = _COMMON | CONFIGS[family]
+    settings = deepcopy(_COMMON | CONFIGS[family])
     if family.startswith("gemma"):
         # Tied and scaled embeddings would make a random model echo its last token for ever.
         settings["tie_word_embeddings"] = False
-    if family == "gemma3":
+    if family in ("gemma3", "mistral3"):
         vision = {**_SIZES, "num_hidden_layers": 1, "image_size": 8, "patch_size": 4}
         settings = {"text_config": settings, "vision_config": vision, "mm_tokens_per_image": 4}
         settings["tie_word_embeddings"] = False
     torch.manual_seed(seed)
     config = transformers.AutoConfig.for_model(family, **settings)
-    network = transformers.AutoModelForCausalLM.from_config(config, attn_implementation="eager")
+    network = getattr(transformers, FAMILIES[family].loader).from_config(
+        config, attn_implementation="eager"
+    )
     return LanguageModel(network.eval(), tokenizer(chat), f"tiny {family}")
 
 

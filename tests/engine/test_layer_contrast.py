@@ -23,7 +23,9 @@ def by_the_book(rule):
         p = result.logits[0, -1].double().softmax(-1)
         early = [result.hidden_states[layer][0, -1] for layer in rule.layers]
         logits = [
-            model.cap(model.head(model.norm(each))) if rule.final_norm else model.head(each)
+            model.cap(model.head(model.norm(each)))
+            if rule.final_norm
+            else model.head(each) / getattr(model.config, "logits_scaling", 1)
             for each in early
         ]
         distance = jensenshannon if rule.true_jsd else reversed_jsd

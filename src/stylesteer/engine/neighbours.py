@@ -17,6 +17,13 @@ def key_module(model: LanguageModel) -> nn.Module:
     return model.blocks[-1].get_submodule("mlp")
 
 
+def keys_of(model: LanguageModel, tapped: Tensor) -> Tensor:
+    """OLMo has no norm before its FFN, and distances would follow the size of its raw stream."""
+    if model.family.norm_before_ffn:
+        return tapped
+    return nn.functional.rms_norm(tapped.float(), tapped.shape[-1:], eps=1e-6)
+
+
 class _MixedStep(Step):
     def logits(self) -> Tensor:
         logits, places = super().logits(), defaultdict(list)
@@ -24,7 +31,7 @@ class _MixedStep(Step):
             if row.request.retrieval:
                 places[row.request.retrieval].append(place)
         for retrieval, rows in places.items():
-            logits[rows] = retrieval.mix(logits[rows], self.tapped[rows, -1])
+            logits[rows] = retrieval.mix(logits[rows], keys_of(self.model, self.tapped[rows, -1]))
         return logits
 
 

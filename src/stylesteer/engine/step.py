@@ -43,7 +43,7 @@ class Step:
     finite: Tensor | bool = True
 
     def head(self, hidden: Tensor) -> Tensor:
-        """[rows, ..., hidden size] -> [rows, ..., vocabulary], in float32 and not capped."""
+        """[rows, ..., hidden size] -> [rows, ..., vocabulary], in float32, before `model.cap`."""
         head = self.model.head
         logits = (linear(head, hidden) if is_plain_linear(head) else head(hidden)).float()
         self.finite = self.finite & logits.sum().isfinite()

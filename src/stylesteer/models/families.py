@@ -15,12 +15,22 @@ class Family:
     activation: str = "mlp.act_fn"
     ffn_output: str = "mlp.down_proj"
     norm: str = "norm"
+    norm_before_ffn: bool = True
+    loader: str = "AutoModelForCausalLM"  # the class of transformers that opens its checkpoints
 
 
 _LLAMA = Family()
+_OLMO = Family(norm_before_ffn=False)
 FAMILIES = {
     "llama": _LLAMA,
     "mistral": _LLAMA,
+    "ministral": _LLAMA,
+    "ministral3": _LLAMA,
+    "mistral3": replace(_LLAMA, loader="AutoModelForImageTextToText"),  # Ministral 3, as published
+    "smollm3": _LLAMA,
+    "granite": _LLAMA,
+    "olmo2": _OLMO,
+    "olmo3": _OLMO,
     "qwen2": _LLAMA,
     "qwen3": _LLAMA,
     "gemma2": _LLAMA,
@@ -44,10 +54,12 @@ class Shape:
 
 
 def family_of(config: Mapping[str, Any], name: str) -> Family:
-    kind = config.get("model_type")
+    kind, text = config.get("model_type"), config.get("text_config") or config
     if kind in FAMILIES:
-        return FAMILIES[kind]
-    text = config.get("text_config") or config
+        # A model that also reads images may have a text model of any family inside.
+        family, kind = FAMILIES[kind], text.get("model_type", kind)
+        if kind in FAMILIES:
+            return family
     if any(text.get(key) for key in _EXPERT_COUNTS):
         cause = f"is a mixture-of-experts model ({kind}), whose neurons differ from token to token"
     else:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -17,6 +17,7 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.retrying import Corrupt, retried, status_of
 
 _SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
+_ADAPTER = "adapter_config.json"
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml", "original", "runs"}
 
 
@@ -27,7 +28,10 @@ class _NoBar(tqdm):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`revision` identifies weights and tokenizer: a Hub commit, or a digest of a folder."""
+    """`revision` identifies weights and tokenizer: a Hub commit, or a digest of a folder.
+
+    An adapter's is its folder's, a plus sign and its base model's.
+    """
 
     name: str
     revision: str
@@ -44,11 +48,25 @@ class Snapshot:
             return self.path
         return fetch(self.name, self.revision).path
 
+    def base(self) -> "Snapshot | None":
+        """The model that this is an adapter of, if it is one."""
+        revision = self.revision.partition("+")[2]
+        if not revision or not (name := _base_name(self.path)):
+            return None
+        folder = Path(name) if Path(name).is_dir() else _cached(name, revision)
+        return Snapshot(name, revision, str(folder)) if folder else fetch(name, revision)
+
 
 def fetch(name: str, revision: str | None = None, recheck: bool = False) -> Snapshot:
     """New downloads are held to their checksums; with `recheck`, earlier ones too."""
+    _refuse_single_files(name)
     if Path(name).is_dir():
-        return Snapshot(name, _digest(Path(name)), str(Path(name).resolve()))
+        digest = _digest(Path(name))
+        if base := _base_name(name):
+            with _as_base_of(name):
+                pinned = (revision or "").partition("+")[2] or None
+                digest += f"+{fetch(base, pinned, recheck).revision}"
+        return Snapshot(name, digest, str(Path(name).resolve()))
     with _explained(name):
         folder = retried(partial(_download, name, revision, recheck))
     return Snapshot(name, folder.name, str(folder))
@@ -93,7 +111,14 @@ def _sha256(path: Path) -> bytes:
 
 
 def read_config(name: str, download: bool = True) -> dict[str, Any]:
-    """A model's config.json, without its weights and from the cache where possible."""
+    """A model's config.json, without its weights and from the cache where possible.
+
+    An adapter has its base model's.
+    """
+    _refuse_single_files(name)
+    if base := _base_name(name):
+        with _as_base_of(name):
+            return read_config(base, download)
     if Path(name).is_dir():
         path = Path(name, "config.json")
     else:
@@ -110,6 +135,52 @@ def read_config(name: str, download: bool = True) -> dict[str, Any]:
         raise UserError(f"{name} has no readable config.json ({error}).") from None
 
 
+def _refuse_single_files(name: str) -> None:
+    path = Path(name)
+    only_gguf = path.is_dir() and any(path.glob("*.gguf")) and not _has_weights(path)
+    if only_gguf or (path.is_file() and path.suffix.casefold() == ".gguf"):
+        raise UserError(
+            f"The model {name} is in GGUF, which stylesteer cannot read. Give the Hub id or the "
+            "folder of the model that it was made from."
+        )
+    if path.is_file():
+        has_config = any(path.with_name(each).exists() for each in ("config.json", _ADAPTER))
+        folder = f"its folder, {path.parent}" if has_config else "a Hub id, or such a folder"
+        raise UserError(
+            f"The model {name} is a single file, but a model is a folder with its config.json, "
+            f"tokenizer and weights. Give {folder}."
+        )
+
+
+def _is_adapter(folder: Path) -> bool:
+    whole = any(any(folder.glob(each)) for each in ("model*.safetensors", "pytorch_model*.bin"))
+    return (folder / _ADAPTER).is_file() and not whole
+
+
+def _base_name(name: str) -> str | None:
+    """None unless `name` is the folder of a PEFT adapter."""
+    if not _is_adapter(Path(name)):
+        return None
+    try:
+        base = json.loads(Path(name, _ADAPTER).read_bytes())["base_model_name_or_path"]
+    except (OSError, ValueError, KeyError, TypeError):
+        base = None
+    if not base or not isinstance(base, str) or _is_adapter(Path(base)):
+        raise UserError(
+            f"{Path(name, _ADAPTER)} must be JSON that names a whole model, by its Hub id or "
+            "folder, as base_model_name_or_path."
+        )
+    return base
+
+
+@contextmanager
+def _as_base_of(adapter: str) -> Iterator[None]:
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{Path(adapter, _ADAPTER)} names a base model. {error}") from None
+
+
 def needed_files(files: list[str]) -> list[str]:
     """One copy of the weights, as safetensors where there are any, and the small files."""
     paths = [path for path in map(PurePosixPath, files) if path.parts[0] not in _OTHER_RUNTIMES]
@@ -117,9 +188,8 @@ def needed_files(files: list[str]) -> list[str]:
         path for path in paths if path.suffix == ".safetensors" and path.stem != "consolidated"
     ]
     covered = {path.parent for path in weights}
-    weights += [
-        path for path in paths if path.match("pytorch_model*.bin") and path.parent not in covered
-    ]
+    pickles = (e for e in paths if e.match("pytorch_model*.bin") or e.name == "adapter_model.bin")
+    weights += [path for path in pickles if path.parent not in covered]
     return [str(path) for path in paths if path.suffix in _SMALL_FILES or path in weights]
 
 
@@ -127,9 +197,11 @@ def folder_stamp(name: str) -> list[tuple[str, int, int]]:
     """Changes when a model folder is edited; empty for a Hub id."""
     if not Path(name).is_dir():
         return []
-    return [
-        (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in _files(Path(name))
-    ]
+    paths = _files(Path(name))
+    with suppress(UserError):  # Its own job will say what is wrong with an adapter.
+        if (base := _base_name(name)) and Path(base).is_dir():
+            paths += _files(Path(base))
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
 
 
 def _files(folder: Path) -> list[Path]:

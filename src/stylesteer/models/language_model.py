@@ -1,10 +1,12 @@
 """A causal language model with its tokenizer, and uniform access to its parts."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
@@ -14,6 +16,7 @@ from safetensors import SafetensorError
 from torch import Tensor, nn
 
 from stylesteer.base.errors import UserError
+from stylesteer.models import adapters, quantised
 from stylesteer.models.families import family_of, shape_of
 from stylesteer.models.hub import Snapshot, read_config
 
@@ -22,13 +25,15 @@ log = logging.getLogger(__name__)
 # Tokens and their style values, [rows, tokens] each, to [rows, tokens, hidden size].
 Embed = Callable[[Tensor, Tensor], Tensor]
 
+_COMPUTING_TYPES = (torch.float64, torch.float32, torch.bfloat16, torch.float16)
+
 
 class LanguageModel:
     def __init__(self, network: Any, tokenizer: Any, name: str, embed: Embed | None = None) -> None:
         """`embed` replaces the embedding layer of a model that takes a style value."""
-        self.embed = embed
+        self.embed, network = embed, adapters.unwrapped(network, name)
         config = network.config.to_dict()
-        family = family_of(config, name)
+        self.family = family = family_of(config, name)
         self.network, self.tokenizer, self.name = network, tokenizer, name
         self.shape = shape_of(config, name)
         self.config = network.config.get_text_config()
@@ -38,6 +43,11 @@ class LanguageModel:
         self.ffn_outputs = [block.get_submodule(family.ffn_output) for block in self.blocks]
         self.norm: nn.Module = self.decoder.get_submodule(family.norm)
         self.head: nn.Linear = network.get_output_embeddings()
+        if not isinstance(getattr(self.head, "weight", None), Tensor):
+            raise UserError(
+                f"{name} has no plain output layer: it is missing, or quantised too. Use a causal "
+                "language model whose output layer is not quantised."
+            )
 
     @property
     def device(self) -> torch.device:
@@ -51,7 +61,9 @@ class LanguageModel:
 
     @property
     def dtype(self) -> torch.dtype:
-        return self.head.weight.dtype
+        """What it computes in. Quantised weights are stored in a narrower type."""
+        stored = self.head.weight.dtype
+        return stored if stored in _COMPUTING_TYPES else next(self.norm.parameters()).dtype
 
     @property
     def tied(self) -> bool:
@@ -84,8 +96,14 @@ class LanguageModel:
         """Through the final norm and back, since a tied head is not on the norm's device."""
         return self.norm(hidden).to(hidden.device)
 
+    def scaled(self, logits: Tensor) -> Tensor:
+        """Granite divides the head's output by a constant."""
+        divisor = self.config.logits_scaling if self.config.model_type == "granite" else 1
+        return logits if divisor == 1 else logits / divisor
+
     def cap(self, logits: Tensor) -> Tensor:
-        """Gemma 2 squashes its logits outside the head."""
+        """All that the model does to the head's output: Gemma 2 squashes it."""
+        logits = self.scaled(logits)
         limit = getattr(self.config, "final_logit_softcapping", None)
         return torch.tanh(logits / limit) * limit if limit else logits
 
@@ -102,7 +120,10 @@ class LanguageModel:
 
 
 def default_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    if torch.cuda.is_available():
+        return "cuda"
+    wanted = os.environ.get("STYLESTEER_NO_MPS") != "1"
+    return "mps" if wanted and torch.backends.mps.is_available() else "cpu"
 
 
 def resolve_dtype(dtype: str) -> torch.dtype:
@@ -134,25 +155,34 @@ def loading(snapshot: Snapshot) -> Iterator[str]:
 
 def load_pretrained(kind: Any, snapshot: Snapshot, **options: Any) -> tuple[Any, Any]:
     """The network, of one of transformers' Auto classes, and its tokenizer."""
+    if base := snapshot.base():
+        network, tokenizer = load_pretrained(kind, base, **options)
+        with loading(snapshot) as folder:
+            if Path(folder, "tokenizer_config.json").exists():
+                tokenizer = _tokenizer(folder)
+            return adapters.attached(network, folder, snapshot.name).eval(), tokenizer
+    options |= {"trust_remote_code": False, "weights_only": True, "output_loading_info": True}
     with loading(snapshot) as folder:
-        network, report = kind.from_pretrained(
-            folder, trust_remote_code=False, weights_only=True, output_loading_info=True, **options
-        )
+        with quantised.explained(read_config(folder), snapshot.name):
+            network, report = kind.from_pretrained(folder, **options)
         # transformers would carry on with random numbers in their place.
         if missing := sorted(report["missing_keys"]):
             raise ValueError(f"its weights lack {', '.join(missing[:3])}")
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    return network.eval(), tokenizer
+        return network.eval(), _tokenizer(folder)
+
+
+def _tokenizer(folder: str) -> Any:
+    return transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
 
 
 def load(snapshot: Snapshot, dtype: str = "auto") -> LanguageModel:
-    """Load on the CPU, or spread over as many of the visible GPUs as there are."""
-    family_of(read_config(snapshot.folder()), snapshot.name)
+    """Load on the CPU or MPS, or spread over as many of the visible GPUs as there are."""
+    family = family_of(read_config((snapshot.base() or snapshot).folder()), snapshot.name)
     network, tokenizer = load_pretrained(
-        transformers.AutoModelForCausalLM,
+        getattr(transformers, family.loader),
         snapshot,
         dtype=resolve_dtype(dtype),
-        device_map="auto" if torch.cuda.is_available() else None,
+        device_map={"cuda": "auto", "mps": "mps", "cpu": None}[default_device()],
     )
     if any(parameter.is_meta for parameter in network.parameters()):
         raise UserError(f"{snapshot.name} does not fit the visible GPUs. Give the job more.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
@@ -42,8 +43,14 @@ class Prompt:
             tokenize=False,
             add_generation_prompt=True,
             enable_thinking=False,
-            # Llama 3.2's template would insert today's date, and change outputs overnight.
+            # Templates would insert today's date, and change outputs overnight. Llama 3.2's reads
+            # date_string, but SmolLM3's asks the clock.
             date_string="26 Jul 2024",
+            chat_template=re.sub(
+                r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""",
+                lambda call: call[1] + datetime(2025, 7, 26).strftime(call[2]) + call[1],
+                self._tokenizer.get_chat_template(),
+            ),
         )
         return (turn + _ANSWER).split(_HOLE)
 

@@ -57,7 +57,7 @@ class LayerContrast(DecodingRule):
         # On a CPU, a row at a time keeps these vocabulary-wide passes inside its cache.
         for part in logits.split(1 if logits.is_cpu else 256):
             final = model.cap(part[:, :1]).log_softmax(-1)
-            layers = (model.cap(part[:, 1:]) if self.final_norm else part[:, 1:]).log_softmax(-1)
+            layers = (model.cap if self.final_norm else model.scaled)(part[:, 1:]).log_softmax(-1)
             furthest = divergence(final, layers, self.true_jsd).argmax(-1)
             chosen = layers[torch.arange(len(part), device=part.device), furthest]
             scores.append(contrast(final[:, 0], chosen, self.alpha))

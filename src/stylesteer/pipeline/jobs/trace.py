@@ -28,7 +28,8 @@ class Tracer(Greedy):
 
     def choose(self, step: Step) -> Tensor:
         model, final = step.model, step.logits().log_softmax(-1)
-        raw, normed = step.head(step.tapped[0]), model.cap(step.head(model.normed(step.tapped[0])))
+        raw = model.scaled(step.head(step.tapped[0]))
+        normed = model.cap(step.head(model.normed(step.tapped[0])))
         self.published.append(divergence(final, torch.log_softmax(raw, -1), False).tolist())
         self.normed.append(divergence(final, torch.log_softmax(normed, -1), True).tolist())
         return super().choose(step)

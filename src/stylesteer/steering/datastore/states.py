@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from stylesteer.engine.batch import Batch
-from stylesteer.engine.neighbours import key_module
+from stylesteer.engine.neighbours import key_module, keys_of
 from stylesteer.engine.request import Request
 from stylesteer.engine.sizing import pass_tokens
 from stylesteer.models.language_model import LanguageModel
@@ -108,7 +108,7 @@ def _read_pass(model: LanguageModel, chunk: list[Window]) -> TokenStates:
     targets = [piece.tokens[1 + piece.skipped :] for piece in chunk]
     counts = torch.tensor([*map(len, targets)])
     return TokenStates(
-        keys=states[:, 1].float(),
+        keys=keys_of(model, states[:, 1]).float(),
         final=states[:, 0],
         targets=torch.from_numpy(np.concatenate(targets)).long(),
         styles=torch.tensor([float(piece.style) for piece in chunk]).repeat_interleave(counts),
