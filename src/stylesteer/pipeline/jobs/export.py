@@ -3,6 +3,7 @@
 from typing import Any
 
 from stylesteer.base.storage import Inputs, read_json
+from stylesteer.models.sketch import sketch
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.jobs.style_models import StyleModels, StyleModelsSpec
 from stylesteer.rewriting.packs.contents import Contents
@@ -37,4 +38,5 @@ def write_pack(
         judge=judge,
         settings=settings,
         methods=methods,
+        sketch=sketch(models.language),
     ).write(out)

@@ -28,6 +28,7 @@ class Contents:
     # Of a pack from a run: that run's settings of `rewrite`, and its own methods.
     settings: dict[str, Any] = field(default_factory=dict)
     methods: dict[str, Any] = field(default_factory=dict)
+    sketch: Floats | None = None  # of all the language model's weights; older packs have none
 
     @property
     def shape(self) -> Shape:
@@ -42,6 +43,8 @@ class Contents:
         del model["folders"], model["arrays"]
         learnt = {(name, str(n)): each for (name, n), each in self.style_model.arrays.items()}
         arrays = {"weights": header.pop("weights"), **flattened(learnt)}
+        if (sketch := header.pop("sketch")) is not None:
+            arrays["sketch"] = sketch
         write_arrays(path, _KIND, arrays, header | {"style_model": model})
 
     @classmethod
@@ -49,13 +52,13 @@ class Contents:
         if not Path(path).is_file():
             raise UserError(f"There is no style pack {path}. Make one with `stylesteer learn`.")
         arrays, header = read_arrays(path, _KIND)
-        weights = arrays.pop("weights")
+        weights, sketch = arrays.pop("weights"), arrays.pop("sketch", None)
         if "style_model" not in header:
             arrays, header = _from_version_1(arrays, header)
         model = header.pop("style_model")
         model["arrays"] = {(name, int(n)): each for (name, n), each in grouped(arrays).items()}
         model["search"] = Search(**model.get("search", {}))
-        return cls(StyleModel(**model), weights, **header)
+        return cls(StyleModel(**model), weights, **header, sketch=sketch)
 
 
 def _from_version_1(arrays: Arrays, header: Header) -> tuple[Arrays, Header]:

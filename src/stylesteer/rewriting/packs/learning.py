@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 
 from stylesteer.models.hub import fetch
 from stylesteer.models.loaded import Models
+from stylesteer.models.sketch import sketch
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.packs.examples import Examples
 from stylesteer.rewriting.packs.models import evaluating, identity, sample_weights
@@ -56,6 +57,7 @@ def learn_contents(
         accuracy=accuracy,
         judge=judge.trained(judging, cased=True, hashed=True)
         | judge.ceilings(judging, scorer.perplexities),
+        sketch=sketch(models.language),
     )
 
 

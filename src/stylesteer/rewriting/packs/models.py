@@ -42,11 +42,26 @@ def wrap(network: Any, tokenizer: Any) -> "LanguageModel":
 
     if tokenizer is None:
         raise UserError("A loaded model needs its tokenizer: pass tokenizer= as well.")
-    return LanguageModel(network, tokenizer, network.name_or_path or "the given model")
+    name = network.name_or_path or "the given model"
+    if any(parameter.is_meta for parameter in network.parameters()):
+        raise UserError(f"Some weights of {name} are offloaded. Load it where all of them fit.")
+    return LanguageModel(network, tokenizer, name)
+
+
+def loaded_identity(model: "LanguageModel") -> Header:
+    """Of a model that the caller loaded. With an adapter, its name is only its base model's."""
+    name = str(Path(model.name).resolve()) if Path(model.name).is_dir() else model.name
+    found = {"name": name, "revision": getattr(model.network.config, "_commit_hash", None)}
+    return found | ({"adapted": True} if getattr(model.network, "peft_config", None) else {})
 
 
 def open_model(contents: Contents, model: Any, tokenizer: Any, dtype: str) -> "LanguageModel":
     """`model` is None for the pack's own, a name or folder, or a loaded network."""
+    if model is None and contents.models["model"].get("adapted"):
+        raise UserError(
+            f"The pack was learnt with an adapter on {contents.models['model']['name']}. Give "
+            "that adapter's folder as the model, or in Python the loaded model."
+        )
     if model is None or isinstance(model, str | Path):
         if model is not None and shape_of(read_config(str(model)), str(model)) != contents.shape:
             raise _another(contents, str(model))
@@ -62,13 +77,21 @@ def open_model(contents: Contents, model: Any, tokenizer: Any, dtype: str) -> "L
     # The tolerance lets through the same weights in another precision.
     if found.shape != expected.shape or not np.allclose(found, expected, rtol=0.01, atol=1e-5):
         raise _another(contents, opened.name)
+
+    from stylesteer.models.sketch import same_weights, sketch
+
+    if contents.sketch is not None and not same_weights(contents.sketch, sketch(opened)):
+        raise _another(contents, opened.name)
     return opened
 
 
 def sample_weights(model: "LanguageModel") -> Floats:
-    """Identifies a model by its weights, wherever it came from and whatever it is called."""
-    weights = (each.get_parameter("weight").detach() for each in model.ffn_outputs)
-    return np.stack([each.diagonal()[:64].float().cpu().numpy() for each in weights])
+    """A few of the FFNs' weights: all that a pack with no sketch knows its model by."""
+    weights: list[Any] = [getattr(each, "weight", None) for each in model.ffn_outputs]
+    # A quantised layer may hold its weights under another name, or packed in another shape.
+    if any(each is None or each.dim() != 2 or not each.is_floating_point() for each in weights):
+        return np.zeros((len(weights), 1), np.float32)
+    return np.stack([each.detach().diagonal()[:64].float().cpu().numpy() for each in weights])
 
 
 @contextmanager
@@ -84,7 +107,9 @@ def evaluating(model: "LanguageModel") -> Iterator[None]:
 
 
 def _another(contents: Contents, name: str) -> UserError:
+    made_with = contents.models["model"]
+    adapter = " with an adapter" if made_with.get("adapted") else ""
     return UserError(
-        f"The pack was learnt with another model, {contents.models['model']['name']}, than "
+        f"The pack was learnt with another model, {made_with['name']}{adapter}, than "
         f"{name} now is. Use that model, or learn the pack again."
     )

@@ -180,8 +180,7 @@ def learn(
         opened, made_with = load(snapshot, chosen.dtype), models.identity(snapshot)
     else:
         opened = models.wrap(model, tokenizer)
-        name = str(Path(opened.name).resolve()) if Path(opened.name).is_dir() else opened.name
-        made_with = {"name": name, "revision": getattr(model.config, "_commit_hash", None)}
+        made_with = models.loaded_identity(opened)
 
     from stylesteer.rewriting.packs.learning import learn_contents
 
