@@ -57,13 +57,13 @@ class LayerContrast(DecodingRule):
         if self.layers == "masked":
             own = [most_masked(row.request.mask, model.shape.layers) for row in step.rows]
             early = early.take_along_dim(torch.tensor(own, device=early.device)[..., None], 1)
-        early = model.norm(early) if self.final_norm else early
+        early = model.normed(early) if self.final_norm else early
         logits = step.head(torch.cat([step.final[:, None], early], 1))  # [rows, 1 + layers, V]
         scores = []
         # On a CPU, a row at a time keeps these vocabulary-wide passes inside its cache.
         for part in logits.split(1 if logits.is_cpu else 256):
             final = model.cap(part[:, :1]).log_softmax(-1)
-            layers = (model.cap(part[:, 1:]) if self.final_norm else part[:, 1:]).log_softmax(-1)
+            layers = (model.cap if self.final_norm else model.scaled)(part[:, 1:]).log_softmax(-1)
             furthest = divergence(final, layers, self.true_jsd).argmax(-1)
             chosen = layers[torch.arange(len(part), device=part.device), furthest]
             scores.append(contrast(final[:, 0], chosen, self.alpha))
