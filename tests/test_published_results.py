@@ -29,7 +29,7 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
 def test_the_open_preset_is_the_one_that_was_run():
     ran = yaml.safe_load((RESULTS / "open/config.yaml").read_text(encoding="utf-8"))
     now = yaml.safe_load(params.resolved_config(Plan(preset("open"), LIBRARY)))
-    del ran["jobs"]  # which changes no result
-    assert ran == {
-        key: now[key] for key in now if key not in ("jobs", "cluster", "data_dir", "plugins")
-    }
+    for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
+        ran.pop(key, None)
+        del now[key]
+    assert {"seeds": []} | ran == now

@@ -80,6 +80,7 @@ def test_pretend_devices_refuse_what_real_ones_do():
 
 RULES = [{"name": name} for name in ours(DECODINGS)]
 RULES += [{"name": "dola", "final_norm": True, "true_jsd": True}]
+RULES += [{"name": "dola", "layers": "masked"}]
 
 
 @pytest.mark.parametrize("settings", RULES, ids=str)

@@ -34,12 +34,12 @@ def test_seeds_repeat_only_what_is_random_and_on_the_same_sentences(run, model_f
     after = scores(results, slug(model_folder))
     assert len(after.query("method == 'prompt'")) == 12
     for method in ("random", "unrelated"):
-        outputs = after.query("method == @method").pivot(
+        outputs = after[after["method"] == method].pivot(
             index="id", columns="seed", values="output"
         )
         assert outputs.shape == (12, 3) and outputs.notna().all(axis=None)
         assert (outputs[1] != outputs[0]).any() and (outputs[1] != outputs[2]).any()
-        earlier = before.query("method == @method").set_index("id")["output"]
+        earlier = before[before["method"] == method].set_index("id")["output"]
         assert outputs[0].to_dict() == earlier.to_dict()
 
 

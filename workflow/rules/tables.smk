@@ -29,6 +29,11 @@ use rule write_table as write_figure with:
         table=one_of(FIGURES),
 
 
+# A rule does not inherit `localrule`.
+localrules:
+    write_figure,
+
+
 rule write_report:
     input:
         summaries=summaries,
