@@ -8,6 +8,7 @@ import tiny
 
 from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
+from stylesteer.engine.request import Completion
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.rules.layer_contrast import LayerContrast, most_masked
 from stylesteer.engine.step import Penalty
@@ -44,15 +45,37 @@ def test_the_prompt_is_alpacas_with_no_chat_template_and_the_drivers_own_words()
         ("hi", 'Here you are:\n\n"Hello." This is formal.', "Hello.", True),
         ("hi", '"The film "Up" is good." More', 'The film "Up" is good.', True),
         ("hi", 'Here you are: "Hel', 'Here you are: "Hel', False),
+        ("hi", '"Up" is a fine film.', '"Up" is a fine film.', False),
+        ("hi", '"Stop," she said.', '"Stop," she said.', False),
+        ("hi", 'Hello. Note: "hi" is informal.', 'Hello. Note: "hi" is informal.', False),
+        ("hi", 'Informal sentence: "hi!"\nFormal sentence: "Hello"\nMore', "Hello", True),
+        ("hi", 'Here: "Hello"', "Hello", False),
         ('he said: "no" to it', 'He said: "No" to that.', 'He said: "No" to that.', False),
     ],
 )
 def test_the_cut_and_when_it_is_certain(source, raw, answer, certain):
-    prompt = DriverPrompt(tiny.tokenizer(), "", "informal", "formal")
+    prompt = DriverPrompt(tiny.tokenizer(chat=True), "", "informal", "formal")
     assert (prompt.answer(raw, source, True), prompt.ended(raw, source)) == (answer, certain)
     if certain:
         first = next(n for n in range(len(raw) + 1) if prompt.ended(raw[:n], source))
         assert prompt.answer(raw[:first], source, True) == answer
+
+
+def test_a_base_model_gets_the_authors_cut_alone():
+    prompt = DriverPrompt(tiny.tokenizer(chat=False), "", "informal", "formal")
+    assert prompt.answer('Here: "Hello." More', "hi", True) == 'Here: "Hello." More'
+
+
+def test_running_on_to_the_cap_is_a_failure_only_if_it_cuts_the_answer():
+    model = tiny.model()
+
+    def read(raw):
+        tokens = model.tokenizer.encode(raw, add_special_tokens=False)
+        rewrite = Rewriter(Engine(model), Generation()).read(TASK, Completion(tokens, "length"))
+        return rewrite.output, rewrite.stop
+
+    assert read("The informal style sentence: Hi.\ninformal style sentence") == ("Hi.", "answer")
+    assert read("The informal style sentence: Hi and") == ("Hi and", "length")
 
 
 def test_its_penalty_spares_nothing_and_its_answer_may_be_long():

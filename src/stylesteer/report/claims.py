@@ -108,7 +108,8 @@ def claims(inputs: TableInputs) -> Table:
     if "sneuron-driver" in inputs.target.methods:
         notes.append(
             "The -driver methods have the prompt, repetition penalty and cut of the authors' "
-            "released driver, and sneuron-driver contrasts the layers that it does."
+            "released driver, and sneuron-driver contrasts the layers that it does. For a chat "
+            "model, the cut also takes the answer out of its quotes."
         )
     return Table([summary, details], frame, notes, findings=[*map(_finding, groups)])
 

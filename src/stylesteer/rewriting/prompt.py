@@ -46,6 +46,10 @@ class Prompt:
     def answer(self, raw: str, source: str, finished: bool) -> str:
         return clean(raw, source, finished)
 
+    def whole(self, raw: str) -> bool:
+        """Whether a text that reached the cap has all of its answer even so."""
+        return False
+
     @cached_property
     def _frame(self) -> list[str]:
         """The fixed text around the instruction and the sentence."""

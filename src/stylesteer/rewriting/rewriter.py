@@ -90,8 +90,11 @@ class Rewriter:
 
     def read(self, task: Task, completion: Completion) -> Rewrite:
         raw = self._model.decode(completion.tokens)
-        output = self._prompt(task).answer(raw, task.text, finished=completion.stop != "length")
-        return Rewrite(output, raw, completion.stop, len(completion.tokens))
+        prompt, stop = self._prompt(task), completion.stop
+        if stop == "length" and prompt.whole(raw):
+            stop = "answer"
+        output = prompt.answer(raw, task.text, finished=stop != "length")
+        return Rewrite(output, raw, stop, len(completion.tokens))
 
     def is_name(self, word: str) -> bool:
         """A word that takes fewer tokens with its capital usually has one."""
