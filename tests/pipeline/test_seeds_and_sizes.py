@@ -80,6 +80,8 @@ def test_the_report_shows_just_the_targets_that_were_asked_for(run):
 
 def test_a_report_of_one_table_needs_no_other_job(tmp_path, tiny_config):
     assert "pretrain" in planned(tmp_path, tiny_config, "report")
+    by_path = planned(tmp_path, tiny_config, "results/tiny/tables/table7.tex", "report")
+    assert by_path["write_table"] == 1 and "generate" not in by_path
     snakemake(tmp_path, tiny_config, "table7", "report")
     assert {path.name for path in tmp_path.glob("results/tiny/logs/*")} == {
         *("prepare_benchmark", "write_table", "write_report.log"),
@@ -95,9 +97,9 @@ def test_the_scale_preset_runs_its_own_methods_on_four_models_and_nothing_else(t
     assert not {"pretrain", "write_table", "build_style_stores"} & set(jobs)
 
 
-def test_more_sentences_than_a_split_has_are_refused_when_planning(tmp_path, tiny_config):
+def test_more_sentences_than_a_split_has_get_a_warning_when_planning(tmp_path, tiny_config):
     config = tiny_config | {"sentences": {"test": 21}}
-    output = snakemake(tmp_path, config, "--dry-run", check=False)
+    output = snakemake(tmp_path, config, "--dry-run")
     assert "sentences.test asks for 21 sentences of each style, but formality has 20" in output
     mixed = Plan(config | {"benchmarks": ["sample/formality", "open/sentiment"]}, LIBRARY)
     assert "formality has 20." in next(check_splits(mixed))

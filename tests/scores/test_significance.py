@@ -51,6 +51,12 @@ def test_with_seeds_that_move_every_sentence_the_intervals_still_cover():
     assert np.mean(np.array(p) < 0.05) <= 0.08
 
 
+def test_two_seeds_that_disagree_give_no_accuracy_outside_0_to_100():
+    hits = 100.0 * (np.arange(32)[:, None] < [2, 12])
+    found = estimate({"a": hits}, seed=0)
+    assert (found.low, found.high) == (0, 100)
+
+
 def test_seeds_that_agree_count_as_one():
     values = np.append(np.random.default_rng(0).random(30), np.nan)
     alone, repeated = (estimate({"a": each}, 0) for each in (values, np.stack([values] * 3, 1)))

@@ -123,7 +123,8 @@ class Plan:
 
     def requested(self, asked: Collection[str]) -> list[str]:
         """The tables that the report and metrics.csv are of, given Snakemake's targets."""
-        named = [name for name in self.targets if name in asked]
+        stems = {Path(each).stem for each in asked}  # A table may be asked for by its file.
+        named = [name for name in self.targets if name in stems]
         return _unique([*self.default_targets, *named]) if not named or "all" in asked else named
 
     def groups_shown(self, names: Iterable[str]) -> list[str]:

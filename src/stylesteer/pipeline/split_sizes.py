@@ -13,20 +13,17 @@ _SMALL_BYTES = 1 << 20
 
 
 def check_splits(plan: Plan) -> Iterator[str]:
-    """Yields a warning for a count that only some of the benchmarks fall short of."""
+    """`sentences` only caps a split, so a count above it yields a warning."""
     for split in ("validation", "test"):
         asked = getattr(plan.config.sentences, split)
         sizes = {name: getattr(each, split) for name, each in plan.benchmarks.items()}
         if short := [
             f"{name} has {n}" for name, n in sizes.items() if asked != "all" and n < asked
         ]:
-            problem = (
-                f"config: sentences.{split} asks for {asked} sentences of each style, but "
-                f"{', '.join(short)}. Lower it, set it to all, or raise `{split}` in the benchmark."
+            yield (
+                f"sentences.{split} asks for {asked} sentences of each style, but "
+                f"{', '.join(short)}. For more, raise `{split}` in the benchmark."
             )
-            if len(short) == len(sizes):
-                raise UserError(problem)
-            yield problem
     for benchmark in plan.benchmarks.values():
         _check_lines(benchmark, {file: path for path, file in plan.sources_of(benchmark).items()})
 

@@ -14,10 +14,12 @@ from stylesteer.scores.standard import STANDARD
 
 
 def comparison(inputs: TableInputs) -> Table:
-    table, target = _table(inputs, _analyses(inputs)), inputs.target
+    analyses, target = _analyses(inputs), inputs.target
+    table = _table(inputs, analyses)
     if target.rival not in target.methods:
         return table
     analysis = inputs.analyse("joint", target.rival)
+    table = replace(table, for_paper=_for_paper(inputs, analyses, analysis))
     joint = table.blocks[target.scores.index("joint")]
     gaps = [_gap(analysis, method) for method in target.methods]
     joint.rows.append([f"pooled, less {target.rival}", *gaps])
@@ -77,17 +79,24 @@ def _table(inputs: TableInputs, analyses: dict[str, pd.DataFrame]) -> Table:
     return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses))
 
 
-def _for_paper(inputs: TableInputs, analyses: dict[str, pd.DataFrame]) -> Block:
+def _for_paper(
+    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rival: pd.DataFrame | None = None
+) -> Block:
     """As the paper's Table 2: a column for each direction, and the methods under each score."""
     rows: list[list[Cell]] = []
     for score, analysis in analyses.items():
         rows.append([inputs.title(score)])
         for method in inputs.target.methods:
             figures = (spans(cell(analysis, each, method, score))[:1] for each in inputs.directions)
-            rows.append([method, *figures, cell(analysis, POOLED, method, score)])
+            row = [method, *figures, cell(analysis, POOLED, method, score), _gap(analysis, method)]
+            if rival is not None:
+                row.append(_gap(rival, method) if score == "joint" else "")
+            rows.append(row)
     benchmarks, _, targets = zip(*inputs.directions, strict=True)
-    columns = ["", *(f"→ {target}" for target in targets), "pooled"]
-    return Block("", columns, rows, groups=["", *benchmarks, ""])
+    pooled = ["mean", f"less {_baseline(inputs)}"]
+    pooled += [] if rival is None else [f"less {inputs.target.rival}"]
+    columns = ["", *(f"→ {target}" for target in targets), *pooled]
+    return Block("", columns, rows, groups=["", *benchmarks, *["pooled"] * len(pooled)])
 
 
 def cell(analysis: pd.DataFrame, direction: Direction, method: str, score: str) -> Cell:

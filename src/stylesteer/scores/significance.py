@@ -37,7 +37,7 @@ class Estimate:
 def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean) -> Estimate:
     """With its 95% percentile interval. NaNs are left out."""
     noise = _seed_noise(strata, seed, RESAMPLES, statistic)
-    strata = _finite(strata)
+    given, strata = strata, _finite(strata)
     if not strata:
         return Estimate(np.nan, np.nan, np.nan)
     resampled = [
@@ -45,6 +45,9 @@ def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean)
         for name, values in strata.items()
     ]
     low, high = np.quantile(np.mean(resampled, axis=0) + noise, [LEVEL / 2, 1 - LEVEL / 2])
+    if np.any(noise):  # The tails of t would reach past any score that a sentence can have.
+        seen = np.ma.masked_invalid(np.concatenate([*map(np.ravel, given.values())]))
+        low, high = np.clip([low, high], seen.min(), seen.max())
     value = np.mean([statistic(values) for values in strata.values()])
     return Estimate(float(value), float(low), float(high))
 
