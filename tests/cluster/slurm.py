@@ -45,6 +45,8 @@ def until(condition, seconds=300):
 class Slurm:
     def __init__(self, folder):
         self.env = {"SLURM_CONF": f"{folder}/slurm.conf", "PATH": f"{folder}:{os.environ['PATH']}"}
+        # Jobs inherit this. Without it they would refuse to run, since their GPUs are pretend.
+        self.env["STYLESTEER_ALLOW_CPU"] = "1"
 
     def __call__(self, *command):
         done = subprocess.run(command, env=os.environ | self.env, capture_output=True, text=True)
@@ -127,9 +129,9 @@ def _configure(folder):
         "ProctrackType": "proctrack/linuxproc",
         "SelectType": "select/cons_tres",
         "SelectTypeParameters": "CR_CPU_Memory",
-        "SchedulerParameters": "batch_sched_delay=0",
+        "SchedulerParameters": "batch_sched_delay=0,sched_interval=1,bf_interval=1",
         "SlurmdParameters": "config_overrides",  # the node need not have what it claims
-        "MinJobAge": 1800,
+        "MinJobAge": 36000,  # `jobs` must still know the first job of a long run
         "GresTypes": "gpu",
         "NodeName": f"node NodeHostname={host} NodeAddr={_address()} CPUs=4 RealMemory=64000 "
         "Gres=gpu:pretend:2",
