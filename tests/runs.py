@@ -20,7 +20,8 @@ def preset(name):
 def start(folder, config, *arguments, root=ROOT, env=None):
     """In a process group of its own. The Hub is off, so that nothing here needs a network."""
     name = f"{config['run']}.yaml"
-    (folder / name).write_text(yaml.safe_dump(config))
+    # The order matters: a subset of a corpus may name only earlier ones.
+    (folder / name).write_text(yaml.safe_dump(config, sort_keys=False))
     command = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", root / "Snakefile"]
     return subprocess.Popen(
         [*command, "--cores", "2", "--configfile", name],
@@ -33,10 +34,10 @@ def start(folder, config, *arguments, root=ROOT, env=None):
     )
 
 
-def finish(process, check=True):
+def finish(process, check=True, timeout=900):
     """Everything that it printed."""
     try:
-        output = process.communicate(timeout=900)[0]
+        output = process.communicate(timeout=timeout)[0]
     finally:
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGKILL)
