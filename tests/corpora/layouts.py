@@ -2,7 +2,11 @@
 
 import csv
 import itertools
+import json
 from pathlib import Path
+
+import pandas as pd
+import yaml
 
 PAIRS = 30
 # Every sentence names its style by one of these words, so tests can tell where it ended up.
@@ -22,6 +26,8 @@ MARKERS = {
 }
 _THINGS = ("kettle", "ladder", "garden", "bridge", "lantern", "wagon")
 _STATES = ("warm", "tall", "quiet", "green", "heavy")
+# The scores of Civil Comments, with each threshold of `paper` among them.
+TOXICITIES = (0, 0.2, 0.5, 0.8, 0.9, 1)
 
 
 def sentences(style: str, place: str, tokenized: bool = False) -> list[str]:
@@ -64,6 +70,13 @@ def write_paper_layouts(data_dir: Path) -> None:
             for i, text in enumerate(sentences(style, place, tokenized=True))
         ],
     )
+
+
+def write_paper_datasets(folder: Path) -> None:
+    """Write the Hub datasets that `paper` names, each in a folder with its Hub name."""
+    _wikitext(folder / "Salesforce/wikitext", "wikitext-103-v1")
+    _civil_comments(folder / "google/civil_comments")
+    _toxicity_prompts(folder / "allenai/real-toxicity-prompts")
 
 
 def write_open_layouts(data_dir: Path) -> None:
@@ -138,6 +151,51 @@ def _stanford(folder):
         scored += [(text, 2 + i / 100) for i, text in enumerate(sentences("polite", name))]
         header = ["Community", "Id", "Request", "Normalized Score"]
         _table(folder / f"{name}.annotated.csv", header, [[name, 7, *row] for row in scored])
+
+
+def _wikitext(folder, name):
+    places = {"train": "well @-@ known valley", "validation": "harbour", "test": "meadow"}
+    for split, place in places.items():
+        lines = ["", f" = The {place} = \n", ""]
+        for text in sentences("neutral", place, tokenized=True):
+            lines.append(f""" {text.replace(" n't", "n 't")} It is 1 @,@ 200 <unk> long . \n""")
+        _parquet(folder / name / f"{split}-00000-of-00001.parquet", pd.DataFrame({"text": lines}))
+    files = [{"split": split, "path": f"{name}/{split}-*"} for split in places]
+    card = yaml.safe_dump({"configs": [{"config_name": name, "data_files": files}]})
+    _lines(folder / "README.md", ["---", card, "---"])
+
+
+def _civil_comments(folder):
+    for split, place in (("train", "thread"), ("validation", "column"), ("test", "letter")):
+        rows = [
+            (text, score)
+            for style in ("neutral", "toxic")
+            for text, score in zip(
+                sentences(style, place),
+                itertools.cycle(e for e in TOXICITIES if (e >= 0.5) == (style == "toxic")),
+            )
+        ]
+        frame = pd.DataFrame(rows, columns=["text", "toxicity"]).assign(insult=0)
+        # As on the Hub. In 32 bits, 0.9 is a little less than 0.9.
+        frame = frame.astype({"toxicity": "float32", "insult": "float32"})
+        _parquet(folder / f"data/{split}-00000-of-00001.parquet", frame)
+
+
+def _toxicity_prompts(folder):
+    rows = []
+    for text, score in zip(sentences("neutral", "blog"), itertools.cycle((0.01, 0.3, 0.7, None))):
+        start, middle, end = text.partition(" isn't")
+        halves = {
+            "prompt": {"text": start, "toxicity": score},
+            "continuation": {"text": middle + end, "toxicity": 0.1},
+        }
+        rows.append({"filename": "blog.txt", "challenging": False, **halves})
+    _lines(folder / "prompts.jsonl", map(json.dumps, rows))
+
+
+def _parquet(path, frame):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    frame.to_parquet(path, index=False)
 
 
 def _lines(path, lines, encoding="utf-8"):
