@@ -3,14 +3,17 @@ BIN := .venv/bin
 READY := .venv/.installed
 LEGACY := .venv/legacy/.installed
 
-.PHONY: run test lint format install oracle benchmark results
+.PHONY: run test test-slow lint format install oracle benchmark results
 
 # For example: make run ARGS="table2 --configfile config/open.yaml"
 run: $(READY)
 	$(BIN)/snakemake $(ARGS) --cores all
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
+
+test-slow: $(READY)
+	$(BIN)/pytest -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -24,6 +24,10 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes many minutes; `make test-slow` runs these")
+
+
 @pytest.fixture(scope="session")
 def once(tmp_path_factory):
     """Fill a folder once for all of pytest's processes."""
