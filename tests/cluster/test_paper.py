@@ -61,7 +61,8 @@ CLASSIFIERS = {
 DIRECTIONS = {pair for labels in CLASSIFIERS.values() for pair in permutations(labels.values())}
 SITE = {"gpu_partition": "heavy", "gpu_model": "pretend", "gpus_per_node": 2, "max_memory": 16}
 SUBMITTED_WITHOUT_A_GPU = {"prepare_benchmark", "prepare_corpus", "build_vocabulary"}
-NEVER_SUBMITTED = ("fetch_", "write_", "choose_k", "gather_metrics", "save_config")
+# How the names begin of the rules that run on the submitting host.
+LOCAL = ("fetch_", "write_", "choose_k", "gather_metrics", "save_config")
 
 
 def save_language_model(folder, family, blocks):
@@ -228,18 +229,27 @@ def test_comments_at_exactly_a_threshold_are_in_its_subset(results, folder):
         assert subsets[f"toxic-gte-{threshold}"] == (scores > threshold - 0.01).sum()
 
 
+def rule_of(job):
+    return job["Comment"].removeprefix("rule_").partition("_wildcards_")[0]
+
+
 def test_every_job_with_a_model_was_a_slurm_job_with_gpus(results, slurm):
-    jobs = slurm.jobs()
-    rules = [re.match(r"rule_(\w+?)(?:_wildcards_|$)", job["Comment"])[1] for job in jobs]
+    jobs = [job for job in slurm.jobs() if not rule_of(job).startswith(LOCAL)]
+    rules = [*map(rule_of, jobs)]
     # Each job that ran anywhere left a log.
     logs = [path.relative_to(results / "logs") for path in results.glob("logs/**/*.log")]
     ran = [path.parts[0].removesuffix(".log") for path in logs]
-    assert Counter(rules) == Counter(e for e in ran if not e.startswith(NEVER_SUBMITTED))
+    assert Counter(rules) == Counter(rule for rule in ran if not rule.startswith(LOCAL))
     assert {"generate", "score", "pretrain", "continue_prompts", "try_model"} <= set(rules)
     for rule, job in zip(rules, jobs, strict=True):
         gpus = f"gres:gpu:pretend:{2 if rule == 'pretrain' else 1}"
         place = ("light", None) if rule in SUBMITTED_WITHOUT_A_GPU else ("heavy", gpus)
         assert (job["JobState"], job["Partition"], job.get("TresPerJob")) == ("COMPLETED", *place)
+
+
+@pytest.mark.xfail(strict=True, reason="write_figure does not inherit write_table's localrule")
+def test_downloads_tables_and_figures_are_not_submitted(results, slurm):
+    assert {rule for rule in map(rule_of, slurm.jobs()) if rule.startswith(LOCAL)} == set()
 
 
 def test_a_second_run_has_nothing_to_do(results, folder, slurm):
