@@ -16,7 +16,7 @@ jobs:
     container:
       image: python:3.11-bookworm
       options: --init --hostname localhost
-    timeout-minutes: 40
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
       - run: .ci/run

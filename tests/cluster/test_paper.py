@@ -247,7 +247,6 @@ def test_every_job_with_a_model_was_a_slurm_job_with_gpus(results, slurm):
         assert (job["JobState"], job["Partition"], job.get("TresPerJob")) == ("COMPLETED", *place)
 
 
-@pytest.mark.xfail(strict=True, reason="write_figure does not inherit write_table's localrule")
 def test_downloads_tables_and_figures_are_not_submitted(results, slurm):
     assert {rule for rule in map(rule_of, slurm.jobs()) if rule.startswith(LOCAL)} == set()
 

@@ -27,11 +27,7 @@ use rule write_table as write_figure with:
         **FIGURE_FILES,
     wildcard_constraints:
         table=one_of(FIGURES),
-
-
-# A rule does not inherit `localrule`.
-localrules:
-    write_figure,
+    localrule: True
 
 
 rule write_report:

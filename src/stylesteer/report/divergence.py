@@ -15,7 +15,7 @@ _FORMS = {
 
 def divergence(inputs: TableInputs) -> Table:
     trace = inputs.headers("trace")[0]
-    tokens = [token.strip() or repr(token) for token in trace["tokens"]]
+    tokens = [(token.isprintable() and token.strip()) or repr(token) for token in trace["tokens"]]
     grids = {title: np.array(trace[form]).T * scale for form, (title, scale) in _FORMS.items()}
     direction = tuple(trace["direction"])
     blocks = []
