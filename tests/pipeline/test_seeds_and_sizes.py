@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 import tiny
 from browser import opened
+from corpora.layouts import write_paper_layouts
 from runs import LIBRARY, planned, preset, snakemake
 
 from stylesteer.base.errors import UserError
@@ -103,6 +104,12 @@ def test_more_sentences_than_a_split_has_get_a_warning_when_planning(tmp_path, t
     assert "sentences.test asks for 21 sentences of each style, but formality has 20" in output
     mixed = Plan(config | {"benchmarks": ["sample/formality", "open/sentiment"]}, LIBRARY)
     assert "formality has 20." in next(check_splits(mixed))
+
+
+def test_a_built_in_benchmark_over_placeholder_files_is_planned_with_a_warning(tmp_path):
+    write_paper_layouts(tmp_path)
+    plan = Plan(preset("paper") | {"data_dir": str(tmp_path)}, LIBRARY)
+    assert "'formality' has at most 90 'informal' sentences" in next(check_splits(plan))
 
 
 def test_files_with_too_few_lines_are_refused_when_planning(tmp_path, tiny_config):

@@ -56,7 +56,10 @@ def test_a_key_is_the_last_ffns_input_and_its_value_the_next_token(family, tmp_p
     ids = model.tokenizer.encode(TEXTS[0])
     assert store.values.tolist() == [*ids[2:], model.tokenizer.eos_token_id]
     assert store.keys.dtype == np.float16
-    assert np.allclose(store.keys, keys_and_logits(model, ids)[0][1:], atol=0.01)
+    keys = keys_and_logits(model, ids)[0][1:]
+    if family in ("olmo2", "olmo3"):  # They have no norm of their own there.
+        keys = keys / keys.square().mean(-1, keepdim=True).sqrt()
+    assert np.allclose(store.keys, keys, atol=0.01)
 
 
 def test_a_framed_store_starts_at_the_answer_and_ends_it_with_its_quote(tmp_path):

@@ -24,14 +24,20 @@ def check_splits(plan: Plan) -> Iterator[str]:
                 f"sentences.{split} asks for {asked} sentences of each style, but "
                 f"{', '.join(short)}. For more, raise `{split}` in the benchmark."
             )
-    for benchmark in plan.benchmarks.values():
-        _check_lines(benchmark, {file: path for path, file in plan.sources_of(benchmark).items()})
+    # These have sizes that suit their corpora, and people plan them over placeholder files.
+    built_in = {Path(entry).name for entry in plan.config.benchmarks if isinstance(entry, str)}
+    for name, benchmark in plan.benchmarks.items():
+        paths: dict[object, Path] = {f: path for path, f in plan.sources_of(benchmark).items()}
+        if problem := _too_few_lines(benchmark, paths):
+            if name not in built_in:
+                raise UserError(problem)
+            yield problem
 
 
-def _check_lines(benchmark: Benchmark, paths: dict[object, Path]) -> None:
+def _too_few_lines(benchmark: Benchmark, paths: dict[object, Path]) -> str:
     """Cleaning only drops sentences, so a style has no more than its files have lines."""
     if benchmark.datasets() or not all(_is_small(path) for path in paths.values()):
-        return
+        return ""
     needed = benchmark.test + benchmark.validation
     for style in benchmark.styles:
         files = (
@@ -40,11 +46,12 @@ def _check_lines(benchmark: Benchmark, paths: dict[object, Path]) -> None:
         )
         most = sum(len(paths[file].read_bytes().splitlines()) for file in files if file)
         if most <= needed:
-            raise UserError(
+            return (
                 f"The benchmark '{benchmark.name}' has at most {most} '{style}' sentences. It "
                 f"needs {benchmark.test} for test, {benchmark.validation} for validation, and more "
                 "to learn from. Add sentences, or lower `test` and `validation` in the benchmark."
             )
+    return ""
 
 
 def _is_small(path: Path) -> bool:
