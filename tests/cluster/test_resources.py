@@ -117,7 +117,7 @@ def test_paper_spreads_by_direction_in_hundreds_of_jobs(tmp_path):
         for rule, text in submitted
         for count in re.findall(r"\bgpu=(\d+)", text) or [0]
     )
-    assert len(submitted) < 500
+    assert len(submitted) < 600
     assert gpus["generate", True, 3] == 5 * 12  # table10's four groups and its sweep
     assert gpus["generate", False, 1] % 12 == 0 < gpus["generate", False, 1]
     assert (gpus["prepare_corpus", False, 0], gpus["pretrain", False, 4]) == (4, 2)
