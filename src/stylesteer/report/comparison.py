@@ -15,11 +15,10 @@ from stylesteer.scores.standard import STANDARD
 
 def comparison(inputs: TableInputs) -> Table:
     analyses, target = _analyses(inputs), inputs.target
-    table = _table(inputs, analyses)
     if target.rival not in target.methods:
-        return table
+        return _table(inputs, analyses)
     analysis = inputs.analyse("joint", target.rival)
-    table = replace(table, for_paper=_for_paper(inputs, analyses, analysis))
+    table = _table(inputs, analyses, analysis)
     joint = table.blocks[target.scores.index("joint")]
     gaps = [_gap(analysis, method) for method in target.methods]
     joint.rows.append([f"pooled, less {target.rival}", *gaps])
@@ -46,7 +45,9 @@ def _analyses(inputs: TableInputs) -> dict[str, pd.DataFrame]:
     }
 
 
-def _table(inputs: TableInputs, analyses: dict[str, pd.DataFrame]) -> Table:
+def _table(
+    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rival: pd.DataFrame | None = None
+) -> Table:
     methods, baseline = inputs.target.methods, _baseline(inputs)
     blocks = []
     for score, analysis in analyses.items():
@@ -76,11 +77,11 @@ def _table(inputs: TableInputs, analyses: dict[str, pd.DataFrame]) -> Table:
     sizes = pd.concat([sizes, pooled.assign(**dict(zip(PLACE, POOLED, strict=False)))])
     data = widen(analyses).merge(sizes, on=PLACE)
     columns = [*PLACE, "n", *data.columns[len(PLACE) : -1]]
-    return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses))
+    return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses, rival))
 
 
 def _for_paper(
-    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rival: pd.DataFrame | None = None
+    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rival: pd.DataFrame | None
 ) -> Block:
     """As the paper's Table 2: a column for each direction, and the methods under each score."""
     rows: list[list[Cell]] = []

@@ -11,6 +11,7 @@ from stylesteer.rewriting.answer import answer_end
 from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.settings import INSTRUCTION
 
+MOST_TOKENS = 256
 # The frame of Alpaca (Taori et al. 2023), which the driver uses in place of a chat template.
 _BEFORE = (
     "Below is an instruction that describes a task. Write a response that appropriately completes "
@@ -35,7 +36,7 @@ class DriverPrompt(Prompt):
         self._source, self._chatty, self._chat = source, self._chat, False
 
     def most_tokens(self, text: str, room: int) -> int:
-        return max(1, min(256, room))
+        return max(1, min(MOST_TOKENS, room))
 
     def ended(self, raw: str, source: str) -> bool:
         text, *rest = _END.split(_marked(raw))

@@ -12,11 +12,11 @@ from stylesteer.pipeline.costs.rules import rule_work
 from stylesteer.pipeline.costs.stores import building, searching
 from stylesteer.pipeline.costs.work import Work, reading
 from stylesteer.pipeline.plan import Plan
+from stylesteer.rewriting import driver
 from stylesteer.steering.datastore.settings import Search
 
 _INSTRUCTION_TOKENS, _FRAME_TOKENS = 60, 10  # before a sentence, and after it
-# The most tokens of an answer. Other prompts than our own may run to the authors' limit.
-_CAP, _OTHER_CAP = 2 * SENTENCE_TOKENS + 16, 256
+_CAP = 2 * SENTENCE_TOKENS + 16  # the most tokens of an answer to our own prompt
 # How many reach it in `open`: with layer contrast and no final norm, and otherwise.
 _RUN_ON, _USUAL_RUN_ON = 0.47, 0.02
 _EXAMPLES, _CONTRASTED_LAYERS, _WORDS = 4, 4, 50_000
@@ -95,7 +95,7 @@ def _generating(plan: Plan, spec: Mapping[str, Any]) -> Work:
 
 def _new_tokens(attempt: Mapping[str, Any]) -> float:
     rule = attempt["decoding"]
-    cap = _CAP if attempt.get("prompt", "quoted") == "quoted" else _OTHER_CAP
+    cap = _CAP if attempt.get("prompt", "quoted") == "quoted" else driver.MOST_TOKENS
     share = _RUN_ON if rule["name"] == "dola" and not rule["final_norm"] else _USUAL_RUN_ON
     return share * cap + (1 - share) * SENTENCE_TOKENS
 
