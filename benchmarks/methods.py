@@ -50,7 +50,9 @@ def run(
     if classifier := benchmark.classifier:
         judge = {"classifier": {"name": classifier.model}, "labels": classifier.labels}
     else:
-        judge = trained({style: texts_of(rows, "judge", style) for style in train}, benchmark.cased)
+        texts = ({e: texts_of(rows, split, e) for e in train} for split in ("judge", "validation"))
+        judge = trained(*texts, fetch(CONFIG.scorers.judge_encoder), benchmark.cased)
+    judge["opposite"] = benchmark.opposite
     scorer.judges = {name: judge | ceilings(train, scorer.perplexities)}
     return scorer.score_texts(pd.DataFrame(records).join(outputs), name)
 
@@ -65,12 +67,12 @@ def report(records: pd.DataFrame) -> None:
         interval = f" [{result.low:+.1f}, {result.high:+.1f}]"
         return f"{result.value:+.1f}{interval}" if less else f"{result.value:.1f}"
 
-    scores = "accuracy", "similarity", "copy_rate", "flag_rate", "tokens", "joint"
+    scores = "accuracy", "meaning", "copy_rate", "flag_rate", "tokens", "joint", "faithful"
     print(f"| Method | {' | '.join(scores)} | less prompt's |\n{'|---' * (len(scores) + 2)}|")
     for method in records.index.unique("method"):
-        cells = [*(pooled(method, score) for score in scores), pooled(method, "joint", "prompt")]
+        cells = [*(pooled(method, score) for score in scores), pooled(method, "faithful", "prompt")]
         print(f"| `{method}` | {' | '.join(cells)} |")
-    print(f"\nJoint of adaptive less best-of-n's: {pooled('adaptive', 'joint', 'best-of-n')}")
+    print(f"\nadaptive less best-of-n: {pooled('adaptive', 'faithful', 'best-of-n')}")
 
 
 def main() -> None:
@@ -86,7 +88,7 @@ def main() -> None:
     models = Models(snapshot.identity, lambda: model, lambda: fetch(CONFIG.selector))
     saved = SavedCompletions(OUT / "completions", snapshot.revision)
     rewriter = Rewriter(Engine(model), CONFIG.generation, saved)
-    scorer = Scorer(fetch, CONFIG.scorers.similarity, CONFIG.scorers.perplexity)
+    scorer = Scorer(fetch, **CONFIG.scorers.standard)
     names = (each.removeprefix("open/") for each in CONFIG.benchmarks)
     records = pd.concat(
         run(name, arguments.data_dir, part, models, rewriter, scorer) for name in names

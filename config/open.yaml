@@ -14,6 +14,7 @@ tuning:
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
+  judge: FacebookAI/roberta-base
   content:
     - sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
     - sentence-transformers/all-mpnet-base-v2

@@ -19,6 +19,7 @@ tuning:
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
+  judge: FacebookAI/roberta-base
   content: [chrf]
 knn: null
 jobs: {split_by: run}

@@ -61,6 +61,17 @@ def selector_folder(once):
 
 
 @pytest.fixture(scope="session")
+def scorers(once, model_folder, encoder_folder):
+    labels = ["contradiction", "entailment", "neutral"]
+    return {
+        "similarity": encoder_folder,
+        "perplexity": model_folder,
+        "nli": once("nli", lambda folder: tiny.save_encoder(folder, labels)),
+        "sts": once("sts", lambda folder: tiny.save_encoder(folder, ["LABEL_0"])),
+    }
+
+
+@pytest.fixture(scope="session")
 def copy_of_a_run(once, tiny_config, tmp_path_factory):
     """Makes a folder in which the default target has been built with `tiny_config`."""
     finished = once("finished", lambda folder: snakemake(folder, tiny_config))
@@ -77,7 +88,7 @@ def length_metric():
 
 
 @pytest.fixture(scope="session")
-def tiny_config(model_folder, encoder_folder, selector_folder):
+def tiny_config(model_folder, scorers, selector_folder):
     """A whole run that takes little more than its processes' start-up."""
     training = {"optimizer": "adam", "learning_rate": 0.003, "epochs": 1, "batch_tokens": 512}
     schedule = {"pretraining": training, "finetuning": training}
@@ -96,15 +107,15 @@ def tiny_config(model_folder, encoder_folder, selector_folder):
         "sentences": {"statistics": 8, "datastore": 8, "validation": 2, "test": 3},
         "tuning": {"k": [20, 60]},
         "generation": {"instruction": "Be {target}."},
-        "scorers": {"similarity": encoder_folder, "perplexity": model_folder, "content": ["chrf"]},
+        "scorers": scorers | {"content": ["chrf"]},
         "selector": selector_folder,
         "jobs": {"split_by": "run"},
     }
 
 
 @pytest.fixture(scope="session")
-def pack_settings(model_folder, encoder_folder, selector_folder):
-    return {"selector": selector_folder, "similarity": encoder_folder, "perplexity": model_folder}
+def pack_settings(scorers, selector_folder):
+    return {"selector": selector_folder, **scorers}
 
 
 @pytest.fixture(scope="session")

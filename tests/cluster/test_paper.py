@@ -39,7 +39,11 @@ ENCODERS = (
     "sentence-transformers/LaBSE",
     "intfloat/e5-small-v2",
 )
-REGRESSOR = "Elron/bleurt-base-128"
+PAIR_MODELS = {
+    "Elron/bleurt-base-128": ["LABEL_0"],
+    "cross-encoder/stsb-roberta-base": ["LABEL_0"],
+    "cross-encoder/nli-deberta-v3-small": ["contradiction", "entailment", "neutral"],
+}
 # Each one's labels, with the style that each label means.
 CLASSIFIERS = {
     "s-nlp/xlmr_formality_classifier": {"formal": "formal", "informal": "informal"},
@@ -97,7 +101,8 @@ def write_stand_ins(folder):
         save_language_model(folder / name, *shape)
     for seed, name in enumerate(ENCODERS):
         tiny.save_encoder(folder / name, seed=seed)
-    tiny.save_encoder(folder / REGRESSOR, labels=["LABEL_0"])
+    for name, labels in PAIR_MODELS.items():
+        tiny.save_encoder(folder / name, labels)
     for name, styles in CLASSIFIERS.items():
         save_classifier(folder / name, styles)
 
@@ -201,7 +206,7 @@ def test_the_report_has_every_table_and_direction(results, plan):
 def test_preflight_tries_every_model_and_direction_and_trusts_every_judge(results):
     page = (results / "preflight.md").read_text().replace("\\_", "_")
     assert set(re.findall(r"^## \w+: (\w+) → (\w+)$", page, re.M)) == DIRECTIONS
-    for name in (*LANGUAGE_MODELS, *ENCODERS, REGRESSOR, *CLASSIFIERS):
+    for name in (*LANGUAGE_MODELS, *ENCODERS, *PAIR_MODELS, *CLASSIFIERS):
         assert f"| {name} |" in page
     assert "little better than chance" not in page
     assert "left out" not in page

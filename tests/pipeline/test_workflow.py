@@ -20,9 +20,8 @@ from stylesteer.rewriting.built_in import built_in_methods
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
-BUILT = {
-    name: target for name, target in TARGETS.items() if name not in ("table10", "scaling", *RATED)
-}
+UNBUILT = ["table10", "scaling", "agreement", "leaderboard", *RATED]
+BUILT = {name: target for name, target in TARGETS.items() if name not in UNBUILT}
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +45,7 @@ def test_table2_has_every_method_and_direction_in_three_formats(results):
     latex = (results / "tables/table2.tex").read_text()
     assert latex.count(r"\begin{tabular}") == 1 and r"\multicolumn{2}{c}{formality}" in latex
     assert r"\caption{Main results.}\label{tab:table2}" in latex
-    assert latex.count("\nsneuron & ") == 6
+    assert latex.count("\nsneuron & ") == 8
     assert "& less prompt & less best-of-n" in (results / "tables/beyond.tex").read_text()
     assert yaml.safe_load((results / "config.yaml").read_text())["tuning"]["k"] == [20, 60]
 
@@ -129,8 +128,9 @@ def test_the_style_scores_as_an_evaluate_module_equal_the_runs(results):
         benchmark="formality",
         target="formal",
     )
-    assert scores["joint"] == pytest.approx(100 * rows["joint"].mean(), rel=1e-4)
-    assert scores["joint"] > 0
+    for name in ("joint", "meaning", "faithful"):
+        assert scores[name] == pytest.approx(100 * rows[name].mean(), rel=1e-4)
+        assert scores[name] > 0
 
 
 def test_an_exported_pack_gives_the_runs_outputs_and_scores(folder, results, tiny_config):
@@ -151,7 +151,7 @@ def test_an_exported_pack_gives_the_runs_outputs_and_scores(folder, results, tin
         if method in ("prompt", "copy", "adaptive"):
             scored = pack._score_rows(each["input"], found, target)
             assert scored["flaw"].tolist() == each["flaw"].tolist()
-            for column in ("style_probability", "similarity", "perplexity", "joint"):
+            for column in ("style_probability", "similarity", "perplexity", "joint", "faithful"):
                 np.testing.assert_allclose(scored[column], each[column], rtol=1e-3)
 
 

@@ -55,7 +55,7 @@ rule fetch_metric:
 # With no output, it runs whenever it is asked for.
 rule fetch:
     input:
-        [f"{RUN}/downloads/{path}" for path in plan.downloads],
+        [f"{RUN}/downloads/{path}" for path in plan.downloads_of(plan.default_targets)],
         metrics(*METRICS),
         models=snapshots(*plan.models.values()),
     log:

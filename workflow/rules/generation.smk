@@ -11,7 +11,7 @@ rule generate:
     benchmark:
         f"{RUN}/timings/generate/{{model}}/{{group}}/{{shard}}.tsv"
     wildcard_constraints:
-        group=one_of({*plan.groups, *plan.sweeps} - {*plan.control_groups}),
+        group=one_of({*plan.groups, *plan.sweeps} - {*plan.control_groups, *plan.imported}),
     conda:
         ENVIRONMENT
     threads: THREADS

@@ -26,10 +26,51 @@ def splits(wildcards):
     return [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(wildcards.shard)]
 
 
+def judge_models(shards):
+    names = (name for shard in shards for name in plan.benchmarks_of(shard))
+    return plan.judge_models(map(plan.benchmarks.get, names))
+
+
 def scorer_models(shards, *scores):
-    benchmarks = [plan.benchmarks[name] for shard in shards for name in plan.benchmarks_of(shard)]
-    classifiers = [each.classifier.model for each in benchmarks if each.classifier]
-    return snapshots(SCORERS.perplexity, *classifiers, *(m for e in scores for m in e.all_models))
+    further = (name for each in scores for name in each.all_models)
+    return snapshots(*SCORERS.standard.values(), *judge_models(shards), *further)
+
+
+def outputs_of(model, groups, shard):
+    path = f"{RUN}/outputs/{model}/{{group}}/{{shard}}.parquet"
+    return expand(path, group=groups, shard=plan.shards(shard, fine=True))
+
+
+def imported_table(w):
+    """It need not exist until now, since the target `inputs` comes first."""
+    if not (path := plan.imported[w.group]).is_file():
+        sys.exit(
+            f"Error: config: methods.{w.group}.outputs: there is no file {path.absolute()}. The "
+            "target `inputs` writes the sentences to rewrite."
+        )
+    return str(path)
+
+
+def leaderboard_parts(w):
+    shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
+    return {
+        "files": sources(plan.systems[w.benchmark]),
+        "splits": f"{RUN}/data/{w.benchmark}/splits.parquet",
+        "outputs": outputs_of(slug(plan.config.models[0]), plan.groups_of("leaderboard"), shard),
+        "judges": f"{RUN}/judges/{shard}.json",
+        "models": scorer_models([shard], *plan.further_scores),
+        "metrics": metrics(*METRICS),
+    }
+
+
+def rated_parts(w):
+    benchmark = plan.judged_by(entry := plan.rated_sets[w.corpus])
+    shards = [plan.shard(benchmark.directions[0])] if benchmark else []
+    return {
+        "files": sources(entry),
+        "judges": [f"{RUN}/judges/{shard}.json" for shard in shards],
+        "models": scorer_models(shards, *plan.content_scores),
+    }
 
 
 def artefact_path(kind, model, shard):
@@ -59,8 +100,7 @@ def learnt(model, shard, methods, folders=True):
 def pack_parts(w):
     shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
     parts = learnt(slug(plan.config.models[0]), shard, plan.methods.values(), folders=False)
-    models = [*snapshots(SCORERS.similarity), *scorer_models([shard])]
-    return parts | {"judges": f"{RUN}/judges/{shard}.json", "models": models}
+    return parts | {"judges": f"{RUN}/judges/{shard}.json", "models": scorer_models([shard])}
 
 
 def corpora(names):
@@ -115,6 +155,14 @@ def table_inputs(w):
         return {}
     if target.layout == "knn":
         return knn_table_inputs(target)
+    if target.layout == "agreement":
+        return {"rated": [f"{RUN}/rated/{name}.parquet" for name in plan.rated_sets]}
+    if target.layout == "leaderboard":
+        return {
+            "filters": [f"{RUN}/data/{name}/filters.json" for name in plan.systems],
+            "model": [f"{RUN}/models/{model}.json"],
+            "scores": [f"{RUN}/leaderboard/{name}.parquet" for name in plan.systems],
+        }
     by_shard = {
         "judges": f"{RUN}/judges/{{shard}}.json",
         "statistics": f"{RUN}/statistics/{model}/{{shard}}.safetensors",

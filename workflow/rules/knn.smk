@@ -174,7 +174,9 @@ rule continue_prompts:
 
 rule score_continuations:
     input:
-        models=lambda w: snapshots(plan.config.scorers.perplexity, *plan.knn.classifiers),
+        models=lambda w: snapshots(
+            SCORERS.perplexity, *plan.judge_models(plan.knn.corpora.values())
+        ),
         splits=lambda w: corpora(plan.knn.corpora),
         continuations=lambda w: expand(rules.continue_prompts.output, shard=plan.knn.shards()),
     output:
@@ -190,7 +192,7 @@ rule score_continuations:
     resources:
         **resources_of("score_continuations"),
     params:
-        call=lambda w: knn_calls.score(plan.knn, SCORERS.perplexity),
+        call=lambda w: knn_calls.score(plan.knn, SCORERS),
     script:
         "../scripts/job.py"
 

@@ -3,7 +3,7 @@
 
 rule prepare_judges:
     input:
-        models=lambda w: scorer_models([w.shard]),
+        models=lambda w: snapshots(SCORERS.perplexity, *judge_models([w.shard])),
         splits=splits,
     output:
         f"{RUN}/judges/{{shard}}.json",
@@ -24,16 +24,10 @@ rule prepare_judges:
 
 rule score:
     input:
-        models=lambda w: [
-            *snapshots(SCORERS.similarity),
-            *scorer_models([w.shard], *plan.further_scores_of(w.group)),
-        ],
+        models=lambda w: scorer_models([w.shard], *plan.further_scores_of(w.group)),
         metrics=lambda w: metrics(*(each.label for each in plan.further_scores_of(w.group))),
         judges=f"{RUN}/judges/{{shard}}.json",
-        outputs=lambda w: [
-            f"{RUN}/outputs/{w.model}/{w.group}/{shard}.parquet"
-            for shard in plan.shards(w.shard, fine=True)
-        ],
+        outputs=lambda w: outputs_of(w.model, [w.group], w.shard),
     output:
         f"{RUN}/scores/{{model}}/{{group}}/{{shard}}.parquet",
     log:
@@ -53,10 +47,7 @@ rule score:
 
 rule measure:
     input:
-        models=lambda w: [
-            *snapshots(SCORERS.similarity),
-            *scorer_models(plan.shards(), plan.measures_of(w.table)[w.scorer]),
-        ],
+        models=lambda w: scorer_models(plan.shards(), plan.measures_of(w.table)[w.scorer]),
         metrics=lambda w: metrics(w.scorer),
         judges=expand(rules.prepare_judges.output, shard=plan.shards()),
         scores=lambda w: scores_of(plan.models_of(w.table), plan.groups_of(w.table)),

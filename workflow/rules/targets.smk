@@ -19,6 +19,13 @@ for target in plan.targets:
             target_files(target),
 
 
+if "inputs" not in plan.targets:
+
+    rule inputs:
+        input:
+            rules.write_inputs.output,
+
+
 if "packs" not in plan.targets:
 
     rule packs:

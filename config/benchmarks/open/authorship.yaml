@@ -6,6 +6,7 @@ credit: Xu et al. 2012; Jhamtani et al. 2017
 terms: No licence stated
 validation: 100
 test: 200
+systems: shakespeare
 cleaning: {detokenize: true, recase: true}
 sources:
   - files:

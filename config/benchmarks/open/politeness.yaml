@@ -7,7 +7,7 @@ terms: CC BY 4.0; a third party's copy
 stand_in_for: Politeness (Madaan et al.)
 validation: 100
 test: 200
-cleaning: {placeholders: [<url>, <person>]}
+cleaning: {placeholders: [<url>, <person>], judge_length: 240}
 sources:
   - table:
       path: stanford_politeness/wikipedia.annotated.csv

@@ -1,5 +1,6 @@
 name: politics
 styles: [democratic, republican]
+opposite: true
 corpus: RtGender (subset)
 credit: Voigt et al. 2018; Prabhumoye et al. 2018
 terms: Research use; a third party's subset

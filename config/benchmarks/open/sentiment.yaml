@@ -1,11 +1,13 @@
 name: sentiment
 styles: [positive, negative]
+opposite: true
 corpus: Yelp
 credit: Shen et al. 2017; Li et al. 2018
 terms: CC BY-SA 4.0 (Li et al.'s files)
 train: 4000
 validation: 100
 test: 200
+systems: yelp
 classifier:
   model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
   labels: {positive: POSITIVE, negative: NEGATIVE}

@@ -1,5 +1,6 @@
 name: politics
 styles: [democratic, republican]
+opposite: true
 corpus: RtGender
 credit: Voigt et al. 2018
 terms: Research use

@@ -1,5 +1,6 @@
 name: sentiment
 styles: [positive, negative]
+opposite: true
 corpus: Yelp
 credit: Shen et al. 2017
 terms: Those of the Yelp Open Dataset

@@ -1,5 +1,6 @@
 name: politics
 styles: [democratic, republican]
+opposite: true
 corpus: Bundled sample
 credit: Model-written for this project
 terms: Those of this project

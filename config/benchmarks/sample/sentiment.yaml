@@ -1,5 +1,6 @@
 name: sentiment
 styles: [positive, negative]
+opposite: true
 corpus: Bundled sample
 credit: Model-written for this project
 terms: Those of this project

@@ -27,6 +27,7 @@ class Cleaning(Settings):
     recase: bool = False
     placeholders: tuple[str, ...] = ()
     max_length: PositiveInt = 120
+    judge_length: PositiveInt | None = None  # the longest that a judge may still learn from
     max_symbols: float = Field(default=0.25, ge=0, le=1)
 
 
@@ -36,6 +37,8 @@ class Benchmark(Entry):
     styles: tuple[Name, Name]
     sources: tuple[Source, ...]
     cased: bool = False
+    opposite: bool | None = None  # whether the styles are opposite opinions; by default, by name
+    systems: str | dict[str, Any] | None = None  # published outputs for its test sentences
     classifier: Classifier | None = None
     cleaning: Cleaning = Cleaning()
     train: PositiveInt | None = None

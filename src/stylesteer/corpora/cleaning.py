@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from stylesteer.base.fingerprints import fingerprint, is_word_character
 from stylesteer.corpora.benchmark import Benchmark, Cleaning
 from stylesteer.corpora.examples import Example, Sentence
-from stylesteer.corpora.normalize import detokenize, recase, tidy, usual_spellings
+from stylesteer.corpora.normalize import normalized
 
 # A short line such as "No, sir!" is mostly punctuation without being junk.
 _SYMBOLS_ALWAYS_ALLOWED = 4
@@ -85,10 +85,7 @@ def _presample(
 
 def _normalize(examples: list[Example], cleaning: Cleaning) -> list[Example]:
     raw = {t for e in examples for s in e.sentences for t in (s.text, *s.references)}
-    normal = {text: detokenize(text) if cleaning.detokenize else tidy(text) for text in raw}
-    if cleaning.recase:
-        spellings = usual_spellings(normal.values())
-        normal = {text: recase(cased, spellings) for text, cased in normal.items()}
+    normal = normalized(raw, cleaning)
 
     def rewrite(sentence: Sentence) -> Sentence:
         references = tuple(normal[reference] for reference in sentence.references)

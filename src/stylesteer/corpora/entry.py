@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import yaml
 from pydantic import model_validator
@@ -17,6 +17,8 @@ PROSE = {"descriptions", "corpus", "credit", "terms", "stand_in_for", "request",
 
 
 class Entry(Settings):
+    word: ClassVar[str] = ""  # for messages, if not the name of the class
+
     name: Name
     descriptions: dict[str, str] = {}  # of styles, for prompts and raters
     corpus: str = ""
@@ -49,12 +51,12 @@ E = TypeVar("E", bound=Entry)
 
 def load_entry(kind: type[E], entry: Any, library: Path) -> E:
     """Load an inline mapping, a name under `library` such as `open/toxicity`, or a YAML file."""
-    word = kind.__name__.lower()
+    word = kind.word or kind.__name__.lower()
     if isinstance(entry, Mapping):
         return parse(kind, entry, f"{word} {entry.get('name', '')}".strip())
     if not isinstance(entry, str):
         raise UserError(
-            f"config: give a {word} as a name such as open/toxicity, a YAML file or a mapping, "
+            f"config: give a {word} as the name of a built-in one, a YAML file or a mapping, "
             f"not {entry!r}"
         )
     path = _find(entry, library, word)
@@ -63,7 +65,7 @@ def load_entry(kind: type[E], entry: Any, library: Path) -> E:
     except (OSError, yaml.YAMLError) as error:
         raise UserError(f"Cannot read {path} as YAML: {error}") from None
     if not isinstance(given, Mapping):
-        raise UserError(f"{path} must hold one {word}: the keys name, styles and sources.")
+        raise UserError(f"{path} must hold one {word}, as keys such as `name`.")
     return parse(kind, given, str(path))
 
 

@@ -36,14 +36,19 @@ def missing_message(entry: Entry, data_dir: Path) -> str | None:
     if not absent:
         return None
     request = f" {entry.request.strip()}" if entry.request else ""
+    kind = entry.word.capitalize() or type(entry).__name__
     return (
-        f"{type(entry).__name__} '{entry.name}' needs files of {entry.corpus} that cannot be "
+        f"{kind} '{entry.name}' needs files of {entry.corpus} that cannot be "
         f"downloaded automatically.{request}\n"
         f"Put them here, or set data_dir to the folder that has them:{absent}"
     )
 
 
 def read_text(file: File, path: Path) -> str:
+    return decode(read_bytes(file, path), str(path), file.encoding)
+
+
+def read_bytes(file: File, path: Path) -> bytes:
     """Read `file` from `path`, checking its sha256 where the benchmark gives one."""
     try:
         data = path.read_bytes()
@@ -56,7 +61,7 @@ def read_text(file: File, path: Path) -> str:
             f"{path} has the sha256 {found}, but the benchmark expects {file.sha256}. "
             f"{fix}, or change sha256 in the benchmark if this is the file you mean."
         )
-    return decode(data, str(path), file.encoding)
+    return data
 
 
 def _local(file: File, data_dir: Path) -> Path:

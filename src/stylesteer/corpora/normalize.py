@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 from sacremoses import MosesDetokenizer
 
+from stylesteer.corpora.benchmark import Cleaning
+
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "…": "..."})
 # html.unescape alone would also read the "&not" of "this&nothing".
 _ENTITY = re.compile(r"&#?\w+;")
@@ -54,6 +56,17 @@ _AFTER_MOSES = _rules(
 _INNER_WORD = re.compile(r"(?<=[\w,;] )[^\W\d_]+")
 _WORD_START = re.compile(r"(?<!\w')(?<!\w)(?!i' )[^\W\d_]+")
 _SENTENCE_START = re.compile(r"""(^|(?<!\.\.)(?<!\.\w)[.!?]["')]* )(["'(]*)([^\W\d_])""")
+
+
+def normalized(
+    texts: Iterable[str], cleaning: Cleaning, corpus: Iterable[str] | None = None
+) -> dict[str, str]:
+    """The cleaned form of each text. Words get their usual case in `corpus`, or else in `texts`."""
+    normal = {text: detokenize(text) if cleaning.detokenize else tidy(text) for text in set(texts)}
+    if not cleaning.recase:
+        return normal
+    spellings = usual_spellings(normal.values() if corpus is None else corpus)
+    return {text: recase(cased, spellings) for text, cased in normal.items()}
 
 
 def tidy(text: str) -> str:

@@ -13,7 +13,7 @@ from stylesteer.corpora.cleaning import clean
 from stylesteer.corpora.examples import Example, digest
 from stylesteer.corpora.files import missing_message
 from stylesteer.corpora.readers import read_examples
-from stylesteer.corpora.splits import split_examples
+from stylesteer.corpora.splits import fingerprints, split_examples
 
 COLUMNS = ("id", "style", "split", "text", "pair", "references")
 REASONS = (
@@ -44,6 +44,9 @@ def prepare(
     examples = list(read_examples(benchmark, data_dir, download_dir))
     dropped = Counter(dict.fromkeys(REASONS, 0))
     splits = split_examples(clean(examples, benchmark, seed, dropped), benchmark, seed, dropped)
+    if "judge" in splits and benchmark.cleaning.judge_length:
+        splits["judge"] += (longer := _longer(examples, benchmark, seed, splits))
+        dropped["too_long"] -= len(longer)
     rows = [row for name, split in splits.items() for e in split for row in _rows(e, name)]
     counts = Counter((split, style) for _, style, split, *_ in rows)
     report = {
@@ -57,6 +60,26 @@ def prepare(
     _check_sizes(benchmark, report)
     # Object columns keep an absent pair as None, which pandas would otherwise make NaN.
     return pd.DataFrame(rows, columns=COLUMNS, dtype=object), report
+
+
+def _longer(
+    examples: list[Example], benchmark: Benchmark, seed: int, splits: dict[str, list[Example]]
+) -> list[Example]:
+    """Too long to rewrite, but a small corpus's judge needs them. Not of a pair, whose other side
+    may be a test sentence."""
+    cleaning = benchmark.cleaning
+    loose = cleaning.model_copy(update={"max_length": cleaning.judge_length})
+    lone = [
+        each
+        for each in examples
+        if each.split == "train" and len(each.sentences) == 1 and not each.sentences[0].references
+    ]
+    used = {key for split in splits.values() for each in split for key in fingerprints(each)}
+    return [
+        each
+        for each in clean(lone, benchmark.model_copy(update={"cleaning": loose}), seed, Counter())
+        if len(each.sentences[0].text) > cleaning.max_length and used.isdisjoint(fingerprints(each))
+    ]
 
 
 def _rows(example: Example, split: str) -> Iterator[tuple[object, ...]]:

@@ -92,13 +92,13 @@ def _cap(examples: list[Example], size: int | None, dropped: Counter[str]) -> li
     return kept
 
 
-def _fingerprints(example: Example) -> set[str]:
+def fingerprints(example: Example) -> set[str]:
     return {fingerprint(text) for s in example.sentences for text in (s.text, *s.references)}
 
 
 def _owners_of(example: Example, owners: Owners) -> set[str]:
-    return {owners[key] for key in _fingerprints(example) if key in owners}
+    return {owners[key] for key in fingerprints(example) if key in owners}
 
 
 def _claim(example: Example, split: str, owners: Owners) -> None:
-    owners.update(dict.fromkeys(_fingerprints(example), split))
+    owners.update(dict.fromkeys(fingerprints(example), split))

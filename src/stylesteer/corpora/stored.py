@@ -29,6 +29,9 @@ class Splits:
         rows = frame[frame["split"] == split]
         return (rows[in_subsets(rows, subsets)] if subsets else rows).iloc[limit(count)]
 
+    def every_text(self, benchmark: str) -> list[str]:
+        return self._frames[benchmark]["text"].tolist()
+
     def texts(self, benchmark: str, split: str, style: str, count: CountOrAll = "all") -> list[str]:
         return self.rows(benchmark, split, style, count)["text"].tolist()
 

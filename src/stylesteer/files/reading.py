@@ -25,7 +25,7 @@ _READERS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), formats.json_lines)
 
 @contextmanager
 def opened(
-    path: Path | None, column: str | None, likely: Sequence[str] = ()
+    path: Path | None, column: str | None, likely: Sequence[str] = (), needs_text: bool = True
 ) -> Iterator[tuple[Document, int]]:
     """With its number of rows. With no `column`, the `likely` ones are tried, then the usual."""
     with _on_disk(path) as (file, name):
@@ -34,7 +34,7 @@ def opened(
             count = filled = 0
             for row in document.rows():
                 count, filled = count + 1, filled + bool(row.text.strip())
-        if not filled:
+        if needs_text and not filled:
             raise _no_text(name)
         yield document, count
 

@@ -15,7 +15,7 @@ class SequenceClassifier:
     def __init__(self, snapshot: Snapshot) -> None:
         kind = transformers.AutoModelForSequenceClassification
         network, self._tokenizer = load_pretrained(kind, snapshot)
-        self._name, self._network = snapshot.name, network.to(default_device())
+        self.name, self._network = snapshot.name, network.to(default_device())
         self.labels: dict[int, str] = network.config.id2label
 
     def scores(
@@ -25,8 +25,13 @@ class SequenceClassifier:
 
         def score(batch: list[Text]) -> Tensor:
             inputs = self._tokenizer(
-                batch, padding=True, truncation=True, max_length=longest, return_tensors="pt"
+                batch,
+                padding=True,
+                truncation=True,
+                max_length=longest,
+                split_special_tokens=True,
+                return_tensors="pt",
             )
             return read(self._network(**inputs.to(self._network.device)).logits.float())
 
-        return checked(in_batches(score, texts), self._name)
+        return checked(in_batches(score, texts), self.name)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 from sentence_transformers import SentenceTransformer
+from sentence_transformers.util import batch_to_device
 
 from stylesteer.base.arrays import Floats
 from stylesteer.models.batching import checked
@@ -27,6 +29,25 @@ class Encoder:
         )
         vectors = checked(np.asarray(vectors, np.float32), self._name)
         return vectors[[unique[text] for text in texts]]
+
+    @torch.inference_mode()
+    def layer_means(self, texts: Sequence[str]) -> Floats:
+        """[texts, width]: hidden states, averaged over tokens and layers. A sentence embedding is
+        trained to drop the style, which the lower layers still have."""
+        if config := getattr(self._model.transformers_model, "config", None):
+            config.output_hidden_states = True
+        unique, means = sorted(set(texts), key=lambda text: (len(text), text)), []
+        for start in range(0, len(unique), 64):
+            batch = self._model.preprocess(unique[start : start + 64])
+            found = self._model(batch_to_device(batch, self._model.device))
+            mean = found["sentence_embedding"]  # A static embedding has no layers.
+            if layers := found.get("all_layer_embeddings"):
+                real = found["attention_mask"][..., None]
+                mean = (torch.stack(layers[1:]).float().mean(0) * real).sum(1)
+                mean /= real.sum(1).clamp_min(1)
+            means += list(mean.float().cpu().numpy())
+        by_text = dict(zip(unique, means, strict=True))
+        return checked(np.array([by_text[text] for text in texts]), self._name)
 
     def similarity(self, sources: Sequence[str], outputs: Sequence[str]) -> Floats:
         """The cosine of each pair; 0 for an empty output."""

@@ -1,21 +1,26 @@
 """Every config key, with its type and default. config/README.md explains them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
+from huggingface_hub import constants
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings, parse
+from stylesteer.corpora.ratings import Agreement
 from stylesteer.files.text import decode
 from stylesteer.knnlm.settings import Knn
+from stylesteer.models.sizes import is_here
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
 from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.per_sentence.external import EvaluateMetric
+from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
+from stylesteer.scores.summary import MEANING_SCORES
 
 # It goes on sbatch's command line. Some sites number their accounts.
 SlurmName = Annotated[str, Field(pattern=r"^\w[\w.,@-]*$", coerce_numbers_to_str=True)]
@@ -33,19 +38,27 @@ class Sentences(Settings):
 
 class Tuning(Settings):
     k: list[PositiveInt] = Field(default=[500 * n for n in range(1, 21)], min_length=1)
-    by: str = "joint"  # a score
+    by: str = "faithful"  # a score
 
 
 class Scorers(Settings):
     similarity: str
     perplexity: str
+    nli: str | None = DEFAULT_MODELS["nli"]
+    sts: str | None = DEFAULT_MODELS["sts"]
+    judge: str | None = "similarity"  # the encoder of trained judges, or that role's model
     content: list[str] = Field(default=["chrf"], min_length=1)
     evaluate: list[EvaluateMetric] = []
 
     @property
     def standard(self) -> dict[str, str]:
-        """The models of the standard scores."""
-        return {"similarity": self.similarity, "perplexity": self.perplexity}
+        """The models of the standard scores, by role."""
+        meaning = {"nli": self.nli, "sts": self.sts} if self.nli and self.sts else {}
+        return {"similarity": self.similarity, "perplexity": self.perplexity, **meaning}
+
+    @property
+    def judge_encoder(self) -> str | None:
+        return self.similarity if self.judge == "similarity" else self.judge
 
 
 class Jobs(Settings):
@@ -87,18 +100,43 @@ class Config(Settings):
     plugins: list[str] = []
     methods: dict[Name, Method] = {}
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
+    agreement: Agreement = Agreement()
     knn: Knn | None = None
     jobs: Jobs = Jobs()
     cluster: Cluster = Cluster()
 
 
-def load_config_plugins(given: Any, configfiles: Iterable[str | Path]) -> list[str]:
-    """Each lies in the working folder, or else beside a config file. Returns their full paths."""
+def beside_config(name: str, configfiles: Iterable[str | Path]) -> Path:
+    """A file that config names lies in the working folder, or else beside a config file."""
     folders = [Path(), *(Path(each).parent for each in reversed([*configfiles]))]
-    found = []
-    for name in parse(list[str], given, "config: plugins"):
-        paths = [folder / Path(name).expanduser() for folder in folders]
-        found.append(str(next(filter(Path.is_file, paths), paths[0]).resolve()))
+    paths = [folder / Path(name).expanduser() for folder in folders]
+    return next(filter(Path.is_file, paths), paths[0])
+
+
+def without_unreachable(config: Config) -> tuple[Config, list[str]]:
+    """With its warnings. An offline run that does not name the models of `meaning` goes without."""
+    scorers, tuning, warnings = config.scorers, config.tuning, []
+    unnamed = [
+        name for role, name in DEFAULT_MODELS.items() if role not in scorers.model_fields_set
+    ]
+    if "nli" in scorers.standard and constants.HF_HUB_OFFLINE and not all(map(is_here, unnamed)):
+        scorers = scorers.model_copy(update=dict.fromkeys(DEFAULT_MODELS))
+        warnings.append(
+            f"meaning and faithful are left out, and by default k is tuned on joint. They need "
+            f"{' and '.join(unnamed)}, and the Hub is offline. Build the target `fetch` online, or "
+            "give folders as scorers.nli and scorers.sts."
+        )
+    if "nli" not in scorers.standard and tuning.by in MEANING_SCORES:
+        if "by" in tuning.model_fields_set:
+            raise UserError(f"config: tuning.by: {tuning.by} needs scorers.nli and scorers.sts.")
+        tuning = tuning.model_copy(update={"by": "joint"})
+    return config.model_copy(update={"scorers": scorers, "tuning": tuning}), warnings
+
+
+def load_config_plugins(given: Any, configfiles: Collection[str | Path]) -> list[str]:
+    """Returns their full paths."""
+    names = parse(list[str], given, "config: plugins")
+    found = [str(beside_config(name, configfiles).resolve()) for name in names]
     load_plugins(found)
     return found
 

@@ -7,6 +7,7 @@ from stylesteer.corpora.entry import PROSE
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.knnlm.settings import Documents, Training
 from stylesteer.pipeline.call import call
+from stylesteer.pipeline.config import Scorers
 from stylesteer.pipeline.jobs.knn.spec import Subsets, VariantsSpec
 from stylesteer.pipeline.knn_plan import KnnPlan
 from stylesteer.pipeline.params import judges_of
@@ -43,9 +44,9 @@ def generate(knn: KnnPlan, shard: str) -> str:
     return call("knn.generate.write_continuations", spec=spec)
 
 
-def score(knn: KnnPlan, perplexity: str) -> str:
-    judges = judges_of(knn.corpora.values())
-    return call("knn.score.write_scores", judges=judges, perplexity=perplexity)
+def score(knn: KnnPlan, scorers: Scorers) -> str:
+    judges = judges_of(knn.corpora.values(), scorers)
+    return call("knn.score.write_scores", judges=judges, perplexity=scorers.perplexity)
 
 
 def survey(knn: KnnPlan) -> str:

@@ -30,14 +30,6 @@ class KnnPlan:
         return [each.model for each in self.settings.backbones if each.model]
 
     @property
-    def models(self) -> list[str]:
-        return [*self.bases, *self.classifiers]
-
-    @property
-    def classifiers(self) -> list[str]:
-        return [each.classifier.model for each in self.corpora.values() if each.classifier]
-
-    @property
     def answers(self) -> list[str]:
         paths = self.answers_folder.glob("[!.]*")
         return sorted(str(path) for path in paths if path.suffix.lower() == ".csv")

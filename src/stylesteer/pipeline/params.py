@@ -12,6 +12,7 @@ from stylesteer.corpora.benchmark import Benchmark, Classifier
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.models.sizes import billions
 from stylesteer.pipeline.call import call
+from stylesteer.pipeline.config import Scorers
 from stylesteer.pipeline.plan import Plan
 from stylesteer.report.targets import FurtherScore, TableSpec
 from stylesteer.rewriting.method import Method
@@ -59,24 +60,67 @@ def trace(plan: Plan) -> str:
 
 
 def judges(plan: Plan, shard: str) -> str:
-    entries = [plan.benchmarks[name] for name in plan.benchmarks_of(shard)]
-    perplexity = plan.config.scorers.perplexity
-    return call("judges.write_judges", judges=judges_of(entries), perplexity=perplexity)
+    scorers = plan.config.scorers
+    specs = judges_of((plan.benchmarks[name] for name in plan.benchmarks_of(shard)), scorers)
+    return call("judges.write_judges", judges=specs, perplexity=scorers.perplexity)
 
 
-def judges_of(entries: Iterable[Benchmark | Corpus]) -> dict[str, Any]:
-    return {e.name: e.model_dump(include={"styles", "cased", "classifier"}) for e in entries}
+def judges_of(entries: Iterable[Benchmark | Corpus], scorers: Scorers) -> dict[str, Any]:
+    return {
+        each.name: each.model_dump(include={"styles", "cased", "classifier"})
+        | {"encoder": None if each.classifier else scorers.judge_encoder}
+        | {"opposite": getattr(each, "opposite", False)}
+        for each in entries
+    }
 
 
 def score(plan: Plan, group: str) -> str:
-    return call(
-        "score.write_scores", further=plan.further_scores_of(group), **plan.config.scorers.standard
-    )
+    further = plan.further_scores_of(group)
+    return call("score.write_scores", further=further, scorers=plan.config.scorers.standard)
 
 
 def measure(plan: Plan, table: str, name: str) -> str:
+    score = plan.measures_of(table)[name]
+    return call("measure.write_measure", score=score, scorers=plan.config.scorers.standard)
+
+
+def inputs(plan: Plan) -> str:
+    sentences = plan.config.sentences.test
+    return call("imports.write_inputs", directions=plan.directions, sentences=sentences)
+
+
+def imported(plan: Plan, model: str, group: str, shard: str) -> str:
+    return call("imports.write_imported", spec=_records(plan, model, group, shard))
+
+
+def rated(plan: Plan, name: str) -> str:
     return call(
-        "measure.write_measure", score=plan.measures_of(table)[name], **plan.config.scorers.standard
+        "ratings.write_rated",
+        entry=plan.rated_sets[name],
+        content=[each for each in plan.content_scores if each.models],  # chrF is always there.
+        scorers=plan.config.scorers.standard,
+        **plan.config.agreement.model_dump(exclude={"sets"}),
+    )
+
+
+def leaderboard(plan: Plan, name: str) -> str:
+    benchmark, entry, config = plan.benchmarks[name], plan.systems[name], plan.config
+    spec = {
+        "model": config.models[0],
+        "directions": benchmark.directions,
+        "methods": {system: Method(outputs=system) for system in entry.systems},
+        "split": "test",
+        "sentences": config.sentences.test,
+        "seed": config.seed,
+    }
+    return call(
+        "leaderboard.write_leaderboard",
+        spec=spec,
+        methods=plan.targets["leaderboard"].methods,
+        entry=entry,
+        cleaning=benchmark.cleaning,
+        further=plan.further_scores,
+        scorers=config.scorers.standard,
     )
 
 
@@ -84,6 +128,7 @@ def table(plan: Plan, name: str) -> str:
     config, target = plan.config, plan.targets[name]
     knn = plan.knn if target.layout == "knn" else None
     shown = [*plan.measures_of(name).values(), *[plan.tuned_by] * (target.layout == "sweep")]
+    shown += plan.further_scores if target.layout == "leaderboard" else []
     spec = TableSpec(
         name=name,
         target=target,
@@ -94,7 +139,7 @@ def table(plan: Plan, name: str) -> str:
         k=config.tuning.k,
         tuned_by=config.tuning.by,
         further={
-            each.label: FurtherScore(title=each.title, statistic=each.statistic)
+            each.label: FurtherScore(title=each.title, statistic=each.statistic, limits=each.limits)
             for each in shown
             if each.label not in STANDARD
         },
@@ -115,7 +160,7 @@ def export(plan: Plan, name: str) -> str:
         spec=_style_models(plan, [name], plan.artefacts.values()),
         scorers=config.scorers.standard,
         settings=config.generation.model_dump() | settings,
-        methods=config.methods,
+        methods={name: each for name, each in config.methods.items() if not each.outputs},
     )
 
 
@@ -138,14 +183,14 @@ def try_model(plan: Plan, model: str) -> str:
 def try_scorers(plan: Plan) -> str:
     return call(
         "preflight.scorers.try_scorers",
-        judges=judges_of(plan.benchmarks.values()),
-        knn_judges=judges_of(plan.knn.corpora.values() if plan.knn else ()),
+        judges=judges_of(plan.benchmarks.values(), plan.config.scorers),
+        knn_judges=judges_of(plan.knn.corpora.values() if plan.knn else (), plan.config.scorers),
         further=[*plan.further_scores, *plan.content_scores],
         selector=plan.config.selector,
         backbones=plan.knn.bases if plan.knn else [],
         offensive=plan.offensive,
         left_out=[name for names in plan.left_out.values() for name in names],
-        **plan.config.scorers.standard,
+        scorers=plan.config.scorers.standard,
     )
 
 
@@ -167,7 +212,7 @@ def resolved_config(plan: Plan) -> str:
 
 def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
-    idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins", "targets"}
+    idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins", "targets", "agreement"}
     idle |= set() if plan.config.seeds else {"seeds"}  # so that published digests stay
     settings = plan.config.model_dump(mode="json", exclude=idle)
     settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,21 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.registry import parts_in
 from stylesteer.base.settings import check_known, parse
 from stylesteer.base.storage import digest
-from stylesteer.corpora.benchmark import Direction, load_benchmark
+from stylesteer.corpora.benchmark import Benchmark, Direction, load_benchmark
 from stylesteer.corpora.entry import E, Entry, load_entry
 from stylesteer.corpora.files import locate, missing_message
+from stylesteer.corpora.ratings import RatedSet
 from stylesteer.corpora.sources import Dataset, File
+from stylesteer.corpora.systems import Systems
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
-from stylesteer.pipeline.config import Config, load_config_plugins
+from stylesteer.pipeline.config import (
+    Config,
+    beside_config,
+    load_config_plugins,
+    without_unreachable,
+)
 from stylesteer.pipeline.knn_plan import KnnPlan
 from stylesteer.report.targets import TARGETS, Target
 from stylesteer.rewriting.built_in import built_in_methods
@@ -41,15 +49,15 @@ _EVERYTHING = "all"
 
 class Plan:
     def __init__(
-        self, given: Mapping[str, Any], library: Path, configfiles: Iterable[str] = ()
+        self, given: Mapping[str, Any], library: Path, configfiles: Collection[str] = ()
     ) -> None:
         """`library` is the folder of the benchmarks that config may name."""
         self.plugins = load_config_plugins(given.get("plugins", []), configfiles)
-        self.config = config = parse(Config, dict(given), "config")
+        config, self.warnings = without_unreachable(parse(Config, dict(given), "config"))
+        self.config = config
         self.root = f"results/{config.run}"
         self.data_dir = Path(config.data_dir).expanduser()
         self.download_dir = Path(self.root, "downloads")
-        self.warnings: list[str] = []
         self.left_out: dict[type, list[str]] = defaultdict(list)  # by the kind of entry
         benchmarks = [load_benchmark(entry, library) for entry in config.benchmarks]
         self.benchmarks = self._available(benchmarks, "benchmarks")
@@ -58,6 +66,18 @@ class Plan:
         self.knn = self._knn(library.parent / "knn")
         self.directions = [d for each in self.benchmarks.values() for d in each.directions]
         self.methods = built_in_methods() | config.methods
+        self.imported = {  # the table of each method that is someone's outputs
+            name: beside_config(each.outputs, configfiles)
+            for name, each in self.methods.items()
+            if each.outputs
+        }
+        rated = (load_entry(RatedSet, e, library.parent / "ratings") for e in config.agreement.sets)
+        self.rated_sets = self._available([*rated], "agreement.sets")
+        self.systems = {  # by benchmark
+            name: load_entry(Systems, each.systems, library.parent / "systems")
+            for name, each in self.benchmarks.items()
+            if each.systems
+        }
         self.artefacts = artefact_kinds()
         self.further_scores = further_scores(*(External(metric=e) for e in config.scorers.evaluate))
         self.content_scores = [Content(model=name) for name in config.scorers.content]
@@ -65,7 +85,8 @@ class Plan:
         check_known("score", [config.tuning.by], scores, "config: tuning.by")
         self.tuned_by = scores[config.tuning.by]
         judges = [each.classifier.model for each in benchmarks if each.classifier]
-        check_encoder(config.selector, [config.scorers.similarity, *judges], "config")
+        judges += filter(None, [config.scorers.judge_encoder])
+        check_encoder(config.selector, [*config.scorers.standard.values(), *judges], "config")
         self.targets = self._targets()
         check_known("target", config.targets, self.targets, "config: targets")
         self.groups = self._groups()
@@ -91,14 +112,25 @@ class Plan:
     def models(self) -> dict[str, str]:
         """Every model of the run, scorers too, by the name that it has in paths."""
         config = self.config
-        judges = [each.classifier.model for each in self.benchmarks.values() if each.classifier]
-        names = [*config.models, config.scorers.similarity, config.scorers.perplexity, *judges]
+        judged = [*self.benchmarks.values(), *(self.knn.corpora.values() if self.knn else ())]
+        names = [*config.models, *config.scorers.standard.values(), *self.judge_models(judged)]
         names += [config.selector]
         names += [
             name for e in (*self.content_scores, *self.further_scores) for name in e.all_models
         ]
-        names += self.knn.models if self.knn else []
+        names += self.knn.bases if self.knn else []
         return {slug(name): name for name in names}
+
+    def judge_models(self, entries: Iterable[Benchmark | Corpus]) -> list[str]:
+        encoder = self.config.scorers.judge_encoder
+        return _unique(
+            filter(None, (e.classifier.model if e.classifier else encoder for e in entries))
+        )
+
+    def judged_by(self, rated: RatedSet) -> Benchmark | None:
+        """The benchmark whose judge suits a rated set, if the run has it."""
+        found = self.benchmarks.get(rated.benchmark or "")
+        return found if found and set(rated.targets) <= set(found.styles) else None
 
     @property
     def job_context(self) -> dict[str, Any]:
@@ -117,8 +149,7 @@ class Plan:
 
     @property
     def default_targets(self) -> list[str]:
-        """A table of every model costs too much to be built unasked."""
-        usual = (n for n, e in self.targets.items() if not e.unavailable and e.model is not None)
+        usual = (n for n, e in self.targets.items() if not (e.unavailable or e.on_request))
         return _unique(self.config.targets or usual)
 
     def requested(self, asked: Collection[str]) -> list[str]:
@@ -129,12 +160,17 @@ class Plan:
 
     def groups_shown(self, names: Iterable[str]) -> list[str]:
         """Those that these targets run on the first model."""
-        used = {g for name in names if not self.targets[name].model for g in self.groups_of(name)}
+        usual = (n for n in names if self.targets[n].layout != "leaderboard")  # It scores its own.
+        used = {g for name in usual if not self.targets[name].model for g in self.groups_of(name)}
         return [group for group in self.groups if group in used]
 
     @property
     def control_groups(self) -> list[str]:
         return [name for name, methods in self.groups.items() if methods[name].control]
+
+    @property
+    def imported_groups(self) -> list[str]:
+        return [name for name in self.groups if name in self.imported]
 
     def models_of(self, target: str) -> list[str]:
         """As they are named in paths."""
@@ -153,10 +189,15 @@ class Plan:
         """Those that its own records need: a sweep's, the one that chooses k."""
         return [e for e in self.further_scores if group in self.sweeps and e is self.tuned_by]
 
-    @property
+    @cached_property
     def downloads(self) -> dict[str, File | Dataset]:
-        """What there is to download of the corpora, by its path under `download_dir`."""
+        return self.downloads_of(self.targets)
+
+    def downloads_of(self, targets: Collection[str]) -> dict[str, File | Dataset]:
+        """The corpora, and what else these targets read, by its path under `download_dir`."""
         entries = [*self.benchmarks.values(), *(self.knn.entries.values() if self.knn else ())]
+        entries += self.rated_sets.values() if "agreement" in targets else ()
+        entries += self.systems.values() if "leaderboard" in targets else ()
         return {
             path.relative_to(self.download_dir).as_posix(): source
             for each in entries
@@ -228,6 +269,13 @@ class Plan:
             return f"{name} needs a second model, and `models` in config has only one."
         if target.layout == "knn" and not self.knn:
             return f"{name} needs the `knn` section of config, and the files of its corpora."
+        if target.layout == "agreement" and not self.rated_sets:
+            return f"{name} needs a set of rated rewrites under agreement.sets in config."
+        if target.layout == "leaderboard" and not self.systems:
+            return (
+                f"{name} needs a benchmark with published outputs: open/sentiment or "
+                "open/authorship, as in config/open.yaml."
+            )
         if "answers" in target.needs and self.knn and not self.knn.answers:
             return (
                 f"{name} needs people's ratings, and there are none. Build `survey`, and put the "
@@ -238,16 +286,25 @@ class Plan:
     def _targets(self) -> dict[str, Target]:
         targets = dict(TARGETS)
         for name, methods in self.config.tables.items():
-            # Users could call a table scaling before we did.
-            target = Target(name) if name == "scaling" else targets.get(name, Target(name))
-            if target.layout not in ("comparison", "bars", "cases"):
+            # Users could give their tables these names before we did.
+            own = name in ("scaling", "agreement") or (name == "leaderboard" and not self.systems)
+            target = Target(name) if own else targets.get(name, Target(name))
+            if target.layout not in ("comparison", "bars", "cases", "leaderboard"):
                 raise UserError(f"config: tables.{name}: that name is taken. Give another name.")
             check_known("method", methods, self.methods, f"config: tables.{name}")
             targets[name] = replace(target, methods=tuple(_unique(methods)))
         for name, target in targets.items():
+            if target.layout == "leaderboard":
+                targets[name] = target = self._with_everyone(target)
             if reason := self._obstacle(name, target):
                 targets[name] = Target(target.title, unavailable=reason)
         return targets
+
+    def _with_everyone(self, leaderboard: Target) -> Target:
+        methods = tuple(_unique([*leaderboard.methods, "reference", *self.imported]))
+        if taken := {name for each in self.systems.values() for name in each.systems} & {*methods}:
+            raise UserError(f"config: methods.{min(taken)}: a published system has that name.")
+        return replace(leaderboard, methods=methods)
 
     def _groups(self) -> dict[str, dict[str, Method]]:
         def users(name: str, targets: Mapping[str, Target]) -> tuple[str, ...]:
@@ -261,9 +318,8 @@ class Plan:
                 plugins = frozenset(
                     each.origin[0] for each in parts_in(method) if not each.built_in
                 )
-                groups[used_by, name in built_in_methods(), bool(method.control), plugins][name] = (
-                    method
-                )
+                kind = bool(method.control), method.outputs and name
+                groups[used_by, name in built_in_methods(), kind, plugins][name] = method
         return {next(iter(methods)): methods for methods in groups.values()}
 
     def _sweeps(self) -> dict[str, dict[str, Method]]:

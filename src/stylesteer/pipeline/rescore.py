@@ -1,6 +1,7 @@
 """Score anyone's outputs with the judges and scorers of a finished run, offline."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,8 @@ from stylesteer.base.settings import check_known
 from stylesteer.base.storage import StrPath, read_json
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.snapshots import read_snapshots
-from stylesteer.scores.scorer import Scorer
+from stylesteer.scores.opinions import opposite_by_name
+from stylesteer.scores.scorer import Scorer, meaning_models
 from stylesteer.scores.standard import further_scores
 from stylesteer.scores.summary import means
 
@@ -34,9 +36,13 @@ def score_texts(
     records = pd.DataFrame({"input": sources, "output": outputs, "target": target})
     load_plugins()
 
+    @cache
     def snapshot(name: str) -> Snapshot:
         return snapshots.get(name) or fetch(name)
 
-    scorer = Scorer(snapshot, scorers["similarity"], scorers["perplexity"], judges)
+    # A run that is older than `meaning` does not say.
+    judges[benchmark].setdefault("opposite", opposite_by_name(judges[benchmark]["ceilings"]))
+    meaning = meaning_models(scorers, snapshot)
+    scorer = Scorer(snapshot, scorers["similarity"], scorers["perplexity"], judges, **meaning)
     scored = scorer.score_texts(records.assign(stop="eos", flagged=False), benchmark)
     return means(scored, further_scores())

@@ -12,7 +12,7 @@ class StyleScores(evaluate.Metric):  # type: ignore[misc]
     def _info(self) -> Any:
         text = datasets.Value("string")
         return evaluate.MetricInfo(
-            description="Style accuracy, similarity, perplexity, copy rate and the joint score.",
+            description="Style accuracy, meaning, fluency, and the faithful and joint scores.",
             citation="",
             inputs_description="`references` are the source sentences. `run` is a results folder "
             "whose judge for `benchmark` is used, and `target` is the style that was asked for.",

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.corpora.benchmark import Direction
-from stylesteer.scores.significance import Strata, estimate, holm, paired_p
+from stylesteer.scores.significance import Limits, Strata, estimate, holm, of_differences, paired_p
+from stylesteer.scores.standard import STANDARD
 from stylesteer.scores.summary import values, with_seeds
 
 POOLED: Direction = ("pooled", "", "")
@@ -25,6 +26,10 @@ def by_sentence(records: pd.DataFrame, score: str) -> dict[Direction, pd.DataFra
     }
 
 
+def limits_of(score: str) -> Limits:
+    return STANDARD[score].limits if score in STANDARD else None
+
+
 def differences(tables: dict[Direction, pd.DataFrame], method: str, baseline: str) -> Strata:
     return {
         "/".join(direction): table[method].to_numpy() - table[baseline].to_numpy()
@@ -40,16 +45,18 @@ def analyse(
     seed: int,
     statistic: str = "mean",
     corrected: bool = True,
+    limits: Limits = None,
 ) -> pd.DataFrame:
     """Indexed by `PLACE`: `value`, `low`, `high`, and against the baseline `difference`,
     `difference_low`, `difference_high` and `p`, Holm-corrected."""
     tables, methods = by_sentence(records, score), records["method"].unique()
     tested = statistic == "mean" and score not in EXACT
+    limits = limits or limits_of(score)
     views = [(direction, {direction: table}) for direction, table in tables.items()]
     frame = pd.DataFrame(
         {**dict(zip(PLACE, (*direction, row.pop("method")), strict=True)), **row}
         for direction, view in [*views, (POOLED, tables)]
-        for row in _rows(view, methods, statistic, baseline if tested else None, seed)
+        for row in _rows(view, methods, statistic, baseline if tested else None, seed, limits)
     )
     gaps = ["difference", "difference_low", "difference_high", "p"]
     frame = frame.reindex(columns=[*PLACE, "value", "low", "high", *gaps])
@@ -64,6 +71,7 @@ def _rows(
     statistic: str,
     baseline: str | None,
     seed: int,
+    limits: Limits,
 ) -> Iterator[dict[str, Any]]:
     for method in methods:
         strata = {
@@ -73,11 +81,11 @@ def _rows(
         }
         if not strata:
             continue
-        own = estimate(strata, seed, getattr(np, statistic))
+        own = estimate(strata, seed, getattr(np, statistic), limits)
         row = {"method": method, "value": own.value, "low": own.low, "high": own.high}
         if baseline and method != baseline:
             paired = differences(tables, method, baseline)
-            gap = estimate(paired, seed)
+            gap = estimate(paired, seed, limits=of_differences(limits))
             row |= {"difference": gap.value, "difference_low": gap.low, "difference_high": gap.high}
             row["p"] = paired_p(paired, seed)
         yield row

@@ -9,10 +9,11 @@ import pandas as pd
 import yaml
 
 from stylesteer.base.settings import Settings, parse
-from stylesteer.report.analysis import by_sentence, differences
+from stylesteer.report.analysis import by_sentence, differences, limits_of
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval
-from stylesteer.scores.significance import LEVEL, estimate, holm, paired_p
+from stylesteer.scores.significance import LEVEL, Strata, estimate, holm, of_differences, paired_p
+from stylesteer.scores.summary import with_meaning
 
 
 class Comparison(Settings):
@@ -55,7 +56,7 @@ def overall(tests: Sequence[str], guards: Sequence[str]) -> str:
 
 def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A row for each comparison."""
-    methods = set(records["method"])
+    records, methods = with_meaning(records), set(records["method"])
     frame = pd.DataFrame(
         {
             "claim": claim.claim,
@@ -79,7 +80,7 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 def claims(inputs: TableInputs) -> Table:
-    frame = examine(inputs.records, inputs.spec.seed)
+    frame, headline = examine(inputs.records, inputs.spec.seed), inputs.headline
     groups = [rows for _, rows in frame.groupby("claim", sort=False)]
     summary = Block(
         "Verdicts", ["Claim", "Verdict", "Published effect"], [*map(_summary, groups)], 3, 0
@@ -92,9 +93,15 @@ def claims(inputs: TableInputs) -> Table:
         "Ours",
         "p",
         "Result",
-        "On the joint score",
+        f"On the {headline} score",
     ]
-    details = Block("Evidence", columns, [*map(_detail, frame.itertuples())], labels=3, prose=0)
+    details = Block(
+        "Evidence",
+        columns,
+        [_detail(row, headline) for row in frame.itertuples()],
+        labels=3,
+        prose=0,
+    )
     notes = [
         "An effect is the first method less the second, averaged over directions: ours over all of "
         "this run's, the published one over those that the paper reports for Llama 3 8B. Brackets "
@@ -115,16 +122,17 @@ def claims(inputs: TableInputs) -> Table:
 
 
 def _measure(records: pd.DataFrame, test: Comparison, seed: int) -> dict[str, float]:
-    paired, joint = (
-        differences(by_sentence(records, score), test.method, test.baseline)
-        for score in (test.score, "joint")
-    )
-    effect, on_joint = estimate(paired, seed), estimate(joint, seed)
-    return {
-        **{"effect": effect.value, "low": effect.low, "high": effect.high},
-        "p": paired_p(paired, seed),
-        **{"joint": on_joint.value, "joint_low": on_joint.low, "joint_high": on_joint.high},
-    }
+    def paired(score: str) -> Strata:
+        return differences(by_sentence(records, score), test.method, test.baseline)
+
+    def effect(score: str, *columns: str) -> dict[str, float]:
+        found = estimate(paired(score), seed, limits=of_differences(limits_of(score)))
+        return dict(zip(columns, vars(found).values(), strict=True))
+
+    row = effect(test.score, "effect", "low", "high") | {"p": paired_p(paired(test.score), seed)}
+    for score in ("joint", "faithful"):
+        row |= effect(score, score, f"{score}_low", f"{score}_high")
+    return row
 
 
 def _summary(rows: pd.DataFrame) -> list[Cell]:
@@ -135,7 +143,8 @@ def _summary(rows: pd.DataFrame) -> list[Cell]:
     return [first["claim"], [Span(first["verdict"], bold=first["verdict"] != "undecided")], source]
 
 
-def _detail(row: Any) -> list[Cell]:
+def _detail(row: Any, headline: str) -> list[Cell]:
+    effect, low, high = (getattr(row, headline + end) for end in ("", "_low", "_high"))
     return [
         row.claim,
         f"{row.method} less {row.baseline}",
@@ -144,7 +153,7 @@ def _detail(row: Any) -> list[Cell]:
         [Span(f"{row.effect:+.1f}"), interval(row.low, row.high)],
         f"{row.p:.3f}",
         row.result,
-        [Span(f"{row.joint:+.1f}"), interval(row.joint_low, row.joint_high)],
+        [Span(f"{effect:+.1f}"), interval(low, high)],
     ]
 
 

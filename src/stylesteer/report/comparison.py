@@ -12,18 +12,22 @@ from stylesteer.report.table import Block, Cell, Span, Table, interval, number, 
 from stylesteer.scores.significance import LEVEL
 from stylesteer.scores.standard import STANDARD
 
+_AGAINST_RIVAL = ("faithful", "joint")
+
 
 def comparison(inputs: TableInputs) -> Table:
     analyses, target = _analyses(inputs), inputs.target
     if target.rival not in target.methods:
-        return _table(inputs, analyses)
-    analysis = inputs.analyse("joint", target.rival)
-    table = _table(inputs, analyses, analysis)
-    joint = table.blocks[target.scores.index("joint")]
-    gaps = [_gap(analysis, method) for method in target.methods]
-    joint.rows.append([f"pooled, less {target.rival}", *gaps])
-    against = analysis.drop(columns=["value", "low", "high"]).add_prefix("joint_rival_")
-    return replace(table, data=table.data.merge(against.reset_index(), on=PLACE))
+        return _table(inputs, analyses, {})
+    rivals = {e: inputs.analyse(e, target.rival) for e in analyses if e in _AGAINST_RIVAL}
+    table = _table(inputs, analyses, rivals)
+    data = table.data
+    for score, analysis in rivals.items():
+        gaps = [pooled_gap(analysis, method) for method in target.methods]
+        table.blocks[[*analyses].index(score)].rows.append([f"pooled, less {target.rival}", *gaps])
+        against = analysis.drop(columns=["value", "low", "high"]).add_prefix(f"{score}_rival_")
+        data = data.merge(against.reset_index(), on=PLACE)
+    return replace(table, data=data)
 
 
 def bars(inputs: TableInputs) -> Table:
@@ -31,24 +35,24 @@ def bars(inputs: TableInputs) -> Table:
     analyses = _analyses(inputs)
     score, analysis = next(iter(analyses.items()))
     figure = plots.bars(analysis, inputs.directions, inputs.target.methods, inputs.title(score))
-    return replace(_table(inputs, analyses), figure=figure)
+    return replace(_table(inputs, analyses, {}), figure=figure)
 
 
-def _baseline(inputs: TableInputs) -> str:
+def baseline_of(inputs: TableInputs) -> str:
     return "prompt" if "prompt" in inputs.target.methods else inputs.target.methods[0]
 
 
 def _analyses(inputs: TableInputs) -> dict[str, pd.DataFrame]:
     return {
-        score: inputs.analyse(score, _baseline(inputs))
-        for score in (*inputs.target.scores, *inputs.measures)
+        score: inputs.analyse(score, baseline_of(inputs))
+        for score in (*inputs.scores, *inputs.measures)
     }
 
 
 def _table(
-    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rival: pd.DataFrame | None = None
+    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rivals: dict[str, pd.DataFrame]
 ) -> Table:
-    methods, baseline = inputs.target.methods, _baseline(inputs)
+    methods, baseline = inputs.target.methods, baseline_of(inputs)
     blocks = []
     for score, analysis in analyses.items():
         rows: list[list[Cell]] = [
@@ -57,7 +61,7 @@ def _table(
         ]
         rows.append(["pooled", *(cell(analysis, POOLED, each, score) for each in methods)])
         if analysis["difference"].notna().any():
-            gaps = [_gap(analysis, method) for method in methods]
+            gaps = [pooled_gap(analysis, method) for method in methods]
             rows.append([f"pooled, less {baseline}", *gaps])
         blocks.append(Block(inputs.title(score), ["Direction", *methods], rows))
 
@@ -72,16 +76,31 @@ def _table(
         )
     if inputs.records["flagged"].any():
         notes.append("A flagged sentence counts as a miss and a copy, and has no similarity.")
-    sizes = inputs.records.groupby(PLACE)["id"].nunique().rename("n").reset_index()
-    pooled = sizes.groupby("method", as_index=False)["n"].sum()
-    sizes = pd.concat([sizes, pooled.assign(**dict(zip(PLACE, POOLED, strict=False)))])
-    data = widen(analyses).merge(sizes, on=PLACE)
+    notes += missing_notes(inputs)
+    data = widen(analyses).merge(sizes(inputs.records), on=PLACE)
     columns = [*PLACE, "n", *data.columns[len(PLACE) : -1]]
-    return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses, rival))
+    return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses, rivals))
+
+
+def sizes(records: pd.DataFrame) -> pd.DataFrame:
+    """`n` at each place, and pooled."""
+    counts = records.groupby(PLACE, sort=False)["id"].nunique().rename("n").reset_index()
+    pooled = counts.groupby("method", as_index=False, sort=False)["n"].sum()
+    return pd.concat([counts, pooled.assign(**dict(zip(PLACE, POOLED, strict=False)))])
+
+
+def missing_notes(inputs: TableInputs) -> list[str]:
+    missing = (inputs.records["stop"] == "missing").groupby(inputs.records["method"], sort=False)
+    return [
+        f"{method} has no output for {rows.sum()} of {len(rows)} sentences, which count as misses. "
+        "The logs of import_outputs and score_leaderboard name them."
+        for method, rows in missing
+        if rows.any()
+    ]
 
 
 def _for_paper(
-    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rival: pd.DataFrame | None
+    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rivals: dict[str, pd.DataFrame]
 ) -> Block:
     """As the paper's Table 2: a column for each direction, and the methods under each score."""
     rows: list[list[Cell]] = []
@@ -89,13 +108,18 @@ def _for_paper(
         rows.append([inputs.title(score)])
         for method in inputs.target.methods:
             figures = (spans(cell(analysis, each, method, score))[:1] for each in inputs.directions)
-            row = [method, *figures, cell(analysis, POOLED, method, score), _gap(analysis, method)]
-            if rival is not None:
-                row.append(_gap(rival, method) if score == "joint" else "")
+            row = [
+                method,
+                *figures,
+                cell(analysis, POOLED, method, score),
+                pooled_gap(analysis, method),
+            ]
+            if rivals:
+                row.append(pooled_gap(rivals[score], method) if score in rivals else "")
             rows.append(row)
     benchmarks, _, targets = zip(*inputs.directions, strict=True)
-    pooled = ["mean", f"less {_baseline(inputs)}"]
-    pooled += [] if rival is None else [f"less {inputs.target.rival}"]
+    pooled = ["mean", f"less {baseline_of(inputs)}"]
+    pooled += [f"less {inputs.target.rival}"] if rivals else []
     columns = ["", *(f"→ {target}" for target in targets), *pooled]
     return Block("", columns, rows, groups=["", *benchmarks, *["pooled"] * len(pooled)])
 
@@ -111,7 +135,7 @@ def cell(analysis: pd.DataFrame, direction: Direction, method: str, score: str) 
     return [_marked(number(row["value"], digits), row), interval(row["low"], row["high"], digits)]
 
 
-def _gap(analysis: pd.DataFrame, method: str) -> Cell:
+def pooled_gap(analysis: pd.DataFrame, method: str) -> Cell:
     if (*POOLED, method) not in analysis.index:
         return ""
     row = analysis.loc[(*POOLED, method)]

@@ -16,7 +16,7 @@ from stylesteer.report.analysis import analyse
 from stylesteer.report.targets import FurtherScore, TableSpec
 from stylesteer.scores.score import Score
 from stylesteer.scores.standard import STANDARD
-from stylesteer.scores.summary import SENTENCE, with_seeds
+from stylesteer.scores.summary import MEANING_SCORES, SENTENCE, with_meaning, with_seeds
 from stylesteer.steering.artefact import read_artefacts
 from stylesteer.steering.statistics import Statistics
 from stylesteer.steering.tuning import ChosenK, read_chosen_k
@@ -24,6 +24,7 @@ from stylesteer.steering.tuning import ChosenK, read_chosen_k
 # By the name that a rule gives the files.
 FORMATS = {
     "scores": "scores",
+    "rated": "rated scores",
     "measures": "measure",
     "judges": "judges",
     "filters": "filter report",
@@ -73,14 +74,24 @@ class TableInputs:
     def analyse(
         self, score: str, baseline: str | None = None, corrected: bool = True
     ) -> pd.DataFrame:
-        statistic = self._declared(score).statistic
-        return analyse(self.records, score, baseline, self.spec.seed, statistic, corrected)
+        statistic, limits = (kind := self._declared(score)).statistic, kind.limits
+        return analyse(self.records, score, baseline, self.spec.seed, statistic, corrected, limits)
 
-    def of_model(self, name: str) -> "TableInputs":
-        """For a table of several models."""
+    def where(self, column: str, value: str) -> "TableInputs":
+        """For one part of a table."""
         part = copy(self)
-        part.records = self.records[self.records["model"] == name]
+        part.records = self.records[self.records[column] == value]
         return part
+
+    @property
+    def headline(self) -> str:
+        """Records may be older than `faithful`, or made without its models."""
+        return "faithful" if self.records["faithful"].notna().any() else "joint"
+
+    @property
+    def scores(self) -> list[str]:
+        absent = () if self.headline == "faithful" else MEANING_SCORES
+        return [score for score in self.target.scores if score not in absent]
 
     @property
     def knn(self) -> Knn:
@@ -96,8 +107,8 @@ class TableInputs:
 
     @cached_property
     def records(self) -> pd.DataFrame:
-        records = self.frame("scores")
-        if self.target.methods:
+        records = with_meaning(self.frame("scores"))
+        if self.target.methods and self.target.layout != "leaderboard":
             records = records[records["method"].isin(self.target.methods)]
         for name, rows in self.measures.items():
             column = rows.drop(columns="name").rename(columns={"value": name})
@@ -106,11 +117,11 @@ class TableInputs:
 
     @cached_property
     def scorers(self) -> Header:
-        return next((header["scorers"] for header in self.headers("scores")), {})
+        return next((e["scorers"] for e in (*self.headers("scores"), *self.headers("rated"))), {})
 
     @cached_property
     def judges(self) -> dict[str, Header]:
-        headers = [*self.headers("scores"), *self.headers("judges")]
+        headers = [each for kind in ("scores", "rated", "judges") for each in self.headers(kind)]
         return {name: judge for header in headers for name, judge in header["judges"].items()}
 
     @cached_property

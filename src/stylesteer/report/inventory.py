@@ -42,6 +42,7 @@ def judge_table(judges: Mapping[str, Header]) -> pd.DataFrame:
             method="wilson"
         )
         trained = f"TF-IDF logistic regression on {judge.get('trained_on')} sentences"
+        trained += f", with a probe of {judge['encoder']['name']}" if "encoder" in judge else ""
         rows.append(
             {
                 "benchmark": name,

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from stylesteer.report import (
+    agreement,
     cases,
     claims,
     comparison,
     divergence,
     inventory,
+    leaderboard,
     neurons,
     scaling,
     sweep,
@@ -20,6 +22,7 @@ from stylesteer.report.signature import signature
 from stylesteer.report.table import Table, notice
 
 LAYOUTS: dict[str, Callable[[TableInputs], Table]] = {
+    "agreement": agreement.agreement,
     "bars": comparison.bars,
     "cases": cases.cases,
     "claims": claims.claims,
@@ -28,6 +31,7 @@ LAYOUTS: dict[str, Callable[[TableInputs], Table]] = {
     "divergence": divergence.divergence,
     "judges": inventory.judges,
     "layers": neurons.layers,
+    "leaderboard": leaderboard.leaderboard,
     "overlap": neurons.overlap,
     "scaling": scaling.scaling,
     "sweep": sweep.sweep,

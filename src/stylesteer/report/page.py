@@ -49,12 +49,17 @@ def render(
     )
 
 
+def _content(row: Any) -> str:
+    name = "similarity" if pd.isna(getattr(row, "meaning", None)) else "meaning"
+    return f"{name} {100 * getattr(row, name):.0f}"
+
+
 def _directions(records: pd.DataFrame, offensive: Sequence[str]) -> list[dict[str, Any]]:
     def outputs(rows: pd.DataFrame) -> list[list[Any]]:
         return [
             [row.method, row.output, False, "", "flagged"]
             if row.flagged
-            else [row.method, row.output, bool(row.hit), round(100 * row.similarity), row.flaw]
+            else [row.method, row.output, bool(row.hit), _content(row), row.flaw]
             for row in rows.itertuples()
         ]
 

@@ -21,8 +21,8 @@ def scaling(inputs: TableInputs) -> Table:
     methods = [name for name in inputs.target.methods if name not in plain]
     rows = []
     for model, size in sizes.items():
-        of_model = inputs.of_model(model)
-        for score in inputs.target.scores:
+        of_model = inputs.where("model", model)
+        for score in inputs.scores:
             analyses = {each: of_model.analyse(score, each, corrected=False) for each in plain}
             for method in methods:
                 baseline = _BASELINES.get(method, "prompt")
@@ -44,5 +44,5 @@ def scaling(inputs: TableInputs) -> Table:
         "sneuron-driver's is less that of prompt-driver. Brackets hold 95% bootstrap intervals. "
         "Bold passes a paired test, Holm-corrected within each block."
     )
-    titles = {score: inputs.title(score) for score in inputs.target.scores}
+    titles = {score: inputs.title(score) for score in inputs.scores}
     return Table(blocks, data, [note], plots.scaling(data, titles))

@@ -41,7 +41,8 @@ def caveats(
 def _fields(inputs: TableInputs) -> Iterator[str]:
     for model in inputs.headers("model"):
         yield f"model {model['name']}@{model['revision'][:8]}"
-    yield _data(inputs.headers("filters"))
+    if filters := inputs.headers("filters"):
+        yield _data(filters)
     if inputs.files("scores"):
         sizes = inputs.records.groupby(["benchmark", "source", "method"])["id"].nunique()
         yield f"n {'-'.join(map(str, sorted({sizes.min(), sizes.max()})))} a direction"
@@ -81,12 +82,14 @@ def _data(headers: Iterable[Header]) -> str:
 
 
 def _judge(stored: Header) -> str:
+    if "encoder" in stored:
+        return f"trained with {stored['encoder']['name']}"
     return stored["classifier"]["name"] if "classifier" in stored else "trained"
 
 
 def _stand_in_scorers(inputs: TableInputs) -> Iterator[str]:
     if trained := [name for name, judge in inputs.judges.items() if "classifier" not in judge]:
-        yield f"trained TF-IDF judges for pretrained classifiers ({', '.join(trained)})"
+        yield f"trained judges for pretrained classifiers ({', '.join(trained)})"
     if scorers := inputs.scorers:
         yield f"{scorers['similarity']['name']} for the paper's paraphrase model"
         if scorers["perplexity"]["name"] != _PERPLEXITY:

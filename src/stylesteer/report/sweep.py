@@ -10,7 +10,7 @@ from stylesteer.report.table import Block, Cell, Table
 def sweep(inputs: TableInputs) -> Table:
     records, tuned_by = inputs.records, inputs.spec.tuned_by
     ks = dict(sorted(zip(records["k"], records["method"], strict=True)))
-    analyses = {score: inputs.analyse(score) for score in (*inputs.target.scores, tuned_by)}
+    analyses = {score: inputs.analyse(score) for score in (*inputs.scores, tuned_by)}
     chosen = {each: inputs.choices["sneuron", *each[:2]] for each in inputs.directions}
     blocks = []
     for score, analysis in analyses.items():

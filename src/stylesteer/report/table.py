@@ -51,6 +51,8 @@ def number(value: float, digits: int = 1) -> str:
 
 
 def interval(low: float, high: float, digits: int = 1) -> Span:
+    if pd.isna(low):
+        return Span("")
     return Span(f" [{number(low, digits)}, {number(high, digits)}]", small=True)
 
 

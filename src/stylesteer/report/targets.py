@@ -7,7 +7,16 @@ from stylesteer.corpora.benchmark import Benchmark
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.knnlm.settings import Knn
 
-_USUAL = ("accuracy", "similarity", "perplexity", "median_perplexity", "copy_rate", "joint")
+_USUAL = (
+    "faithful",
+    "accuracy",
+    "meaning",
+    "similarity",
+    "perplexity",
+    "median_perplexity",
+    "copy_rate",
+    "joint",
+)
 # Where a target's files go, under a run's folder.
 TABLE_PATHS = {
     "csv": "tables/{table}.csv",
@@ -26,9 +35,10 @@ class Target:
     layout: str = "comparison"  # a key of report.layouts.LAYOUTS, or knn
     # The kinds of file that it reads besides its methods' scores, as the rules of tables name them.
     needs: tuple[str, ...] = ()
-    rival: str = ""  # a second method that the joint score is tested against
+    rival: str = ""  # a second method that the faithful and joint scores are tested against
     figure: bool = False
     model: int | None = 0  # its place in `models`, or None for all of them
+    on_request: bool = False  # It costs too much, or downloads too much, to be built unasked.
     # Why this run cannot make it. It then only says so, and is left out of the default target.
     unavailable: str = ""
 
@@ -38,6 +48,7 @@ class FurtherScore(Settings):
 
     title: str = ""
     statistic: str = "mean"
+    limits: tuple[float, float] | None = None
 
 
 class TableSpec(Settings):
@@ -65,7 +76,7 @@ def _knn(title: str, *needs: str, figure: bool = False) -> Target:
 
 
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
-_BRIEF = ("accuracy", "perplexity", "joint")
+_BRIEF = ("faithful", "accuracy", "perplexity", "joint")
 _CONTRASTS = ("sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
 _DRIVER = ("prompt-driver", "sneuron-driver")
 _CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape", *_DRIVER)
@@ -77,8 +88,10 @@ TARGETS = {
         "Beyond the papers",
         ("prompt", "few-shot", "vector", "shift", "best-of-n", "adaptive"),
         (
+            "faithful",
             "joint",
             "accuracy",
+            "meaning",
             "similarity",
             "median_perplexity",
             "copy_rate",
@@ -100,7 +113,7 @@ TARGETS = {
     "table3": Target(
         "Table 3: with and without removing the overlap",
         ("prompt", "ape", "keep-overlap", "zero-source"),
-        ("accuracy", "joint", "mask_size"),
+        ("faithful", "accuracy", "joint", "mask_size"),
     ),
     "table4": Target(
         "Table 4: deactivation and contrastive decoding",
@@ -143,7 +156,7 @@ TARGETS = {
     "figure4": Target("Figure 4: copy rate", _MAIN, ("copy_rate",), "bars", figure=True),
     "sweep": Target(
         "Validation scores against k",
-        scores=("joint", "accuracy", "similarity"),
+        scores=("faithful", "joint", "accuracy", "meaning", "similarity"),
         layout="sweep",
         needs=("sweep", "choices"),
         figure=True,
@@ -158,10 +171,19 @@ TARGETS = {
     "scaling": Target(
         "Effects against the model's size",
         ("prompt", "zero-source", "random", "sneuron", *_DRIVER, "vector"),
-        ("joint", "accuracy", "similarity"),
+        ("faithful", "joint", "accuracy", "meaning", "similarity"),
         "scaling",
         figure=True,
         model=None,
+        on_request=True,
+    ),
+    "agreement": Target("The scores against people's ratings", layout="agreement", on_request=True),
+    "leaderboard": Target(
+        "Our methods beside published systems",
+        ("prompt", "sneuron", "vector", "adaptive"),
+        ("faithful", "joint", "accuracy", "meaning", "similarity", "median_perplexity", "bleu"),
+        "leaderboard",
+        on_request=True,
     ),
     "knn_control": _knn("The kNN-LM's three questions, by automatic scores", "judged", "judges"),
     "knn_table1": _knn("kNN-LM Table 1: perplexity before and after fine-tuning", "losses"),

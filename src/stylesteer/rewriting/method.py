@@ -82,14 +82,17 @@ class Choice(Settings):
 
 
 class Method(Attempt):
-    # Either of these stands instead of all other keys.
+    # Each of these stands instead of all other keys.
     choose: Choice | None = None
     control: Literal["copy", "unrelated", "reference"] | None = None  # needs no model
+    outputs: Annotated[str, Field(min_length=1)] | None = None  # a table of someone's rewrites
 
     @model_validator(mode="after")
     def _check_alone(self) -> Self:
         own = (getattr(self, key) != each.default for key, each in Attempt.model_fields.items())
         steers = self.components or any(own)
+        if self.outputs and (steers or self.choose or self.control):
+            raise ValueError("outputs are already made; remove the method's other keys")
         if self.control and (steers or self.choose):
             raise ValueError("a control uses no model; remove its other keys")
         if self.choose and steers:

@@ -1,20 +1,29 @@
-"""A judge tells how probable a style is for a text. It is stored as JSON, with `trained` or with
-`classifier` and `labels`, and with the `ceilings` of perplexity that real text sets for each style.
+"""A judge tells how probable a style is for a text.
+
+It is stored as JSON, with `classifier` and `labels`, or with `trained` and perhaps `encoder`,
+`probe` and `blend`. Beside them is what other scores need to know of the styles: the `ceilings` of
+perplexity that real text sets, and whether they are `opposite` opinions.
 """
 
 import math
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+
+import numpy as np
+from scipy.special import expit
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
+from stylesteer.scores.embeddings import Probe, train_probe
 from stylesteer.scores.ngrams import TrainedJudge, train_judge
 
 Texts = Mapping[str, Sequence[str]]  # by style
 _CALIBRATION = 200
+# The weights of the n-grams' logits and of the probe's, of which validation picks a pair.
+_BLENDS = ((1, 0), (1, 0.5), (1, 1), (0.5, 1), (0.25, 1))
 
 
 class PretrainedJudge:
@@ -38,12 +47,43 @@ class PretrainedJudge:
         return self._classifier.scores(texts, lambda logits: logits.softmax(-1)[:, index])
 
 
-Judge = TrainedJudge | PretrainedJudge
+@dataclass(frozen=True)
+class BlendedJudge:
+    ngrams: TrainedJudge
+    encoder: Snapshot
+    probe: Probe
+    blend: Sequence[float]
+
+    def logits(self, texts: Sequence[str]) -> Floats:
+        """[2, texts]: those of the n-grams, and of the probe."""
+        return np.stack([self.ngrams.logits(texts), self.probe.logits(self.encoder, texts)])
+
+    def probability(self, texts: Sequence[str], style: str) -> Floats:
+        sign = 1 if style == self.ngrams.styles[1] else -1
+        return expit(sign * np.array(self.blend) @ self.logits(texts))
 
 
-def trained(examples: Texts, cased: bool, hashed: bool = False) -> Header:
-    judge = train_judge(examples, cased, hashed)
-    return {"trained": asdict(judge), "trained_on": sum(map(len, examples.values()))}
+Judge = TrainedJudge | BlendedJudge | PretrainedJudge
+
+
+def trained(
+    examples: Texts, validation: Texts, encoder: Snapshot | None, cased: bool, hashed: bool = False
+) -> Header:
+    """It has a probe of the encoder only if that lowers its loss on validation."""
+    ngrams = train_judge(examples, cased, hashed)
+    stored = {"trained": asdict(ngrams), "trained_on": sum(map(len, examples.values()))}
+    if not encoder or not all(validation.values()):
+        return stored
+    both = BlendedJudge(ngrams, encoder, train_probe(encoder, examples, cased), (1, 1))
+    first, second = (both.logits(validation[style][:_CALIBRATION]) for style in examples)
+
+    def loss(blend: Sequence[float]) -> float:
+        wrong = np.dot(blend, first), -np.dot(blend, second)
+        return sum(np.logaddexp(0, each).mean() for each in wrong)
+
+    if not (blend := min(_BLENDS, key=loss))[1]:
+        return stored
+    return stored | {"encoder": encoder.identity, "probe": asdict(both.probe), "blend": [*blend]}
 
 
 def ceilings(real: Texts, perplexities: Callable[[Sequence[str]], Floats]) -> Header:
@@ -60,12 +100,16 @@ def ceiling(perplexities: Iterable[float]) -> float:
 def open_judge(stored: Header, snapshot: Callable[[str], Snapshot]) -> Judge:
     if "classifier" in stored:
         return PretrainedJudge(snapshot(stored["classifier"]["name"]), stored["labels"])
-    return TrainedJudge(**stored["trained"])
+    ngrams = TrainedJudge(**stored["trained"])
+    if "encoder" not in stored:
+        return ngrams
+    encoder = snapshot(stored["encoder"]["name"])
+    return BlendedJudge(ngrams, encoder, Probe(**stored["probe"]), stored["blend"])
 
 
 def without_weights(judges: Mapping[str, Header]) -> dict[str, Header]:
     """They are large, and their vocabulary is the corpus's words."""
     return {
-        name: {key: value for key, value in judge.items() if key != "trained"}
+        name: {key: value for key, value in judge.items() if key not in ("trained", "probe")}
         for name, judge in judges.items()
     }

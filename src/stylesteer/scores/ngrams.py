@@ -17,6 +17,7 @@ from stylesteer.base.arrays import Floats
 _APOSTROPHES = re.compile("['’‘`]")
 _WORDS = re.compile(r"[^\W\d]+|[?!]")
 _WORDS_AND_MARKS = re.compile(r"\w+|[^\w\s]")
+_SPACE_BEFORE_MARK = re.compile(r" (?=[.,;:?!)]|n't\b|'(?:s|m|d|ll|re|ve)\b)")
 
 
 def features(text: str, cased: bool) -> list[str]:
@@ -26,7 +27,7 @@ def features(text: str, cased: bool) -> list[str]:
     corpora they say how a side was collected, which a model's output does not share.
     """
     text = unicodedata.normalize("NFKC", text)
-    words = _WORDS.findall(_APOSTROPHES.sub("", text).casefold())
+    words = _words(text)
     found = [*words, *map(" ".join, pairwise(words))]
     found += [f"-{word[-3:]}" for word in words if len(word) > 4]
     if cased:
@@ -34,6 +35,17 @@ def features(text: str, cased: bool) -> list[str]:
         shapes = ["<start>", *map(_shape, tokens), "<end>"]
         found += [f"{first} {second}" for first, second in pairwise(shapes)]
     return found
+
+
+def plain(text: str, cased: bool) -> str:
+    """The text with no more of its spacing, case and punctuation than `features` sees."""
+    text = unicodedata.normalize("NFKC", text)
+    tokens = _APOSTROPHES.sub("'", text).split() if cased else _words(text)
+    return _SPACE_BEFORE_MARK.sub("", " ".join(tokens)) or "."
+
+
+def _words(text: str) -> list[str]:
+    return _WORDS.findall(_APOSTROPHES.sub("", text).casefold())
 
 
 def _shape(token: str) -> str:
@@ -58,11 +70,13 @@ class TrainedJudge:
     bias: float
     hashed: bool = False  # The vocabulary is then no readable trace of the examples.
 
-    def probability(self, texts: Sequence[str], style: str) -> Floats:
+    def logits(self, texts: Sequence[str]) -> Floats:
         vectorizer = _vectorizer(self.cased, self.hashed, self.vocabulary)
         vectorizer.idf_ = np.array(self.idf)
-        logits = vectorizer.transform(texts) @ np.array(self.weights) + self.bias
-        return expit(logits if style == self.styles[1] else -logits)
+        return vectorizer.transform(texts) @ np.array(self.weights) + self.bias
+
+    def probability(self, texts: Sequence[str], style: str) -> Floats:
+        return expit(self.logits(texts) * (1 if style == self.styles[1] else -1))
 
 
 def train_judge(

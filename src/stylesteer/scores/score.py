@@ -15,10 +15,15 @@ if TYPE_CHECKING:
     from stylesteer.scores.scorer import Scorer
 
 
+PERCENT = (0.0, 100.0)
+
+
 class Score(Part):
     title: ClassVar[str]
     higher_is_better: ClassVar[bool] = True
     scale: ClassVar[float] = 1  # what its values are multiplied by to be shown
+    # The least and the most that can be shown. Without them, an interval knows only its sample.
+    limits: ClassVar[tuple[float, float] | None] = None
     statistic: ClassVar[Literal["mean", "median"]] = "mean"
     stored_as: ClassVar[str] = ""  # its column in records, if that is not its name
     # Those whose columns it reads.
@@ -29,6 +34,7 @@ class Score(Part):
     @classmethod
     def check_declarations(cls) -> None:
         parse(tuple[type[Score], ...], cls.needs, f"{cls.__name__}.needs")
+        parse(tuple[float, float] | None, cls.limits, f"{cls.__name__}.limits")  # type: ignore[arg-type]
         parse(Literal["mean", "median"], cls.statistic, f"{cls.__name__}.statistic")  # type: ignore[arg-type]
 
     @abstractmethod

@@ -1,5 +1,6 @@
 """Measure scores, with models that are each loaded once and only if a score asks for them."""
 
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,22 +10,46 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.base.arrays import Floats
+from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
+from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
 from stylesteer.scores.score import Score
 from stylesteer.scores.standard import MAIN_SCORES, SIDE_SCORES, further_scores
 
 if TYPE_CHECKING:
+    from stylesteer.models.classifier import SequenceClassifier
     from stylesteer.models.encoder import Encoder
     from stylesteer.models.language_model import LanguageModel
+
+log = logging.getLogger(__name__)
+
+ROLES = ("similarity", "perplexity", *DEFAULT_MODELS)  # of the models of the standard scores
+
+
+def meaning_models(named: Mapping[str, str], snapshot: Callable[[str], Snapshot]) -> dict[str, str]:
+    """For a pack or a run that may be older than `meaning`, and offline: the rest still works."""
+    models = {role: named.get(role, default) for role, default in DEFAULT_MODELS.items()}
+    for name in models.values() if all(models.values()) else ():
+        try:
+            snapshot(name)
+        except UserError as error:
+            if name not in DEFAULT_MODELS.values():
+                raise
+            log.warning("Warning: meaning and faithful are left out. %s", error)
+            return dict.fromkeys(models, "")
+    return {role: name or "" for role, name in models.items()}
 
 
 @dataclass
 class Scorer:
     snapshot: Callable[[str], Snapshot]  # by a model's name
-    similarity: str = ""  # the names of the two models that the standard scores use
+    similarity: str = ""  # the name of the model in each role
     perplexity: str = ""
     judges: Mapping[str, Header] = field(default_factory=dict)  # by benchmark
+    nli: str = ""  # Without these two, `meaning` and `faithful` are NaN.
+    sts: str = ""
+    _classifiers: dict[str, "SequenceClassifier"] = field(default_factory=dict, init=False)
 
     def score(self, records: pd.DataFrame, scores: Iterable[Score]) -> pd.DataFrame:
         """Add the columns that `records` lacks. It has `benchmark`, `target`, `input`, `output`,
@@ -45,6 +70,13 @@ class Scorer:
         from stylesteer.models.encoder import Encoder
 
         return Encoder(self.snapshot(self.similarity))
+
+    def classifier(self, name: str) -> "SequenceClassifier":
+        from stylesteer.models.classifier import SequenceClassifier
+
+        if name not in self._classifiers:
+            self._classifiers[name] = SequenceClassifier(self.snapshot(name))
+        return self._classifiers[name]
 
     def perplexities(self, texts: Sequence[str]) -> Floats:
         from stylesteer.models.perplexity import perplexities

@@ -25,6 +25,7 @@ FLIPS = 10_000
 LEVEL = 0.05
 
 Strata = Mapping[str, Floats]
+Limits = tuple[float, float] | None  # the least and the most that a value can be
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,14 @@ class Estimate:
     high: float
 
 
-def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean) -> Estimate:
-    """With its 95% percentile interval. NaNs are left out."""
+def estimate(
+    strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean, limits: Limits = None
+) -> Estimate:
+    """With its 95% percentile interval. NaNs are left out.
+
+    A resample holds only values that were seen, so four hits in four would look certain. With
+    `limits`, the interval also allows for unseen values; without, equal values give no interval.
+    """
     noise = _seed_noise(strata, seed, RESAMPLES, statistic)
     given, strata = strata, _finite(strata)
     if not strata:
@@ -49,7 +56,25 @@ def estimate(strata: Strata, seed: int, statistic: Callable[..., Any] = np.mean)
         seen = np.ma.masked_invalid(np.concatenate([*map(np.ravel, given.values())]))
         low, high = np.clip([low, high], seen.min(), seen.max())
     value = np.mean([statistic(values) for values in strata.values()])
+    if limits:
+        unseen = _unseen_share([len(values) for values in strata.values()])
+        least, most = value + unseen * (np.array(limits) - value)
+        low, high = min(low, least), max(high, most)
+    elif np.isclose(low, high, rtol=1e-9, atol=0):
+        low = high = np.nan
     return Estimate(float(value), float(low), float(high))
+
+
+def of_differences(limits: Limits) -> Limits:
+    return limits and (limits[0] - limits[1], limits[1] - limits[0])
+
+
+def _unseen_share(counts: Sequence[int]) -> float:
+    """The largest share of a population that samples of these sizes may well have missed whole.
+
+    It is Clopper and Pearson's bound for no event. Strata count equally, so the smallest decides.
+    """
+    return 1 - (LEVEL / 2) ** (1 / (len(counts) * min(counts)))
 
 
 def paired_p(differences: Strata, seed: int) -> float:

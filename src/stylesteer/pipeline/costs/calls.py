@@ -5,7 +5,7 @@ from typing import Any
 
 from stylesteer.corpora.sources import Dataset
 from stylesteer.models.sizes import billions, is_here, width_of
-from stylesteer.pipeline.costs.amounts import SENTENCE_TOKENS, sentences, text_mb
+from stylesteer.pipeline.costs.amounts import SENTENCE_TOKENS, at_most, sentences, text_mb
 from stylesteer.pipeline.costs.dag import Job
 from stylesteer.pipeline.costs.knn import COMBINATIONS
 from stylesteer.pipeline.costs.rules import rule_work
@@ -21,9 +21,13 @@ _CAP = 2 * SENTENCE_TOKENS + 16  # the most tokens of an answer to our own promp
 _RUN_ON, _USUAL_RUN_ON = 0.47, 0.02
 _EXAMPLES, _CONTRASTED_LAYERS, _WORDS = 4, 4, 50_000
 _ENCODER, _CLASSIFIER = 0.05, 0.3  # billions of parameters, where no config tells
+# For each token of an output: the NLI model reads the pair twice, and the STS model once.
+_MEANING = 2 * (2 * 0.045 + 0.085)
+_RATED = 5000  # the most rewrites in half of a built-in rated set
 _RECORD_MB = 0.001
 # Of each style: to tune a store or calibrate perplexity, and to test a judge.
 _HELD_OUT, _JUDGED = 200, 1000
+_PROBED = 1500  # and to train its probe
 
 
 def job_work(plan: Plan, job: Job) -> Work:
@@ -35,6 +39,13 @@ def job_work(plan: Plan, job: Job) -> Work:
     if job.local or job.arguments is None:
         return Work()
     work, spec = rule_work(plan, job.rule, job.wildcards), _spec(job)
+    if job.rule == "score_leaderboard":
+        everyone = {**spec, "methods": [*spec["methods"], *job.arguments["methods"]]}
+        return work + _scoring(plan, "score", everyone)
+    if job.rule == "score_rated":
+        count = at_most(job.arguments["sentences"], _RATED)
+        size = _MEANING + 2 * _ENCODER * (1 + len(job.arguments["content"]))
+        return work + reading(size, count * SENTENCE_TOKENS)
     if "methods" in spec:
         return work + _generating(plan, spec)
     if "name" in job.arguments and "styles" in spec:
@@ -136,6 +147,7 @@ def _scoring(plan: Plan, rule: str, spec: Mapping[str, Any]) -> Work:
         size = 2 * _ENCODER
         if rule == "score":
             size += billions(plan.config.scorers.perplexity) + _classifier(plan, name)
+            size += _MEANING * (not plan.benchmarks[name].opposite)
         work += reading(size, outputs * SENTENCE_TOKENS) + Work(disk_mb=outputs * _RECORD_MB)
     return work
 
@@ -143,13 +155,15 @@ def _scoring(plan: Plan, rule: str, spec: Mapping[str, Any]) -> Work:
 def _judging(plan: Plan, name: str) -> Work:
     tokens = 2 * SENTENCE_TOKENS
     perplexity = billions(plan.config.scorers.perplexity)
+    judged = _JUDGED if plan.benchmarks[name].classifier else _JUDGED + _HELD_OUT + _PROBED
     return reading(perplexity, tokens * sentences(plan, name, "train", _HELD_OUT)) + reading(
-        _classifier(plan, name), tokens * sentences(plan, name, "train", _JUDGED)
+        _classifier(plan, name), tokens * sentences(plan, name, "train", judged)
     )
 
 
 def _classifier(plan: Plan, benchmark: str) -> float:
-    return _CLASSIFIER if plan.benchmarks[benchmark].classifier else 0
+    encoder = 2 * _ENCODER if plan.config.scorers.judge else 0
+    return _CLASSIFIER if plan.benchmarks[benchmark].classifier else encoder
 
 
 def _search(plan: Plan) -> Search:

@@ -9,7 +9,15 @@ from stylesteer.pipeline.costs.work import Work, holding
 from stylesteer.pipeline.plan import Plan
 
 CPU_RULES = ("prepare_benchmark", "prepare_corpus", "build_vocabulary")
-_SCORING_RULES = ("prepare_judges", "score", "measure", "score_continuations", "try_scorers")
+_SCORING_RULES = (
+    "prepare_judges",
+    "score",
+    "measure",
+    "score_continuations",
+    "score_rated",
+    "score_leaderboard",
+    "try_scorers",
+)
 
 
 def rule_work(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:
@@ -18,7 +26,9 @@ def rule_work(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:
         return _preparing(plan, rule, wildcards)
     if rule in _SCORING_RULES:
         classifiers = any(each.classifier for each in plan.benchmarks.values())
-        return holding(billions(config.scorers.perplexity)) + Work(data_mb=1000 * classifiers)
+        # The last 1500 are for the two models of `meaning`, and a judge's encoder.
+        others = Work(data_mb=1000 * classifiers + 1500)
+        return holding(billions(config.scorers.perplexity)) + others
     if rule in knn.RULES:
         return knn.knn_work(plan, rule, wildcards["shard"])
     if "model" in wildcards or rule == "export_pack":

@@ -23,8 +23,8 @@ def write_pack(
     [(benchmark, model)], models = benchmarks.items(), benchmarks.models
     model.fit([kind for kind in artefact_kinds().values() if kind.uses_encoder], models)
     judge = read_json(inputs["judges"][0], "judges")["judges"][benchmark]
-    if "classifier" in judge:
-        judge["classifier"] = identity(snapshots[judge["classifier"]["name"]])
+    for part in judge.keys() & {"classifier", "encoder"}:
+        judge[part] = identity(snapshots[judge[part]["name"]])
 
     assert model.examples
     roles = {"model": benchmarks.snapshot, "selector": models.find_encoder()}

@@ -11,6 +11,7 @@ from stylesteer.corpora.stored import Splits
 from stylesteer.models import language_model  # noqa: F401 (its import is part of start-up)
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.scores.judge import Judge, ceilings, open_judge, trained
+from stylesteer.scores.opinions import opposite_by_name
 from stylesteer.scores.scorer import Scorer
 
 _HELD_OUT = 1000
@@ -20,6 +21,8 @@ class JudgeSpec(Settings):
     styles: tuple[str, str]
     cased: bool
     classifier: Classifier | None
+    encoder: str | None = None  # of a trained one
+    opposite: bool | None = False  # None: as the names of the styles suggest
 
 
 def write_judges(
@@ -43,12 +46,17 @@ def _fit(name: str, spec: JudgeSpec, scorer: Scorer, splits: Splits) -> Header:
             s: [t for split in names for t in splits.texts(name, split, s)] for s in spec.styles
         }
 
+    stored: Header
     if given := spec.classifier:
         stored = {"classifier": scorer.snapshot(given.model).identity, "labels": given.labels}
     else:
-        stored = trained(texts("judge"), spec.cased)
+        encoder = scorer.snapshot(spec.encoder) if spec.encoder else None
+        stored = trained(texts("judge"), texts("validation"), encoder, spec.cased)
+    stored["opposite"] = opposite_by_name(spec.styles) if spec.opposite is None else spec.opposite
+    # Validation chose a probe's weight, and so cannot test it.
+    unseen = ("test", "train") if spec.encoder else ("test", "validation", "train")
     # Train comes last, since a pretrained classifier may have learnt from it.
-    stored |= _accuracy(open_judge(stored, scorer.snapshot), texts("test", "validation", "train"))
+    stored |= _accuracy(open_judge(stored, scorer.snapshot), texts(*unseen))
     return stored | ceilings(texts("train"), scorer.perplexities)
 
 

@@ -1,30 +1,45 @@
 """Score each output of a group of methods."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from stylesteer.base.storage import Inputs, read_frame, read_json, write_frame
+from stylesteer.base.storage import Header, Inputs, read_frame, read_json, write_frame
 from stylesteer.models import encoder  # noqa: F401 (its import is part of start-up)
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.scores.judge import without_weights
 from stylesteer.scores.score import NamedScore, Score
-from stylesteer.scores.scorer import Scorer
+from stylesteer.scores.scorer import ROLES, Scorer
 from stylesteer.scores.standard import STANDARD
 
 
 def write_scores(
-    further: list[NamedScore], similarity: str, perplexity: str, inputs: Inputs, out: str
+    further: list[NamedScore], scorers: dict[str, str], inputs: Inputs, out: str
 ) -> None:
     frames, headers = zip(*(read_frame(path, "outputs") for path in inputs["outputs"]), strict=True)
-    snapshots = read_snapshots(inputs["models"])
-    judges = read_json(inputs["judges"][0], "judges")["judges"]
-    scorer = Scorer(snapshots.__getitem__, similarity, perplexity, judges)
+    scorer = open_scorer(scorers, inputs)
     scored = score_records(scorer, pd.concat(frames, ignore_index=True), further)
+    write_scored(out, "scores", scored, headers[0], scorer, scorer.judges)
 
-    roles = {"similarity": similarity, "perplexity": perplexity}
-    header = {"scorers": {role: snapshots[name].identity for role, name in roles.items()}}
-    write_frame(out, "scores", scored, headers[0] | header | {"judges": without_weights(judges)})
+
+def open_scorer(scorers: Mapping[str, str], inputs: Inputs) -> Scorer:
+    """`scorers` has the names of the models, by role."""
+    stored = (read_json(path, "judges")["judges"] for path in inputs.get("judges", ()))
+    judges = {name: judge for each in stored for name, judge in each.items()}
+    return Scorer(read_snapshots(inputs["models"]).__getitem__, judges=judges, **scorers)
+
+
+def write_scored(
+    out: str,
+    kind: str,
+    scored: pd.DataFrame,
+    header: Header,
+    scorer: Scorer,
+    judges: Mapping[str, Header],
+) -> None:
+    names = {role: name for role in ROLES if (name := getattr(scorer, role))}
+    made_with = {"scorers": {role: scorer.snapshot(name).identity for role, name in names.items()}}
+    write_frame(out, kind, scored, header | made_with | {"judges": without_weights(judges)})
 
 
 def score_records(scorer: Scorer, records: pd.DataFrame, further: Sequence[Score]) -> pd.DataFrame:

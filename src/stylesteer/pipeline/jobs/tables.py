@@ -44,11 +44,11 @@ def write_metrics(inputs: Inputs, out: StrPath) -> None:
 
 
 def _metrics(inputs: TableInputs) -> pd.DataFrame:
-    """Of the test sentences only."""
+    """Of the test sentences only, and of outputs as they were made."""
     main = [score.name for score in MAIN_SCORES]
-    if not inputs.target.methods:
+    if not inputs.target.methods or inputs.target.layout == "leaderboard":
         return pd.DataFrame(columns=[*KEYS, "n", *main])
     if len(models := inputs.records["model"].unique()) > 1:
-        return pd.concat(_metrics(inputs.of_model(name)) for name in models)
+        return pd.concat(_metrics(inputs.where("model", name)) for name in models)
     bounds = widen({e: inputs.analyse(e) for e in (*main, "bleu", "chrf", *inputs.measures)})
     return metrics(inputs.records).merge(bounds.drop(columns=main, errors="ignore"), on=PLACE)

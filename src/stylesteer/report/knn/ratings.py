@@ -12,6 +12,7 @@ from stylesteer.knnlm.survey import agreement, read_answers
 from stylesteer.report import plots
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, notice, number
+from stylesteer.scores.score import PERCENT
 from stylesteer.scores.significance import estimate
 
 _FEWEST_PROMPTS = 5
@@ -52,7 +53,7 @@ def table2(inputs: TableInputs) -> Table:
         shares = 100 * rows.groupby(["input", "item"])["won"].mean()
         # Pairs of one prompt share their texts, so they are not independent.
         by_prompt = shares.groupby("input").mean().to_numpy()
-        won = estimate({question: by_prompt}, inputs.spec.seed)
+        won = estimate({question: by_prompt}, inputs.spec.seed, limits=PERCENT)
         if len(by_prompt) < _FEWEST_PROMPTS:
             won = replace(won, low=math.nan, high=math.nan)
         agreed, alpha = agreement(rows)

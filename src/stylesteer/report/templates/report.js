@@ -10,8 +10,8 @@ function element(tag, ...children) {
   return node;
 }
 
-function row([name, output, hit, similarity, flaw]) {
-  const judged = [hit ? "target style" : "not the target", `similarity ${similarity}`, flaw];
+function row([name, output, hit, content, flaw]) {
+  const judged = [hit ? "target style" : "not the target", content, flaw];
   const scores = element("small", flaw === "flagged" ? flaw : judged.filter(Boolean).join(", "));
   return element("div", element("small", name), element("span", output), scores);
 }

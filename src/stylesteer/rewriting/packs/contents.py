@@ -21,7 +21,7 @@ _KIND = "style pack"
 class Contents:
     style_model: StyleModel
     weights: Floats  # a sample of the language model's, by which it is recognised
-    models: dict[str, Header]  # identities: model, selector, similarity and perplexity
+    models: dict[str, Header]  # identities: model, selector, and those of the scores
     counts: list[int]  # of the sentences that were given, by style
     accuracy: float  # at telling the styles apart, on held-out examples
     judge: Header

@@ -52,10 +52,12 @@ class StylePack:
     def __repr__(self) -> str:
         contents, held = self._contents, sum(map(len, self._contents.style_model.examples or ()))
         styles = (f"'{s}' ({n})" for s, n in zip(self.styles, contents.counts, strict=True))
+        opposite = " They are opposite opinions, so a rewrite may contradict its source."
         return (
             f"Style pack of {' and '.join(styles)} for {contents.models['model']['name']}. The "
-            f"styles are told apart with {contents.accuracy:.0f}% accuracy (chance is 50%). It "
-            f"holds {held or 'none'} of the example sentences."
+            f"styles are told apart with {contents.accuracy:.0f}% accuracy (chance is 50%)."
+            f"{opposite * contents.judge.get('opposite', False)} "
+            f"It holds {held or 'none'} of the example sentences."
         )
 
     def save(self, path: StrPath, *, examples: bool = True) -> None:
@@ -167,7 +169,7 @@ def learn(
     """
     load_plugins()
     chosen, examples = parse(LearnSettings, settings, "Settings"), divide(styles)
-    check_encoder(chosen.selector, [chosen.similarity], "Settings")
+    check_encoder(chosen.selector, [chosen.similarity, chosen.nli, chosen.sts], "Settings")
     check_known("style", descriptions or (), examples, "Descriptions")
 
     if model is None or isinstance(model, str | Path):

@@ -13,3 +13,14 @@ class Result:
     input: str
     output: str
     flag: str = ""
+
+
+def as_record(result: Result) -> dict[str, object]:
+    """With the columns that scores read."""
+    flags = result.flag.split(FLAG_SEPARATOR)
+    return {
+        "input": result.input,
+        "output": result.output,
+        "stop": "length" if "cut" in flags else "eos",
+        "flagged": GAVE_UP in flags and result.input == result.output,
+    }

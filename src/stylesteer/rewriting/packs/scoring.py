@@ -2,43 +2,41 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import pandas as pd
 
+from stylesteer.models.encoder import Embedder
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.rewriting.packs.contents import Contents
+from stylesteer.rewriting.packs.learning import are_opposite
 from stylesteer.rewriting.packs.models import pinned
-from stylesteer.rewriting.packs.results import FLAG_SEPARATOR, GAVE_UP, Result
-from stylesteer.scores.scorer import Scorer
+from stylesteer.rewriting.packs.results import Result, as_record
+from stylesteer.scores.scorer import ROLES, Scorer, meaning_models
 from stylesteer.scores.standard import further_scores
 from stylesteer.scores.summary import means
 
 _COLUMNS = ["input", "output", "style_probability", "hit", "similarity", "perplexity", "copied"]
-_COLUMNS += ["flaw", "flagged", "joint", "moved"]
+_COLUMNS += ["flaw", "flagged", "joint", "moved", "meaning", "faithful"]
 
 
 def score_results(contents: Contents, results: Sequence[Result], target: str) -> pd.DataFrame:
-    records = pd.DataFrame(_record(each) for each in results).assign(target=target)
-    known = {
-        e["name"]: e for e in (*contents.models.values(), contents.judge.get("classifier")) if e
-    }
+    records = pd.DataFrame(as_record(each) for each in results).assign(target=target)
+    judge = contents.judge
+    identities = *contents.models.values(), judge.get("classifier"), judge.get("encoder")
+    known = {each["name"]: each for each in identities if each}
 
+    @cache
     def snapshot(name: str) -> Snapshot:
         return pinned(known[name]) if name in known else fetch(name)
 
-    similarity, perplexity = (contents.models[e]["name"] for e in ("similarity", "perplexity"))
-    scored = Scorer(snapshot, similarity, perplexity, {"": contents.judge}).score_texts(records, "")
+    if "opposite" not in judge:  # The pack is older than `meaning`.
+        embed = Embedder(snapshot(contents.models["selector"]["name"]))
+        judge = judge | {"opposite": are_opposite(contents.style_model, embed)}
+    names = {role: contents.models[role]["name"] for role in ROLES if role in contents.models}
+    scorer = Scorer(snapshot, judges={"": judge}, **names | meaning_models(names, snapshot))
+    scored = scorer.score_texts(records, "")
     return scored[[*_COLUMNS, *(score.column for score in further_scores())]]
-
-
-def _record(result: Result) -> dict[str, object]:
-    flags = result.flag.split(FLAG_SEPARATOR)
-    return {
-        "input": result.input,
-        "output": result.output,
-        "stop": "length" if "cut" in flags else "eos",
-        "flagged": GAVE_UP in flags and result.input == result.output,
-    }
 
 
 def summary(scores: pd.DataFrame) -> dict[str, float | None]:

@@ -12,6 +12,7 @@ from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
 from stylesteer.rewriting.settings import Generation
+from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
 from stylesteer.steering.component import COMPONENTS
 
 DEFAULT_METHOD = "adaptive"
@@ -23,6 +24,9 @@ class LearnSettings(Settings):
     selector: str = DEFAULT_ENCODER
     similarity: str = "sentence-transformers/all-MiniLM-L6-v2"
     perplexity: str = "openai-community/gpt2"
+    nli: str = DEFAULT_MODELS["nli"]
+    sts: str = DEFAULT_MODELS["sts"]
+    opposite: bool | None = None  # whether the styles are opposite opinions; found out if None
     statistics: PositiveInt = 600  # sentences of each style
     dtype: Dtype = "auto"
 
@@ -46,6 +50,8 @@ def read_method(
     method = parse(Method, given, where)
     if method.control == "reference":
         raise UserError(f"{where}: the control `reference` needs a benchmark's human rewrites.")
+    if method.outputs:
+        raise UserError(f"{where}: a table of outputs cannot rewrite. Rate it with `score`.")
 
     keys, general = method.model_dump(), dict(contents.settings)
     owners = dict.fromkeys(RewriteSettings.by_key(), general)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from stylesteer.base.registry import register
 from stylesteer.scores.form import words
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +19,7 @@ LEAST_GAIN = 0.1
 class Accuracy(Score):
     title = "Style accuracy"
     scale = 100
+    limits = PERCENT
     stored_as = "hit"
 
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> dict[str, Any]:

@@ -37,12 +37,15 @@ class Content(Score):
 
 
 def content_scores(snapshot: Snapshot, sources: list[str], outputs: list[str]) -> Floats:
-    """A regression model such as BLEURT reads the pair; any other is a sentence encoder."""
+    """By a regression model such as BLEURT, an NLI model or a sentence encoder."""
     from stylesteer.models.classifier import SequenceClassifier
     from stylesteer.models.encoder import Encoder
+    from stylesteer.models.entailment import mutual_entailment
 
     architectures = read_config(snapshot.folder()).get("architectures") or []
     if not any(name.endswith("ForSequenceClassification") for name in architectures):
         return Encoder(snapshot).similarity(sources, outputs)
     pairs = list(zip(sources, outputs, strict=True))
-    return SequenceClassifier(snapshot).scores(pairs, lambda logits: logits[:, 0], longest=128)
+    if len((model := SequenceClassifier(snapshot)).labels) > 1:
+        return mutual_entailment(model, pairs)
+    return model.scores(pairs, lambda logits: logits[:, 0], longest=128)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from stylesteer.base.fingerprints import fingerprint
 from stylesteer.base.registry import register
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class CopyRate(Score):
     title = "Copy rate"
     scale = 100
+    limits = PERCENT
     higher_is_better = False
     stored_as = "copied"
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from stylesteer.base.registry import register
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +22,7 @@ class _Recorded(Score):
 class FlagRate(_Recorded):
     title = "Flagged, and returned as they were"
     scale = 100
+    limits = PERCENT
     stored_as = "flagged"
 
 

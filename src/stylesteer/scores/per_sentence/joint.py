@@ -6,7 +6,7 @@ from stylesteer.base.registry import register
 from stylesteer.scores.per_sentence.accuracy import Accuracy
 from stylesteer.scores.per_sentence.similarity import Similarity
 from stylesteer.scores.per_sentence.well_formed import WellFormed
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,8 +18,12 @@ if TYPE_CHECKING:
 class Joint(Score):
     title = "Joint score"
     scale = 100
+    limits = PERCENT
     needs = (Accuracy, Similarity, WellFormed)
 
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
-        earned = records["hit"] & records["moved"] & (records["flaw"] == "")
-        return records["similarity"].clip(0, 1).where(earned, 0)
+        return records["similarity"].clip(0, 1).where(earned(records), 0)
+
+
+def earned(records: "pd.DataFrame") -> "pd.Series":
+    return records["hit"] & records["moved"] & (records["flaw"] == "")

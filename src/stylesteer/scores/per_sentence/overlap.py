@@ -7,7 +7,7 @@ import numpy as np
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.registry import register
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Bleu(Score):
     title = "Sentence BLEU against human references"
     scale = 100
+    limits = PERCENT
 
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
         return overlap(self.name, records["output"], records["references"])
@@ -27,6 +28,14 @@ class Bleu(Score):
 @register("chrf")
 class Chrf(Bleu):
     title = "Sentence chrF against human references"
+
+
+def corpus_bleu(outputs: Sequence[str], references: Sequence[Sequence[str]]) -> float:
+    """From 0 to 100, of text that is already tokenised, as papers on Yelp report it."""
+    from sacrebleu.metrics.bleu import BLEU
+
+    meter = BLEU(lowercase=True, tokenize="none", force=True)
+    return meter.corpus_score(list(outputs), list(zip(*references, strict=True))).score
 
 
 def overlap(metric: str, outputs: Sequence[str], references: Sequence[Sequence[str]]) -> Floats:

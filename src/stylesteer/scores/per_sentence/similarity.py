@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.registry import register
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 class Similarity(Score):
     title = "Content similarity"
     scale = 100
+    limits = PERCENT
     skips_flagged = True
 
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:

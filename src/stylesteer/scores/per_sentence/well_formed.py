@@ -6,7 +6,7 @@ from stylesteer.base.registry import register
 from stylesteer.scores.form import surface_flaw
 from stylesteer.scores.per_sentence.perplexity import Perplexity
 from stylesteer.scores.per_sentence.similarity import Similarity
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +21,7 @@ LEAST_SIMILARITY = 0.3
 class WellFormed(Score):
     title = "Well-formed"
     scale = 100
+    limits = PERCENT
     needs = (Similarity, Perplexity)
     stored_as = "flaw"
 

@@ -13,11 +13,10 @@ from stylesteer.models.language_model import load
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.jobs.judges import JudgeSpec, fit_judges
 from stylesteer.pipeline.jobs.preflight.knn import try_index, try_training
-from stylesteer.pipeline.jobs.score import score_records
+from stylesteer.pipeline.jobs.score import open_scorer, score_records
 from stylesteer.report.formats import to_markdown
 from stylesteer.report.preflight import summary
 from stylesteer.scores.score import NamedScore
-from stylesteer.scores.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +26,7 @@ _LEVEL = 0.01
 def try_scorers(
     judges: dict[str, JudgeSpec],
     knn_judges: dict[str, JudgeSpec],
-    similarity: str,
-    perplexity: str,
+    scorers: dict[str, str],
     further: list[NamedScore],
     selector: str,
     backbones: list[str],
@@ -38,7 +36,7 @@ def try_scorers(
     out: str,
 ) -> None:
     snapshots = read_snapshots(inputs["models"])
-    scorer = Scorer(snapshots.__getitem__, similarity, perplexity)
+    scorer = open_scorer(scorers, inputs)
     scorer.judges = fit_judges(judges, scorer, Splits(inputs["splits"]))
     of_knn = fit_judges(knn_judges, scorer, Splits(inputs["corpora"]))
     every_judge = scorer.judges | {f"{name} (kNN-LM)": each for name, each in of_knn.items()}

@@ -1,0 +1,77 @@
+"""The sentences for someone else's system to rewrite, and the records of what it made of them."""
+
+import logging
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from stylesteer.base.settings import CountOrAll
+from stylesteer.base.storage import Inputs, write_text
+from stylesteer.corpora.benchmark import Direction
+from stylesteer.corpora.outputs import matching_rows, read_outputs
+from stylesteer.corpora.stored import Splits
+from stylesteer.pipeline.jobs.records import Record, RecordsSpec
+from stylesteer.report.formats import to_csv
+from stylesteer.rewriting.packs.results import Result, as_record
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN_COST = {"tokens": math.nan, "candidates": 0}
+_SHOWN = 10
+
+
+def write_inputs(
+    directions: list[Direction], sentences: CountOrAll, inputs: Inputs, out: str
+) -> None:
+    splits = Splits(inputs["splits"])
+    rows = [
+        (benchmark, source, target, text)
+        for benchmark, source, target in directions
+        for text in splits.texts(benchmark, "test", source, sentences)
+    ]
+    write_text(out, to_csv(pd.DataFrame(rows, columns=["benchmark", "source", "target", "input"])))
+
+
+def write_imported(spec: RecordsSpec, inputs: Inputs, out: str) -> None:
+    splits, table = Splits(inputs["splits"]), read_outputs(Path(inputs["table"][0]))
+    records = imported_records(spec, splits, dict.fromkeys(spec.methods, table))
+    spec.write(out, records, splits, {"name": spec.model, "revision": None})
+
+
+def imported_records(
+    spec: RecordsSpec, splits: Splits, tables: Mapping[str, pd.DataFrame]
+) -> list[Record]:
+    """`tables` are by method. A sentence with no row gets an empty output, which is a miss."""
+    blanks = [record for each in spec.directions for _, record in spec.blank_records(splits, each)]
+    everyone, records = pd.DataFrame(blanks), []
+    for name, rows in everyone.groupby("method", sort=False):
+        own = [*_answered(rows, tables[name])]
+        missing = [each["input"] for each in own if each["stop"] == "missing"]
+        _warn(f"{name} has no row for these sentences, which count as misses", missing)
+        unclear = [each["input"] for each in own if each.pop("unclear")]
+        _warn(f"{name} has different outputs for these sentences, and the first counts", unclear)
+        records += own
+    return records
+
+
+def _answered(blanks: pd.DataFrame, table: pd.DataFrame) -> Iterator[Record]:
+    for (_, source, target), rows in blanks.groupby(["benchmark", "source", "target"], sort=False):
+        matches = matching_rows(table, rows["input"].tolist(), source, target, blanks["input"])
+        for blank, found in zip(rows.to_dict("records"), matches, strict=True):
+            output, flag = (found[0].output, getattr(found[0], "flag", "")) if found else ("", "")
+            record = as_record(Result(blank["input"], output.strip(), flag))
+            record |= {} if found else {"stop": "missing"}
+            unclear = len({row.output for row in found}) > 1
+            yield blank | record | _UNKNOWN_COST | {"raw": output, "unclear": unclear}
+
+
+def _warn(problem: str, sentences: list[str]) -> None:
+    if not sentences:
+        return
+    lines = [f"\n  {each}" for each in sentences]
+    log.warning("Warning: %s (%d):%s", problem, len(lines), "".join(lines[:_SHOWN]))
+    if len(lines) > _SHOWN:
+        log.warning("  The job's log, under logs/, has the other %d.", len(lines) - _SHOWN)
+        log.info("%s", "".join(lines[_SHOWN:])[1:])

@@ -1,0 +1,71 @@
+"""Whether an output says what its source says. docs/agreement.md tests this against people."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from stylesteer.base.arrays import Floats
+from stylesteer.base.errors import UserError
+from stylesteer.base.registry import register
+from stylesteer.scores.form import words
+from stylesteer.scores.per_sentence.overlap import overlap
+from stylesteer.scores.per_sentence.similarity import Similarity
+from stylesteer.scores.score import PERCENT, Score
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stylesteer.scores.scorer import Scorer
+
+DEFAULT_MODELS = {
+    "nli": "cross-encoder/nli-deberta-v3-small",
+    "sts": "cross-encoder/stsb-roberta-base",
+}
+# An NLI model is nearly always sure, and its doubts are what orders the pairs between.
+_TEMPERATURE = 2
+
+
+@register("meaning")
+class Meaning(Score):
+    title = "Meaning kept"
+    scale = 100
+    limits = PERCENT
+    needs = (Similarity,)
+    skips_flagged = True
+
+    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+        if not (scorer.nli and scorer.sts):
+            return np.full(len(records), np.nan)
+        records["cosine"] = records["similarity"].clip(0, 1)
+        copied = (records["input"] == records["output"]).to_numpy()
+        wanted = records["output"].map(words).map(bool).to_numpy(bool) & ~copied
+        judges = (scorer.judges[name] for name in records["benchmark"])
+        opposite = np.array([bool(judge.get("opposite")) for judge in judges], bool)
+        found = copied.astype(float)
+        if (rows := wanted & opposite).any():
+            found[rows] = _same_subject(records[rows])
+        if (rows := wanted & ~opposite).any():
+            found[rows] = _same_statement(records[rows], scorer)
+        return found
+
+
+def _same_statement(records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    """Entailment takes at most half, since it also fails on free rewordings and on old English."""
+    from stylesteer.models.entailment import mutual_entailment
+
+    pairs = list(zip(records["input"], records["output"], strict=True))
+    if len((regressor := scorer.classifier(scorer.sts)).labels) != 1:
+        raise UserError(
+            f"{scorer.sts} has several labels, but `sts` must be a cross-encoder that gives one "
+            f"number for a pair of texts, such as {DEFAULT_MODELS['sts']}."
+        )
+    sts = regressor.scores(pairs, lambda logits: logits[:, 0].sigmoid())
+    entailment = mutual_entailment(scorer.classifier(scorer.nli), pairs, _TEMPERATURE)
+    return (records["cosine"].to_numpy() + 2 * sts) / 3 * (1 + entailment) / 2
+
+
+def _same_subject(records: "pd.DataFrame") -> Floats:
+    """The output must contradict its source, and both cross-encoders would hold that against it."""
+    chrf = overlap("chrf", records["output"], [[each] for each in records["input"]])
+    lengths = np.array([records[side].map(words).map(len) for side in ("input", "output")])
+    return (records["cosine"].to_numpy() + chrf) / 2 * np.sqrt(lengths.min(0) / lengths.max(0))
