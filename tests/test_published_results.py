@@ -3,6 +3,7 @@
 import pandas as pd
 import yaml
 from runs import LIBRARY, ROOT, preset
+from snakemake.utils import update_config
 
 from stylesteer.base.storage import read_frame
 from stylesteer.pipeline import params
@@ -26,10 +27,20 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
     pd.testing.assert_frame_equal(found, published, rtol=1e-5, check_dtype=False)
 
 
-def test_the_open_preset_is_the_one_that_was_run():
+def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run():
     ran = yaml.safe_load((RESULTS / "open/config.yaml").read_text(encoding="utf-8"))
-    now = yaml.safe_load(params.resolved_config(Plan(preset("open"), LIBRARY)))
+    changes = yaml.safe_load((RESULTS / "as-run.yaml").read_text(encoding="utf-8"))
+    update_config(config := preset("open"), changes)
+    now = yaml.safe_load(params.resolved_config(Plan(config, LIBRARY)))
     for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
         ran.pop(key, None)
-        del now[key]
-    assert {"seeds": []} | ran == now
+    assert restricted(now, ran) == ran
+
+
+def restricted(now, then):
+    """Without the keys that did not exist then."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: restricted(now[key], then[key]) for key in now if key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [*map(restricted, now, then)]
+    return now

@@ -142,3 +142,14 @@ def test_large_corpus_is_sampled_down_to_the_cap():
 def test_too_few_sentences_names_the_style_and_the_fix():
     with pytest.raises(UserError, match=r"too few 'calm'.*validation needs 3 and gets 1.*lower"):
         run(pairs(5))
+
+
+def test_only_the_judge_gets_longer_sentences_and_never_one_of_a_pair():
+    long = "very " * 30
+    rows = [*pairs(30), (f"{long}calm", "", "", "train"), (f"{long}paired", "hey you", "", "train")]
+    rows += [("", f"{long * 2}loud", "", "train")]
+    (usual, _), (frame, report) = run(rows), run(rows, cleaning={"judge_length": 240})
+    added = frame[~frame["text"].isin(usual["text"])]
+    assert added[["split", "text"]].values.tolist() == [["judge", f"{long}calm"]]
+    assert frame.drop(added.index).values.tolist() == usual.values.tolist()
+    assert report["dropped"]["too_long"] == 2

@@ -26,6 +26,8 @@ from stylesteer.scores.standard import STANDARD
         ({"tuning": {"k": [True]}}, "tuning: k cannot be true or false"),
         ({"tables": {"claims": ["prompt"]}}, "tables.claims: .*another name"),
         ({"methods": {"m": {"control": "copy", "decoding": "dola"}}}, "a control uses no model"),
+        ({"methods": {"m": {"outputs": "a.csv", "vector": {}}}}, "outputs are already made"),
+        ({"agreement": {"sets": ["detx"]}}, "Did you mean 'detox'"),
         ({"run": "../up"}, "run: '../up' is not a name"),
         ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),
         ({"benchmarks": ["sample/formality", "open/formality"]}, "two are named 'formality'"),
@@ -45,6 +47,17 @@ from stylesteer.scores.standard import STANDARD
 def test_bad_config_is_named_with_its_fix(tiny_config, change, message):
     with pytest.raises(UserError, match=message):
         Plan(tiny_config | change, LIBRARY).check_models()
+
+
+def test_k_is_tuned_on_faithful_unless_the_run_cannot_have_it(tiny_config, monkeypatch):
+    assert Plan(tiny_config, LIBRARY).tuned_by.name == "faithful"
+    older = {key: tiny_config["scorers"][key] for key in ("similarity", "perplexity")}
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("stylesteer.pipeline.config.is_here", lambda name: False)
+    plan = Plan(tiny_config | {"scorers": older}, LIBRARY)
+    assert plan.tuned_by.name == "joint" and "faithful are left out" in plan.warnings[0]
+    with pytest.raises(UserError, match=r"faithful needs scorers\.nli"):
+        Plan(tiny_config | {"scorers": older, "tuning": {"by": "faithful"}}, LIBRARY)
 
 
 def test_bad_config_stops_snakemake_before_any_job(tiny_config, tmp_path):

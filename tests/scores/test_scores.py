@@ -13,7 +13,7 @@ from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.perplexity import perplexities
 from stylesteer.scores.form import surface_flaw
-from stylesteer.scores.judge import PretrainedJudge, ceiling
+from stylesteer.scores.judge import PretrainedJudge, ceiling, open_judge, trained
 from stylesteer.scores.ngrams import TrainedJudge, features, train_judge
 from stylesteer.scores.scorer import Scorer
 from stylesteer.scores.summary import metrics
@@ -21,10 +21,35 @@ from stylesteer.scores.summary import metrics
 
 def test_a_trained_judge_generalises_and_survives_json():
     rude, kind = tiny.sentences("politeness", 0), tiny.sentences("politeness", 1)
-    trained = train_judge({"rude": rude[::2], "kind": kind[::2]}, cased=False)
-    judge = TrainedJudge(**json.loads(json.dumps(asdict(trained))))
+    fitted = train_judge({"rude": rude[::2], "kind": kind[::2]}, cased=False)
+    judge = TrainedJudge(**json.loads(json.dumps(asdict(fitted))))
     assert (judge.probability(rude[1::2], "rude") > 0.5).mean() > 0.8
     assert (judge.probability(kind[1::2], "kind") > 0.5).mean() > 0.8
+
+
+def test_a_probe_reads_words_that_the_ngrams_never_saw():
+    """Needs the Hub once."""
+    good = "lovely superb delightful wonderful excellent great fantastic pleasant amazing splendid"
+    bad = "awful terrible dreadful horrible disgusting lousy nasty appalling miserable atrocious"
+    examples, validation, test = (
+        {
+            style: [f"The {thing} was {word}." for word in words.split()[part] for thing in things]
+            for style, words in {"good": good, "bad": bad}.items()
+        }
+        for things in [("room", "soup", "film", "trip")]
+        for part in (slice(5), slice(5, 7), slice(7, None))
+    )
+    encoder = fetch("sentence-transformers/all-MiniLM-L6-v2")
+
+    def accuracy(validation):
+        stored = json.loads(json.dumps(trained(examples, validation, encoder, cased=False)))
+        judge = open_judge(stored, fetch)
+        return "probe" in stored, np.mean([judge.probability(test[e], e) > 0.5 for e in test])
+
+    assert accuracy(validation) == (True, 1)
+    # Where validation speaks against it, the probe is left out.
+    probed, without = accuracy({"good": validation["bad"], "bad": validation["good"]})
+    assert not probed and without < 0.8
 
 
 def test_case_and_spacing_reach_the_judge_only_where_they_are_the_style():

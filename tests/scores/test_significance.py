@@ -61,3 +61,24 @@ def test_seeds_that_agree_count_as_one():
     values = np.append(np.random.default_rng(0).random(30), np.nan)
     alone, repeated = (estimate({"a": each}, 0) for each in (values, np.stack([values] * 3, 1)))
     assert vars(repeated) == pytest.approx(vars(alone))
+
+
+@pytest.mark.parametrize("count", [1, 4, 64])
+def test_all_hits_or_none_get_the_exact_binomial_interval(count):
+    least = 100 * stats.binomtest(count, count).proportion_ci().low
+    hits, misses = (estimate({"a": np.full(count, e)}, 0, limits=(0, 100)) for e in (100.0, 0.0))
+    assert (hits.low, hits.high) == pytest.approx((least, 100))
+    assert (misses.low, misses.high) == pytest.approx((0, 100 - least))
+
+
+@pytest.mark.parametrize(("count", "truth"), [(4, 0.8), (8, 0.9), (16, 0.05), (64, 0.97)])
+def test_intervals_cover_near_the_edges_too(count, truth):
+    samples = (np.arange(count) < hits for hits in range(count + 1))
+    intervals = [estimate({"a": each}, 0, limits=(0, 1)) for each in samples]
+    covers = [each.low <= truth <= each.high for each in intervals]
+    assert stats.binom.pmf(range(count + 1), count, truth) @ covers >= 0.95
+
+
+def test_equal_values_with_no_limits_get_no_interval():
+    found = estimate({"a": np.full(4, 7.0)}, 0)
+    assert found.value == 7 and np.isnan([found.low, found.high]).all()

@@ -11,16 +11,19 @@ from cli.command import stylesteer
 from runs import LIBRARY, ROOT
 from scipy.special import expit
 
-from stylesteer import load_pack
+from stylesteer import Result, load_pack
 from stylesteer.base.storage import read_arrays
 from stylesteer.knnlm.trained import TrainedNetwork
+from stylesteer.models.hub import fetch
 from stylesteer.pipeline import knn_params
 from stylesteer.pipeline.call import bound
 from stylesteer.pipeline.plan import Plan
 from stylesteer.pipeline.publish import rebuild
 from stylesteer.rewriting.packs.contents import Contents
+from stylesteer.rewriting.packs.models import identity
 from stylesteer.rewriting.selector import Selector
 from stylesteer.scores.judge import open_judge
+from stylesteer.scores.ngrams import TrainedJudge
 
 STORED = Path(__file__).with_name("version1")
 EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
@@ -33,6 +36,17 @@ def test_a_pack_rewrites_as_it_did(version):
     for method, output in EXPECTED["rewrites"].items():
         [result] = pack.rewrite("gimme the file", "formal", method, instruction="Be {target}.")
         assert result.output == output
+
+
+def test_an_old_pack_keeps_its_judge_and_gains_the_meaning_scores(scorers, selector_folder):
+    """Needs the Hub once. The pack names models that are gone, so others stand in."""
+    pack = load_pack(STORED / "office.pack", STORED / "model")
+    for role in ("similarity", "perplexity", "selector"):
+        pack._contents.models[role] = identity(fetch(scorers.get(role, selector_folder)))
+    source, output = "gimme the file", "Please give me the file."
+    [row] = pack._score_rows([source], [Result(source, output)], "formal").itertuples()
+    [expected] = TrainedJudge(**pack._contents.judge["trained"]).probability([output], "formal")
+    assert row.style_probability == pytest.approx(expected) and row.meaning > 0.6
 
 
 def test_a_datastore_steers_as_it_did():

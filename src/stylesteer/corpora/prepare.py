@@ -72,7 +72,7 @@ def _longer(
     lone = [
         each
         for each in examples
-        if each.split == "train" and len(each.sentences) == 1 and not each.sentences[0].references
+        if each.split == "train" and not any(any(s.references) for s in each.sentences)
     ]
     used = {key for split in splits.values() for each in split for key in fingerprints(each)}
     return [
