@@ -8,6 +8,7 @@ import yaml
 from runs import LIBRARY, snakemake
 from scipy import stats
 
+from stylesteer.base.errors import UserError
 from stylesteer.base.storage import read_frame
 from stylesteer.corpora.ratings import RatedSet, read_rated
 from stylesteer.pipeline.plan import Plan
@@ -113,6 +114,12 @@ def test_the_halves_share_no_source_sentence(tmp_path):
     )
     assert set(design["input"]).isdisjoint(report["input"])
     assert len(design) + len(report) == len(both) == 72
+
+
+def test_a_rated_table_with_no_rows_is_refused(tmp_path):
+    (tmp_path / "rated.csv").write_text(",".join(RATED["columns"].values()))
+    with pytest.raises(UserError, match="memos has no row"):
+        read_rated(RatedSet(**RATED), lambda file: tmp_path / file.path, "report", "all")
 
 
 def test_ratings_may_be_arrays_beside_line_files(tmp_path):

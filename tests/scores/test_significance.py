@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from stylesteer.scores.significance import estimate, holm, paired_p
+from stylesteer.scores.significance import estimate, estimate_difference, holm, paired_p
 
 
 def test_intervals_cover_the_truth_95_times_in_100():
@@ -77,6 +77,18 @@ def test_intervals_cover_near_the_edges_too(count, truth):
     intervals = [estimate({"a": each}, 0, limits=(0, 1)) for each in samples]
     covers = [each.low <= truth <= each.high for each in intervals]
     assert stats.binom.pmf(range(count + 1), count, truth) @ covers >= 0.95
+
+
+def test_a_difference_is_widened_only_where_it_would_look_certain():
+    small = {"a": np.random.default_rng(0).normal(1, 2, 200)}
+    assert estimate_difference(small, 0, (0, 100)).low > 0 and paired_p(small, 0) < 0.05
+    equal = estimate_difference({"a": np.zeros(4)}, 0, (0, 100))
+    assert (equal.low, equal.high) == pytest.approx((-60.2, 60.2), abs=0.1)
+
+
+def test_one_small_direction_makes_only_its_own_half_uncertain():
+    found = estimate({"a": np.full(200, 70.0), "b": np.array([70.0])}, 0, limits=(0, 100))
+    assert 35 < found.low < 36
 
 
 def test_equal_values_with_no_limits_get_no_interval():

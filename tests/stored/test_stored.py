@@ -38,11 +38,14 @@ def test_a_pack_rewrites_as_it_did(version):
         assert result.output == output
 
 
-def test_an_old_pack_keeps_its_judge_and_gains_the_meaning_scores(scorers, selector_folder):
-    """Needs the Hub once. The pack names models that are gone, so others stand in."""
+@pytest.mark.parametrize("gone", [False, True], ids=["with its selector", "without"])
+def test_an_old_pack_keeps_its_judge_and_gains_the_meaning_scores(scorers, selector_folder, gone):
+    """Needs the Hub once. The pack names models that are not here, so others stand in."""
     pack = load_pack(STORED / "office.pack", STORED / "model")
     for role in ("similarity", "perplexity", "selector"):
         pack._contents.models[role] = identity(fetch(scorers.get(role, selector_folder)))
+    if gone:
+        pack._contents.models["selector"]["name"] += "-gone"
     source, output = "gimme the file", "Please give me the file."
     [row] = pack._score_rows([source], [Result(source, output)], "formal").itertuples()
     [expected] = TrainedJudge(**pack._contents.judge["trained"]).probability([output], "formal")

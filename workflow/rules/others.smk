@@ -21,7 +21,7 @@ rule write_inputs:
 
 rule import_outputs:
     input:
-        splits=splits,
+        splits=rules.write_inputs.input.splits,
         table=imported_table,
     output:
         f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",

@@ -38,7 +38,7 @@ class RatedSet(Systems):
 
     table: File | None = None
     columns: dict[Literal["input", "output", "system"] | Aspect, Column] = {}
-    opposite: bool = False
+    opposite: bool | None = None  # by default, as its benchmark is
     cleaning: Cleaning = Cleaning()
     benchmark: Name | None = None  # whose judge suits it
     target: Name | None = None  # the style of a table's outputs
@@ -69,7 +69,7 @@ def read_rated(entry: RatedSet, find: Locator, half: Half, count: CountOrAll) ->
     All rewrites of a sentence are in one half, which no seed or other sentence changes.
     """
     rows = _table(entry, entry.table, find) if entry.table else _arrays(entry, find)
-    rows["id"] = [seed_for(0, fingerprint(text)) for text in rows["input"]]
+    rows["id"] = np.array([seed_for(0, fingerprint(text)) for text in rows["input"]], np.int64)
     if half != "both":
         rows = rows[rows["id"] % 2 == (half == "report")]
     rows = rows[rows["id"].isin(sorted(set(rows["id"]))[limit(count)])]
@@ -81,14 +81,15 @@ def read_rated(entry: RatedSet, find: Locator, half: Half, count: CountOrAll) ->
 
 
 def _table(entry: RatedSet, table: File, find: Locator) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"system": "", "target": entry.target or ""}
-        | {
+    rows = [
+        {
             name: read_score(row, column) if name in ASPECTS else row.cells[column]
             for name, column in entry.columns.items()
         }
         for row in table_rows(table, find(table), [*entry.columns.values()], quoted=True)
-    )
+    ]
+    frame = pd.DataFrame(rows, columns=[*entry.columns])
+    return frame.assign(system=frame.get("system", ""), target=entry.target or "")
 
 
 def _arrays(entry: RatedSet, find: Locator) -> pd.DataFrame:

@@ -29,6 +29,11 @@ class Splits:
         rows = frame[frame["split"] == split]
         return (rows[in_subsets(rows, subsets)] if subsets else rows).iloc[limit(count)]
 
+    def test_sentences(self) -> pd.DataFrame:
+        """Of every benchmark, which a column names."""
+        frames = (frame.assign(benchmark=name) for name, frame in self._frames.items())
+        return pd.concat(frame[frame["split"] == "test"] for frame in frames)
+
     def every_text(self, benchmark: str) -> list[str]:
         return self._frames[benchmark]["text"].tolist()
 

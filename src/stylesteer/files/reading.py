@@ -18,7 +18,7 @@ from stylesteer.files.workbooks import workbook
 
 log = logging.getLogger(__name__)
 
-_USUAL_COLUMNS = ("text", "sentence", "input")
+USUAL_COLUMNS = ("text", "sentence", "input")
 _READERS = {".csv": delimited, ".tsv": delimited}
 _READERS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), formats.json_lines)
 
@@ -30,7 +30,7 @@ def opened(
     """With its number of rows. With no `column`, the `likely` ones are tried, then the usual."""
     with _on_disk(path) as (file, name):
         with _reporting_os_errors(name):
-            document = _document(file, name, column, [*likely, *_USUAL_COLUMNS])
+            document = _document(file, name, column, [*likely, *USUAL_COLUMNS])
             count = filled = 0
             for row in document.rows():
                 count, filled = count + 1, filled + bool(row.text.strip())

@@ -114,5 +114,6 @@ def _describe(header: Header, rows: pd.DataFrame) -> str:
     )
     note += f" of {header['corpus']}" + f" ({header['credit']})" * bool(header["credit"]) + "."
     if header["benchmark"] and "hit" not in rows:
-        note += f" Its style and fluency need the benchmark {header['benchmark']} in the run."
+        note += f" Its style and fluency need the benchmark {header['benchmark']} in the run, "
+        note += "with the set's target among its styles."
     return note

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.corpora.benchmark import Direction
-from stylesteer.scores.significance import Limits, Strata, estimate, holm, of_differences, paired_p
+from stylesteer.scores.significance import (
+    Limits,
+    Strata,
+    estimate,
+    estimate_difference,
+    holm,
+    paired_p,
+)
 from stylesteer.scores.standard import STANDARD
 from stylesteer.scores.summary import values, with_seeds
 
@@ -85,7 +92,7 @@ def _rows(
         row = {"method": method, "value": own.value, "low": own.low, "high": own.high}
         if baseline and method != baseline:
             paired = differences(tables, method, baseline)
-            gap = estimate(paired, seed, limits=of_differences(limits))
+            gap = estimate_difference(paired, seed, limits)
             row |= {"difference": gap.value, "difference_low": gap.low, "difference_high": gap.high}
             row["p"] = paired_p(paired, seed)
         yield row

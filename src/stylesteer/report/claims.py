@@ -12,7 +12,7 @@ from stylesteer.base.settings import Settings, parse
 from stylesteer.report.analysis import by_sentence, differences, limits_of
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval
-from stylesteer.scores.significance import LEVEL, Strata, estimate, holm, of_differences, paired_p
+from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
 from stylesteer.scores.summary import with_meaning
 
 
@@ -126,7 +126,7 @@ def _measure(records: pd.DataFrame, test: Comparison, seed: int) -> dict[str, fl
         return differences(by_sentence(records, score), test.method, test.baseline)
 
     def effect(score: str, *columns: str) -> dict[str, float]:
-        found = estimate(paired(score), seed, limits=of_differences(limits_of(score)))
+        found = estimate_difference(paired(score), seed, limits_of(score))
         return dict(zip(columns, vars(found).values(), strict=True))
 
     row = effect(test.score, "effect", "low", "high") | {"p": paired_p(paired(test.score), seed)}

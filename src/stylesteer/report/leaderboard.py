@@ -24,10 +24,10 @@ def leaderboard(inputs: TableInputs) -> Table:
         block, data = _ranking(inputs.where("benchmark", name), name)
         blocks.append(block)
         frames.append(data)
-        credits.append(f"{name}: {published['credit']}")
+        credits += [f"{name}: {published['credit']}."] if published["credit"] else []
         checks += [{"benchmark": name, **row} for row in published["bleu"]]
     data = pd.concat(frames, ignore_index=True)
-    notes = [*_NOTES, *missing_notes(inputs), f"Published outputs. {'; '.join(credits)}."]
+    notes = [*_NOTES, *missing_notes(inputs), *(f"Credit for {each}" for each in credits)]
     if checks:
         bleu = pd.DataFrame(checks)
         blocks.append(block_of(bleu, "Corpus BLEU, on all the published lines as they are", 2))
@@ -38,7 +38,11 @@ def leaderboard(inputs: TableInputs) -> Table:
 def _ranking(inputs: TableInputs, benchmark: str) -> tuple[Block, pd.DataFrame]:
     baseline, headline = baseline_of(inputs), inputs.headline
     analyses = {e: inputs.analyse(e, baseline) for e in (*inputs.scores, *inputs.spec.further)}
-    ranked = analyses[headline].loc[POOLED]["value"].sort_values(ascending=False, kind="stable")
+    ranked = (
+        analyses[headline]
+        .xs(POOLED, level=PLACE[:3])["value"]
+        .sort_values(ascending=False, kind="stable")
+    )
     rows: list[list[Cell]] = []
     for method in ranked.index:
         cells = [cell(analysis, POOLED, method, score) for score, analysis in analyses.items()]

@@ -65,16 +65,24 @@ def estimate(
     return Estimate(float(value), float(low), float(high))
 
 
-def of_differences(limits: Limits) -> Limits:
-    return limits and (limits[0] - limits[1], limits[1] - limits[0])
+def estimate_difference(differences: Strata, seed: int, limits: Limits = None) -> Estimate:
+    """`limits` are the score's. They count only where every sentence has the same difference:
+    elsewhere they would put 0 inside the interval of a small effect that the test finds."""
+    found = estimate(differences, seed)
+    if limits and np.isnan(found.low):
+        span = limits[1] - limits[0]
+        return estimate(differences, seed, limits=(-span, span))
+    return found
 
 
 def _unseen_share(counts: Sequence[int]) -> float:
     """The largest share of a population that samples of these sizes may well have missed whole.
 
-    It is Clopper and Pearson's bound for no event. Strata count equally, so the smallest decides.
+    It is Clopper and Pearson's bound for no event. Strata count equally, so the smallest decides,
+    but no stratum can hide more than it would alone.
     """
-    return 1 - (LEVEL / 2) ** (1 / (len(counts) * min(counts)))
+    together = 1 - (LEVEL / 2) ** (1 / (len(counts) * min(counts)))
+    return min(together, float(np.mean([1 - (LEVEL / 2) ** (1 / count) for count in counts])))
 
 
 def paired_p(differences: Strata, seed: int) -> float:

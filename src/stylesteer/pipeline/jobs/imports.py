@@ -47,7 +47,7 @@ def imported_records(
     blanks = [record for each in spec.directions for _, record in spec.blank_records(splits, each)]
     everyone, records = pd.DataFrame(blanks), []
     for name, rows in everyone.groupby("method", sort=False):
-        own = [*_answered(rows, tables[name])]
+        own = [*_answered(rows, tables[name], splits.test_sentences())]
         missing = [each["input"] for each in own if each["stop"] == "missing"]
         _warn(f"{name} has no row for these sentences, which count as misses", missing)
         unclear = [each["input"] for each in own if each.pop("unclear")]
@@ -56,14 +56,16 @@ def imported_records(
     return records
 
 
-def _answered(blanks: pd.DataFrame, table: pd.DataFrame) -> Iterator[Record]:
-    for (_, source, target), rows in blanks.groupby(["benchmark", "source", "target"], sort=False):
-        matches = matching_rows(table, rows["input"].tolist(), source, target, blanks["input"])
+def _answered(
+    blanks: pd.DataFrame, table: pd.DataFrame, sentences: pd.DataFrame
+) -> Iterator[Record]:
+    for direction, rows in blanks.groupby(["benchmark", "source", "target"], sort=False):
+        matches = matching_rows(table, rows["input"].tolist(), direction, sentences)
         for blank, found in zip(rows.to_dict("records"), matches, strict=True):
             output, flag = (found[0].output, getattr(found[0], "flag", "")) if found else ("", "")
             record = as_record(Result(blank["input"], output.strip(), flag))
             record |= {} if found else {"stop": "missing"}
-            unclear = len({row.output for row in found}) > 1
+            unclear = len({row.output for row in found} - {""}) > 1
             yield blank | record | _UNKNOWN_COST | {"raw": output, "unclear": unclear}
 
 

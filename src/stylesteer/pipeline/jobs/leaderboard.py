@@ -40,7 +40,7 @@ def write_leaderboard(
     ours = ours[(ours["benchmark"] == benchmark) & ours["method"].isin(methods)]
     records = pd.concat([ours, theirs], ignore_index=True)
     if entry.references:
-        records["references"] = _references(records, next(iter(tables.values())))
+        records["references"] = _references(records, next(iter(tables.values())), splits)
 
     texts = [*records["output"], *(text for each in records["references"] for text in each)]
     normal = normalized(texts, cleaning, corpus=splits.every_text(benchmark))
@@ -55,11 +55,11 @@ def write_leaderboard(
     write_scored(out, "scores", score_records(scorer, records, further), header, scorer, judges)
 
 
-def _references(records: pd.DataFrame, table: pd.DataFrame) -> pd.Series:
+def _references(records: pd.DataFrame, table: pd.DataFrame, splits: Splits) -> pd.Series:
     """The published set has more of them than the corpus. The first is the corpus's own."""
     found: dict[int, list[str]] = {}
-    for (source, target), rows in records.groupby(["source", "target"]):
-        matches = matching_rows(table, rows["input"].tolist(), source, target)
+    for direction, rows in records.groupby(["benchmark", "source", "target"]):
+        matches = matching_rows(table, rows["input"].tolist(), direction, splits.test_sentences())
         for row, each in zip(rows.itertuples(), matches, strict=True):
             others = each[0].references[row.method == "reference" :] if each else row.references
             found[row.Index] = list(others)

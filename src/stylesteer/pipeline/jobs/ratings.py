@@ -35,7 +35,7 @@ def write_rated(
     scorer = open_scorer(scorers, inputs)
     judges = {name: each for name, each in scorer.judges.items() if name == entry.benchmark}
     judge = judges.get(entry.benchmark or "", {})
-    scorer.judges = {entry.name: judge | {"opposite": entry.opposite}}
+    scorer.judges = {entry.name: judge | entry.model_dump(include={"opposite"}, exclude_none=True)}
     scores = [Meaning(), *content, Bleu(), Chrf(), *([Joint(), Faithful()] if judge else [])]
     header = entry.model_dump(include={"name", "corpus", "credit", "benchmark"}) | {"half": half}
     write_scored(out, "rated scores", scorer.score(records, scores), header, scorer, judges)

@@ -9,7 +9,7 @@ from stylesteer.knnlm.pairs import QUESTIONS, pairs
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number
 from stylesteer.scores.score import PERCENT
-from stylesteer.scores.significance import LEVEL, estimate, holm, of_differences, paired_p
+from stylesteer.scores.significance import LEVEL, estimate_difference, holm, paired_p
 
 _SCORES = {"style": "Target style, %", "log_perplexity": "Log perplexity"}
 
@@ -80,9 +80,7 @@ def compare(records: pd.DataFrame, seed: int) -> pd.DataFrame:
             ]:
                 gaps = {name: each[:, 0] - each[:, 1] for name, each in part.items()}
                 gap, means = (
-                    estimate(
-                        gaps, seed, limits=of_differences(PERCENT) if score == "style" else None
-                    ),
+                    estimate_difference(gaps, seed, PERCENT if score == "style" else None),
                     np.mean([each.mean(0) for each in part.values()], 0),
                 )
                 figures = [*means, gap.value, gap.low, gap.high, paired_p(gaps, seed)]

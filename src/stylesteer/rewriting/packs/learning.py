@@ -71,11 +71,11 @@ def learn_contents(
     )
 
 
-def are_opposite(style_model: StyleModel, embed: Callable[[Sequence[str]], Floats]) -> bool:
+def are_opposite(style_model: StyleModel, embed: Callable[[Sequence[str]], Floats] | None) -> bool:
     """It needs no examples, which a pack may lack."""
     toward_second = Selector(**style_model.arrays[Selector.name, 1]).weights[0, :-1]
     by_name = map(opposite_by_name, (style_model.styles, style_model.descriptions))
-    return any(by_name) or opposite_by_direction(toward_second, embed)
+    return any(by_name) or bool(embed and opposite_by_direction(toward_second, embed))
 
 
 def _named(model: str) -> Header:

@@ -6,6 +6,7 @@ from functools import cache
 
 import pandas as pd
 
+from stylesteer.base.errors import UserError
 from stylesteer.models.encoder import Embedder
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.rewriting.packs.contents import Contents
@@ -31,7 +32,10 @@ def score_results(contents: Contents, results: Sequence[Result], target: str) ->
         return pinned(known[name]) if name in known else fetch(name)
 
     if "opposite" not in judge:  # The pack is older than `meaning`.
-        embed = Embedder(snapshot(contents.models["selector"]["name"]))
+        try:
+            embed = Embedder(snapshot(contents.models["selector"]["name"]))
+        except UserError:  # Scoring did not need the selector then, and must not now.
+            embed = None
         judge = judge | {"opposite": are_opposite(contents.style_model, embed)}
     names = {role: contents.models[role]["name"] for role in ROLES if role in contents.models}
     scorer = Scorer(snapshot, judges={"": judge}, **names | meaning_models(names, snapshot))
