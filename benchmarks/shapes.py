@@ -19,7 +19,8 @@ from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.rules.layer_contrast import LayerContrast
-from stylesteer.models.language_model import LanguageModel, default_device, resolve_dtype
+from stylesteer.models.language_model import LanguageModel
+from stylesteer.models.precision import default_device, resolve_dtype
 
 _FIELDS = ("num_hidden_layers", "hidden_size", "intermediate_size", "num_attention_heads")
 _FIELDS += ("num_key_value_heads", "vocab_size")

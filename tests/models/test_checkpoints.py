@@ -21,7 +21,8 @@ from stylesteer.engine.loop import Engine
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.models import hub, language_model
 from stylesteer.models.classifier import SequenceClassifier
-from stylesteer.models.language_model import LanguageModel, default_device, load
+from stylesteer.models.language_model import LanguageModel, load
+from stylesteer.models.precision import default_device
 from stylesteer.models.sketch import same_weights, sketch
 from stylesteer.rewriting.packs.contents import Contents
 

@@ -37,7 +37,7 @@ def _count_or(word: str) -> BeforeValidator:
 
 CountOrAll = Annotated[int | Literal["all"], _count_or("all")]
 CountOrAuto = Annotated[int | Literal["auto"], _count_or("auto")]
-Dtype = Literal["auto", "float32", "bfloat16", "float16"]
+Dtype = Literal["auto", "fastest", "float32", "bfloat16", "float16", "int8"]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 

@@ -3,12 +3,13 @@
 The model sees one long row of real tokens, so none of its matrix products meets padding. Only
 here are tokens regrouped: by row, to attend to the row's own cache, and by prefix, to attend to
 the single copy of the prompt's start that many rows share. The two results are then merged by
-their softmax normalisers, which is exact.
+their softmax normalisers, which is exact. On a CPU, one kernel does all this without regrouping.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from transformers import AttentionInterface
 
+from stylesteer.engine.cache import Cache, DeviceArray, takes_kernel
+from stylesteer.models import kernels
 from stylesteer.models.language_model import LanguageModel
 
 Ints = NDArray[np.int64]
@@ -24,49 +27,6 @@ Ints = NDArray[np.int64]
 _NAME = "stylesteer"
 # Finite, so that a query with nothing to see gets no weight instead of NaN.
 _HIDDEN = -1e30
-
-
-class Cache:
-    """Keys and values for `slots` sequences of up to `capacity` tokens, allocated once."""
-
-    def __init__(self, slots: int, capacity: int) -> None:
-        self.slots, self.capacity = slots, capacity
-        self._layers: dict[int, Tensor] = {}
-
-    def layer(self, index: int, key: Tensor) -> Tensor:
-        """[2, slots, key heads, capacity, head size], on the device of the layer's `key`."""
-        if index not in self._layers:
-            _, heads, _, size = key.shape
-            self._layers[index] = _zeros((2, self.slots, heads, self.capacity, size), key)
-        return self._layers[index]
-
-    def move(self, sources: list[int], targets: list[int], length: int) -> None:
-        indices = DeviceArray(np.array([sources, targets]))
-        for store in self._layers.values():
-            source, target = indices.on(store.device)
-            used = store[:, :, :, :length]
-            used[:, target] = used[:, source]
-
-
-def _zeros(shape: tuple[int, ...], like: Tensor) -> Tensor:
-    if not like.is_cpu:
-        return like.new_zeros(shape)
-    # NumPy asks for huge pages, which are several times quicker to touch for the first time.
-    raw = np.zeros((*shape[:-1], shape[-1] * like.element_size()), np.uint8)
-    return torch.from_numpy(raw).view(like.dtype)
-
-
-class DeviceArray:
-    """An array that is copied to each device once, however many layers use it."""
-
-    def __init__(self, array: NDArray[Any]) -> None:
-        self._array = array
-        self._copies: dict[torch.device, Tensor] = {}
-
-    def on(self, device: torch.device) -> Tensor:
-        if device not in self._copies:
-            self._copies[device] = torch.from_numpy(self._array).to(device)
-        return self._copies[device]
 
 
 class View:
@@ -77,9 +37,8 @@ class View:
     """
 
     def __init__(
-        self, cache: Cache, slots: Ints, limits: Ints, offsets: Ints, own: Ints | None = None
+        self, slots: Ints, limits: Ints, offsets: Ints, own: Ints | None = None
     ) -> None:
-        self.cache = cache
         self._slots = slice(int(slots.min()), int(slots.max()) + 1)
         self._span = int(limits.max() if own is None else own.max() + 1)
         groups = slots - self._slots.start
@@ -140,11 +99,34 @@ class View:
 
 @dataclass(frozen=True)
 class Packing:
-    """Where one forward pass writes its tokens' keys and values, and what they attend to."""
+    """Where one forward pass writes its tokens' keys and values, and what they attend to.
 
-    cells: DeviceArray  # [2, tokens]: slot and column in `own.cache`
-    own: View
-    prefix: View | None
+    The arrays have an entry for each token. It sees its prefix, the columns of its slot that are
+    below its offset, and itself.
+    """
+
+    cache: Cache
+    prefix_cache: Cache
+    slots: Ints
+    columns: Ints  # where it is written
+    offsets: Ints  # its position after the prefix
+    prefixes: Ints  # the slot of its prefix
+    starts: Ints  # the length of its prefix
+
+    @cached_property
+    def places(self) -> DeviceArray:
+        arrays = self.slots, self.columns, self.offsets, self.prefixes, self.starts
+        return DeviceArray(np.stack(arrays, dtype=np.int64))
+
+    @cached_property
+    def own(self) -> View:
+        return View(self.slots, self.offsets, self.offsets, own=self.columns)
+
+    @cached_property
+    def prefix(self) -> View | None:
+        if not self.starts.any():
+            return None
+        return View(self.prefixes, self.starts, self.starts + self.offsets)
 
 
 def _attention(
@@ -160,18 +142,39 @@ def _attention(
     softcap: float | None = None,
     **unused: Any,
 ) -> tuple[Tensor, None]:
-    store = packing.own.cache.layer(module.layer_idx, key)
-    slots, columns = packing.cells.on(key.device)
+    store, places = packing.cache.layer(module.layer_idx, key), packing.places.on(key.device)
+    if takes_kernel(key):
+        shared = packing.prefix_cache.layer(module.layer_idx, key)
+        settings = sliding_window or 0, float(scaling), float(softcap or 0)
+        return _by_kernel([query, key, value], places, store, shared, settings), None
+    slots, columns = places[:2]
     store[0, slots, :, columns] = key[0].transpose(0, 1)
     store[1, slots, :, columns] = value[0].transpose(0, 1)
 
     query = (query[0].transpose(0, 1).contiguous() * scaling).unflatten(1, (key.shape[1], -1))
     output, normaliser = packing.own.attend(query, store, sliding_window, softcap)
     if packing.prefix:
-        store = packing.prefix.cache.layer(module.layer_idx, key)
+        store = packing.prefix_cache.layer(module.layer_idx, key)
         other, other_normaliser = packing.prefix.attend(query, store, sliding_window, softcap)
         output = output.lerp(other, (other_normaliser - normaliser).sigmoid().to(output.dtype))
     return output.flatten(1, 2)[None], None
+
+
+def _by_kernel(
+    inputs: list[Tensor], places: Tensor, own: Tensor, shared: Tensor, settings: tuple[float, ...]
+) -> Tensor:
+    inputs = [each if each.stride(3) == 1 else each.contiguous() for each in inputs]
+    inputs = [each.float() for each in inputs]
+    strides = torch.tensor([each.stride()[1:3] for each in inputs])
+    (_, heads, tokens, size), (_, slots, key_heads, capacity, padded) = inputs[0].shape, own.shape
+    output = inputs[0].new_empty(1, tokens, heads, size)
+    kernels.run(
+        "attend",
+        *(*inputs, strides, tokens, heads, key_heads, size, padded, places),
+        *(own, slots, capacity, shared, shared.shape[1], shared.shape[3]),
+        *(own.dtype == torch.float16, *settings, output),
+    )
+    return output
 
 
 AttentionInterface.register(_NAME, _attention)

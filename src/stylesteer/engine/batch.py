@@ -9,9 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from stylesteer.engine.adding import VectorTable
-from stylesteer.engine.attention import Cache, DeviceArray, Ints, Packing, View, packed_attention
+from stylesteer.engine.attention import Ints, Packing, packed_attention
+from stylesteer.engine.cache import Cache, DeviceArray
 from stylesteer.engine.masking import MaskTable
-from stylesteer.engine.products import fast_products, is_plain_linear
+from stylesteer.engine.layers import fast_forwards, replaced
 from stylesteer.engine.request import Prefix, Request
 from stylesteer.models.language_model import LanguageModel
 
@@ -33,9 +34,9 @@ class Batch:
         taps: Sequence[nn.Module] = (),
     ) -> None:
         self._model, self._taps = model, taps
-        self._linears = [each for each in model.decoder.modules() if is_plain_linear(each)]
-        self._cache = Cache(slots, capacity)
-        self._prefix_cache = Cache(prefix_slots, prefix_capacity)
+        self._forwards = fast_forwards(model.decoder)
+        self._cache = Cache(slots, capacity, model.is_int8)
+        self._prefix_cache = Cache(prefix_slots, prefix_capacity, model.is_int8)
         self._masks = MaskTable(model, prefix_slots)
         self._vectors = VectorTable(model)
         self._prefixes: list[Prefix | None] = [None] * prefix_slots
@@ -45,7 +46,8 @@ class Batch:
         self._prefix_of = np.zeros(0, np.int64)  # by row
         self._lengths = np.zeros(0, np.int64)  # by row: tokens after the prefix
         self._requests: list[Request] = []
-        self._novel: list[int] = []  # by row: new tokens that are not among its own
+        # By row, for each new token so far: how many up to it are not among the row's own.
+        self._novel: list[list[int]] = []
 
     def __len__(self) -> int:
         return len(self._lengths)
@@ -63,7 +65,7 @@ class Batch:
         self._prefix_of = np.concatenate([self._prefix_of, prefix_of])
         self._lengths = np.concatenate([self._lengths, lengths])
         self._requests += requests
-        self._novel += [0] * len(requests)
+        self._novel += [[0] for _ in requests]
         # Several candidates for one sentence read its prompt once, and copy the cache.
         twins = np.array([False, *(share and a.reads_like(b) for a, b in pairwise(requests))])
         readers, columns = _cells(rows[~twins], lengths[~twins])
@@ -82,13 +84,21 @@ class Batch:
         """The final hidden state of each token of a prefix in flight."""
         return self._prefix_states[self._prefixes.index(prefix)]
 
-    def advance(self, tokens: Tensor) -> Tensor:
-        """Append one token to every row."""
-        columns = self._lengths
-        self._lengths = columns + 1
-        for row, token in enumerate(tokens.tolist()):
-            self._novel[row] += token not in self._requests[row].own
-        return self._run_rows(tokens, np.arange(len(self)), columns, columns)
+    def advance(self, runs: Sequence[Sequence[int]]) -> Tensor:
+        """Append a run of tokens to every row, and return the states of them all."""
+        counts = np.array([len(run) for run in runs])
+        rows, ranks = _cells(np.arange(len(self)), counts)
+        columns = self._lengths[rows] + ranks
+        self._lengths = self._lengths + counts
+        for novel, request, run in zip(self._novel, self._requests, runs, strict=True):
+            for token in run:
+                novel.append(novel[-1] + (token not in request.own))
+        return self._run_rows(torch.tensor([*chain(*runs)]), rows, columns, columns)
+
+    def take_back(self, row: int, count: int) -> None:
+        """Forget a row's last tokens."""
+        self._lengths[row] -= count
+        del self._novel[row][len(self._novel[row]) - count :]
 
     def peek(self, start: int, candidates: Tensor) -> Tensor:
         """States of alternative next tokens, [rows, k], for the rows from `start`. None is kept."""
@@ -122,8 +132,8 @@ class Batch:
         if tokens := list(chain.from_iterable(prefix.tokens for prefix in new)):
             new_slots = np.array(list(new.values()))
             slots, columns = _cells(new_slots, self._prefix_lengths[new_slots])
-            view = View(self._prefix_cache, slots, columns + 1, columns)
-            packing = Packing(DeviceArray(np.stack([slots, columns])), view, None)
+            cache, none = self._prefix_cache, np.zeros_like(slots)
+            packing = Packing(cache, cache, slots, columns, columns, none, none)
             styles = [prefix.style for prefix in new for _ in prefix.tokens]
             inputs = self._inputs(torch.tensor(tokens), styles)
             final = self._forward(inputs, columns, slots, packing, None)[:, 0]
@@ -138,21 +148,18 @@ class Batch:
     ) -> Tensor:
         prefixes = self._prefix_of[rows]
         starts = self._prefix_lengths[prefixes]
-        positions = starts + offsets
-        packing = Packing(
-            DeviceArray(np.stack([rows, columns])),
-            View(self._cache, rows, offsets, offsets, own=columns),
-            View(self._prefix_cache, prefixes, starts, positions) if starts.any() else None,
-        )
+        packing = Packing(self._cache, self._prefix_cache, rows, columns, offsets, prefixes, starts)
         inputs = self._inputs(tokens, (self._requests[row].style for row in rows))
-        numbers, last = np.array(
-            [
-                (self._vectors.number(each.vector_after(novel)), len(each.own) - 1)
-                for each, novel in zip(self._requests, self._novel, strict=True)
-            ]
-        )[rows].T
-        with self._vectors.applied(numbers * (offsets >= last)):
-            return self._forward(inputs, positions, prefixes, packing, wanted)
+        numbers = np.array([*map(self._vector_at, rows.tolist(), offsets.tolist())])
+        with self._vectors.applied(numbers):
+            return self._forward(inputs, starts + offsets, prefixes, packing, wanted)
+
+    def _vector_at(self, row: int, offset: int) -> int:
+        request, novel = self._requests[row], self._novel[row]
+        if not request.vector or (new := offset + 1 - len(request.own)) < 0:
+            return 0
+        # A token that is only peeked at is not counted.
+        return self._vectors.number(request.vector_after(novel[min(new, len(novel) - 1)]))
 
     def _inputs(self, tokens: Tensor, styles: Iterable[float]) -> dict[str, Tensor]:
         tokens = tokens.to(self._model.device)[None]
@@ -183,7 +190,7 @@ class Batch:
         # Everything is undone after each pass, so the model is as it was found between results.
         with ExitStack() as stack:
             stack.enter_context(packed_attention(model))
-            stack.enter_context(fast_products(self._linears))
+            stack.enter_context(replaced(self._forwards))
             stack.enter_context(self._masks.applied(prefixes))
             for module in self._taps:
                 stack.enter_context(module.register_forward_pre_hook(tap))

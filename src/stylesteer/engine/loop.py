@@ -5,14 +5,17 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 import torch
 from torch import Tensor
 
 from stylesteer.base.errors import UserError
 from stylesteer.engine.batch import Batch
+from stylesteer.engine.drafting import drafts
 from stylesteer.engine.request import Completion, Prefix, Request, Stop
 from stylesteer.engine.rule import Rule
+from stylesteer.engine.sharing import with_shared_starts
 from stylesteer.engine.sizing import Sizes, choose_sizes
 from stylesteer.engine.step import Penalty, Row, Step
 from stylesteer.models.language_model import LanguageModel
@@ -32,6 +35,7 @@ class Engine:
         """Yield each request's index and completion, in the order in which they finish."""
         for request in requests:
             check_fits(self.model, request)
+        requests = with_shared_starts(requests)
         waiting = dict(_in_working_order(requests))
         if not waiting:
             return
@@ -104,25 +108,45 @@ class _Run:
 
     @torch.inference_mode()
     def _step(self) -> list[tuple[int, Completion]]:
-        passes = [self._advance()] if self.rows else []
+        guesses = drafts(self.rows, self.sizes.free_tokens) if self.rows else []
+        passes = [self._advance(guesses)] if self.rows else []
         # Waiting for several free slots keeps the prompts' matrix products large.
         if self.queue and self.sizes.rows - len(self.rows) >= self.sizes.rows / 8:
             while newcomers := self._admit():
                 passes.append(self._prefill(newcomers))
-        tokens = self._choose([torch.cat(states) for states in zip(*passes, strict=True)])
+        guesses += [()] * (len(self.rows) - len(guesses))
+        # The rule sees a row once for each drafted token too, as the row would be by then.
+        asked = [
+            replace(row, tokens=[*row.tokens, *guess[:count]]) if count else row
+            for row, guess in zip(self.rows, guesses, strict=True)
+            for count in range(len(guess) + 1)
+        ]
+        tokens = iter(self._choose(asked, [torch.cat(each) for each in zip(*passes, strict=True)]))
 
         finished = {}
-        for place, (row, token) in enumerate(zip(self.rows, tokens, strict=True)):
-            row.tokens.append(token)
-            if stop := self._stop(row):
+        for place, (row, guess) in enumerate(zip(self.rows, guesses, strict=True)):
+            if stop := self._extend(place, guess, [*islice(tokens, len(guess) + 1)]):
                 finished[place] = (row.index, Completion(row.tokens, stop))
         if finished:
             self._drop(set(finished))
         return list(finished.values())
 
-    def _advance(self) -> list[Tensor]:
-        tokens = torch.tensor([row.tokens[-1] for row in self.rows])
-        states = [batch.advance(tokens) for batch in self.batches]
+    def _extend(self, place: int, guess: Sequence[int], chosen: list[int]) -> Stop | None:
+        """By the chosen tokens, up to the first that was not guessed."""
+        row = self.rows[place]
+        for count, token in enumerate(chosen):
+            row.tokens.append(token)
+            if stop := self._stop(row):
+                return stop
+            if count < len(guess) and token != guess[count]:
+                for batch in self.batches:
+                    batch.take_back(place, len(guess) - count)
+                break
+        return None
+
+    def _advance(self, guesses: list[tuple[int, ...]]) -> list[Tensor]:
+        runs = [(row.tokens[-1], *guess) for row, guess in zip(self.rows, guesses, strict=True)]
+        states = [batch.advance(runs) for batch in self.batches]
         if self.needs.history:
             for row, final in zip(self.rows, states[0][:, :1], strict=True):
                 row.history.append(final.clone())
@@ -162,15 +186,15 @@ class _Run:
             states.append(self.batches[1].add(plain, share=True))
         return states
 
-    def _choose(self, states: list[Tensor]) -> list[int]:
+    def _choose(self, rows: list[Row], states: list[Tensor]) -> list[int]:
         chosen = []
         # Logits are far wider than anything else, so the rule sees a few rows at a time.
         count = max(1, self.sizes.logit_rows // states[0].shape[1])
-        for start in range(0, len(self.rows), count):
+        for start in range(0, len(rows), count):
             part = slice(start, start + count)
             step = Step(
                 self.model,
-                self.rows[part],
+                rows[part],
                 final=states[0][part, 0],
                 tapped=states[0][part, 1:],
                 unmasked=states[1][part, 0] if self.needs.unmasked else None,

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from stylesteer.base.errors import UserError
-from stylesteer.engine.attention import DeviceArray, Ints
+from stylesteer.engine.attention import Ints
+from stylesteer.engine.cache import DeviceArray
 from stylesteer.engine.interventions import Mask
 from stylesteer.models.language_model import LanguageModel
 

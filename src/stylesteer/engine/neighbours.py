@@ -43,7 +43,7 @@ class WithNeighbours:
 
     def needs(self, model: LanguageModel) -> Needs:
         needs = self.rule.needs(model)
-        return replace(needs, taps=[*needs.taps, key_module(model)])
+        return replace(needs, taps=[*needs.taps, key_module(model)], drafts=False)
 
     def choose(self, step: Step) -> Tensor:
         mixed = _MixedStep(*(getattr(step, each.name) for each in fields(step)))

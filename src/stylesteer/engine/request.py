@@ -24,7 +24,7 @@ class Request:
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None
 
-    @property
+    @cached_property
     def own(self) -> tuple[int, ...]:
         return self.prompt[self.shared :]
 

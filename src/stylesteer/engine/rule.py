@@ -25,6 +25,8 @@ class Needs:
     unmasked: bool = False  # the same text through the model without its mask
     history: bool = False  # the final hidden state of every token so far
     lookahead: int = 0  # how many candidates it peeks at
+    # Whether it may be asked about drafted tokens. It must then keep no state, and be cheap.
+    drafts: bool = False
 
 
 class Rule(Protocol):

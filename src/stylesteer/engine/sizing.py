@@ -8,10 +8,13 @@ import torch
 
 from stylesteer.engine.request import Request
 from stylesteer.engine.rule import Needs
+from stylesteer.models import kernels
 from stylesteer.models.language_model import LanguageModel
 
 _PREFIXES = 64
+_FREE_TOKENS = 16
 _CPU_CACHE_BYTES = 3 << 30
+_INT8_CACHE_BYTES = 3 << 28  # It is chosen to save memory, too.
 # The rest of a GPU's free memory is for activations and logits.
 _GPU_CACHE_SHARE = 0.7
 
@@ -24,6 +27,7 @@ class Sizes:
     prefix_capacity: int
     tokens: int  # in one pass over prompts
     logit_rows: int  # in one product with the head
+    free_tokens: int  # that a pass takes in about the time of one; 0 where nothing is drafted
 
     def halved(self) -> "Sizes":
         rows = max(1, self.rows // 2)
@@ -54,8 +58,10 @@ def choose_sizes(
     rows = min(batch_size, len(requests))
     # Under 32 MB of logits, the C library reuses memory instead of mapping fresh pages.
     logit_rows = 4096 if on_gpu else 160
+    # In 16 bits a longer pass rounds differently, and drafting would change outputs.
+    free = _FREE_TOKENS if needs.drafts and model.dtype == torch.float32 else 0
     return Sizes(
-        rows, capacity, min(rows, prefixes), prefix_capacity, pass_tokens(model), logit_rows
+        rows, capacity, min(rows, prefixes), prefix_capacity, pass_tokens(model), logit_rows, free
     )
 
 
@@ -64,6 +70,9 @@ def cache_tokens(model: LanguageModel) -> int:
     config = model.config
     heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
     size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+    if model.is_int8:
+        itemsize = 2 if kernels.available() else 4
+        return _INT8_CACHE_BYTES // (2 * heads * size * itemsize * model.shape.layers)
     layer_bytes = 2 * heads * size * model.dtype.itemsize
     layers = Counter(model.devices)
     return min(_room(device) // (count * layer_bytes) for device, count in layers.items())

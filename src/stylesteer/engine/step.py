@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from stylesteer.engine.products import is_plain_linear, linear
+from stylesteer.engine.layers import is_plain_linear, linear
 from stylesteer.engine.request import Request
 from stylesteer.models.language_model import LanguageModel
 

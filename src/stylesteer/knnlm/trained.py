@@ -14,7 +14,8 @@ from stylesteer.base.storage import Header, StrPath, read_arrays, write_arrays
 from stylesteer.knnlm.networks import AdaptedNetwork, PaperNetwork, StyleNetwork
 from stylesteer.knnlm.settings import Backbone, Variant
 from stylesteer.models.hub import Snapshot
-from stylesteer.models.language_model import LanguageModel, default_device, load_pretrained
+from stylesteer.models.language_model import LanguageModel, load_pretrained
+from stylesteer.models.precision import default_device
 from stylesteer.models.snapshots import check_made_by
 from stylesteer.steering.datastore.states import TokenStates, Window, read, windows
 

@@ -7,15 +7,18 @@ from torch import Tensor
 
 from stylesteer.base.arrays import Floats
 from stylesteer.models.batching import Text, checked, in_batches
+from stylesteer.models.converting import narrow
 from stylesteer.models.hub import Snapshot
-from stylesteer.models.language_model import default_device, load_pretrained
+from stylesteer.models.language_model import load_pretrained
+from stylesteer.models.precision import default_device
 
 
 class SequenceClassifier:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, dtype: str = "float32") -> None:
         kind = transformers.AutoModelForSequenceClassification
         network, self._tokenizer = load_pretrained(kind, snapshot)
         self.name, self._network = snapshot.name, network.to(default_device())
+        narrow(network, snapshot, dtype)
         self.labels: dict[int, str] = network.config.id2label
 
     def scores(

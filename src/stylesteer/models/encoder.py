@@ -9,17 +9,20 @@ from sentence_transformers.util import batch_to_device
 
 from stylesteer.base.arrays import Floats
 from stylesteer.models.batching import checked
+from stylesteer.models.converting import narrow
 from stylesteer.models.hub import Snapshot
-from stylesteer.models.language_model import default_device, loading
+from stylesteer.models.language_model import loading
+from stylesteer.models.precision import default_device
 
 
 class Encoder:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, dtype: str = "float32") -> None:
         self._name = snapshot.name
         with loading(snapshot) as folder:
             self._model = SentenceTransformer(
                 folder, device=default_device(), trust_remote_code=False
             )
+            narrow(self._model, snapshot, dtype)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """[texts, width], of unit length."""

@@ -1,7 +1,6 @@
 """A causal language model with its tokenizer, and uniform access to its parts."""
 
 import logging
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +16,11 @@ from torch import Tensor, nn
 
 from stylesteer.base.errors import UserError
 from stylesteer.models import adapters, quantised
+from stylesteer.models.converting import to_int8
 from stylesteer.models.families import family_of, shape_of
 from stylesteer.models.hub import Snapshot, read_config
+from stylesteer.models.int8 import Int8Linear
+from stylesteer.models.precision import default_device, resolve_dtype
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +68,18 @@ class LanguageModel:
         return stored if stored in _COMPUTING_TYPES else next(self.norm.parameters()).dtype
 
     @property
+    def is_int8(self) -> bool:
+        """Its linear layers are, and it computes the rest in float32."""
+        return isinstance(getattr(self.head, "base_layer", self.head), Int8Linear)
+
+    @property
+    def precision(self) -> str:
+        return "int8" if self.is_int8 else str(self.dtype).removeprefix("torch.")
+
+    @property
     def tied(self) -> bool:
+        if self.is_int8:
+            return bool(getattr(self.network.config, "tie_word_embeddings", False))
         return self.head.weight is self.network.get_input_embeddings().weight
 
     @property
@@ -119,20 +132,6 @@ class LanguageModel:
         return whole[len(before) :] if whole.startswith(before) else self.decode(tokens)
 
 
-def default_device() -> str:
-    if torch.cuda.is_available():
-        return "cuda"
-    wanted = os.environ.get("STYLESTEER_NO_MPS") != "1"
-    return "mps" if wanted and torch.backends.mps.is_available() else "cpu"
-
-
-def resolve_dtype(dtype: str) -> torch.dtype:
-    if dtype != "auto":
-        return getattr(torch, dtype)
-    fast = torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.bfloat16 if fast else torch.float32
-
-
 @contextmanager
 def loading(snapshot: Snapshot) -> Iterator[str]:
     """Yield a model's folder, and name it if its files do not load."""
@@ -176,13 +175,22 @@ def _tokenizer(folder: str) -> Any:
 
 
 def load(snapshot: Snapshot, dtype: str = "auto") -> LanguageModel:
-    """Load on the CPU or MPS, or spread over as many of the visible GPUs as there are."""
-    family = family_of(read_config((snapshot.base() or snapshot).folder()), snapshot.name)
+    """Load on the CPU or MPS, or spread over as many of the visible GPUs as there are. int8 is
+    always on the CPU."""
+    config = read_config((snapshot.base() or snapshot).folder())
+    kind = getattr(transformers, family_of(config, snapshot.name).loader)
+    if config.get("quantization_config"):
+        if dtype == "int8":
+            raise UserError(f"{snapshot.name} is already quantised. Give another dtype than int8.")
+        dtype = "auto" if dtype == "fastest" else dtype
+    if (dtype := resolve_dtype(dtype)) == "int8":
+        network, tokenizer = load_pretrained(kind, snapshot, dtype="auto")
+        with loading(snapshot):
+            to_int8(network, snapshot.revision)
+        return LanguageModel(network, tokenizer, snapshot.name)
+    device_map = {"cuda": "auto", "mps": "mps", "cpu": None}[default_device()]
     network, tokenizer = load_pretrained(
-        getattr(transformers, family.loader),
-        snapshot,
-        dtype=resolve_dtype(dtype),
-        device_map={"cuda": "auto", "mps": "mps", "cpu": None}[default_device()],
+        kind, snapshot, dtype=getattr(torch, dtype), device_map=device_map
     )
     if any(parameter.is_meta for parameter in network.parameters()):
         raise UserError(f"{snapshot.name} does not fit the visible GPUs. Give the job more.")

@@ -6,12 +6,13 @@ from pydantic import Field
 
 from stylesteer.base.registry import register
 from stylesteer.base.settings import Share
-from stylesteer.engine.rule import DecodingRule
+from stylesteer.engine.rule import DecodingRule, Needs
 
 if TYPE_CHECKING:
     from torch import Tensor
 
     from stylesteer.engine.step import Step
+    from stylesteer.models.language_model import LanguageModel
 
 
 # Sorting a whole vocabulary is slow, and the nucleus is usually far smaller.
@@ -24,6 +25,9 @@ class Nucleus(DecodingRule):
 
     p: Share = 0.95
     temperature: float = Field(default=1.0, gt=0)
+
+    def needs(self, model: "LanguageModel") -> Needs:
+        return Needs(drafts=True)
 
     def choose(self, step: "Step") -> "Tensor":
         import torch

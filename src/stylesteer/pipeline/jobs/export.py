@@ -3,11 +3,11 @@
 from typing import Any
 
 from stylesteer.base.storage import Inputs, read_json
-from stylesteer.models.sketch import sketch
+from stylesteer.models.sketch import sample_weights, sketch
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.jobs.style_models import StyleModels, StyleModelsSpec
 from stylesteer.rewriting.packs.contents import Contents
-from stylesteer.rewriting.packs.models import identity, sample_weights
+from stylesteer.rewriting.packs.models import identity
 from stylesteer.rewriting.style_model import artefact_kinds
 
 

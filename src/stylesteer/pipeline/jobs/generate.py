@@ -26,7 +26,7 @@ def write_outputs(
 ) -> None:
     benchmarks = StyleModels(styles, inputs)
     model, snapshot = benchmarks.models.language, benchmarks.snapshot
-    saved = SavedCompletions(completions, [snapshot.revision, str(model.dtype)])
+    saved = SavedCompletions(completions, [snapshot.revision, model.precision])
     records = output_records(
         spec, benchmarks, Rewriter(Engine(model, batch_size), generation, saved)
     )

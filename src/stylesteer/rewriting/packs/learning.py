@@ -11,10 +11,10 @@ from stylesteer.base.arrays import Floats
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import fetch
 from stylesteer.models.loaded import Models
-from stylesteer.models.sketch import sketch
+from stylesteer.models.sketch import sample_weights, sketch
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.packs.examples import Examples
-from stylesteer.rewriting.packs.models import evaluating, identity, sample_weights
+from stylesteer.rewriting.packs.models import evaluating, identity
 from stylesteer.rewriting.packs.settings import LearnSettings
 from stylesteer.rewriting.selector import Selector
 from stylesteer.rewriting.style_model import StyleModel, artefact_kinds

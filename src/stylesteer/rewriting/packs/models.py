@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header
 from stylesteer.models.families import shape_of
@@ -73,25 +72,16 @@ def open_model(contents: Contents, model: Any, tokenizer: Any, dtype: str) -> "L
         opened = load(snapshot, dtype)
     else:
         opened = wrap(model, tokenizer)
+
+    from stylesteer.models.sketch import same_weights, sample_weights, sketch
+
     found, expected = sample_weights(opened), contents.weights
     # The tolerance lets through the same weights in another precision.
     if found.shape != expected.shape or not np.allclose(found, expected, rtol=0.01, atol=1e-5):
         raise _another(contents, opened.name)
-
-    from stylesteer.models.sketch import same_weights, sketch
-
     if contents.sketch is not None and not same_weights(contents.sketch, sketch(opened)):
         raise _another(contents, opened.name)
     return opened
-
-
-def sample_weights(model: "LanguageModel") -> Floats:
-    """A few of the FFNs' weights: all that a pack with no sketch knows its model by."""
-    weights: list[Any] = [getattr(each, "weight", None) for each in model.ffn_outputs]
-    # A quantised layer may hold its weights under another name, or packed in another shape.
-    if any(each is None or each.dim() != 2 or not each.is_floating_point() for each in weights):
-        return np.zeros((len(weights), 1), np.float32)
-    return np.stack([each.detach().diagonal()[:64].float().cpu().numpy() for each in weights])
 
 
 @contextmanager

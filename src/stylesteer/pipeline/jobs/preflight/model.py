@@ -35,6 +35,6 @@ def try_model(
     start = time.monotonic()
     records = pd.DataFrame(output_records(spec, benchmarks, rewriter))
     devices = sorted({str(each.device) for each in model.network.parameters()})
-    facts = {"devices": ", ".join(devices), "dtype": str(model.dtype).removeprefix("torch.")}
+    facts = {"devices": ", ".join(devices), "dtype": model.precision}
     facts["seconds"] = f"{time.monotonic() - start:.1f}"
     write_frame(out, "trial outputs", records, benchmarks.snapshot.identity | facts)

@@ -1,0 +1,100 @@
+"""Linear layers that compute in 8-bit integers.
+
+Each row of the weights, and each token's input, has a scale of its own. A few channels of a
+transformer are far larger than the rest, and would leave the others no bits. So both sides are first
+multiplied by the same Hadamard matrix, which spreads every channel over a block and leaves the
+product as it was (as in QuaRot, Ashkboos et al. 2024). That needs no calibration text.
+"""
+
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from stylesteer.models import kernels
+from stylesteer.models.sketch import signs
+
+PANEL = 64  # outputs whose weights lie together; inputs are padded to a multiple of it too
+_LARGEST_BLOCK = 512
+
+
+class Int8Linear(nn.Module):
+    weight: Tensor  # [panels, inputs / 4, PANEL, 4], as the CPU's instructions read them
+    scales: Tensor  # [padded outputs]
+    totals: Tensor  # of each output's weights
+
+    def __init__(
+        self, shape: tuple[int, int], packed: list[Tensor], bias: nn.Parameter | None
+    ) -> None:
+        """`packed` is what `pack` gave for weights of this shape."""
+        super().__init__()
+        (self.out_features, self.in_features), self.bias = shape, bias
+        for name, tensor in zip(("weight", "scales", "totals"), packed, strict=True):
+            self.register_buffer(name, tensor, persistent=name == "weight")
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        inputs, width = inputs.float().contiguous(), self.in_features
+        if inputs.shape[-1] != width or not inputs.is_cpu:
+            raise ValueError(f"expected {width} inputs on the CPU, not {inputs.shape[-1]}")
+        out = inputs.new_empty((*inputs.shape[:-1], self.out_features))
+        if not kernels.available():
+            return self._in_torch(inputs.view(-1, width)).view_as(out)
+        rows = inputs.numel() // width
+        scratch = torch.empty((rows, padded(width) + 128), dtype=torch.int8)
+        kernels.run(
+            "product",
+            *(inputs, rows, width, _block(width), _signs(width)),
+            *(self.weight, self.totals, self.scales, self.bias, self.out_features, scratch, out),
+        )
+        return out
+
+    def _in_torch(self, rows: Tensor) -> Tensor:
+        whole, scales = quantise(rows)
+        parts = (each.transpose(1, 2).reshape(-1, whole.shape[1]) for each in self.weight.split(16))
+        sums = torch.cat([whole.float() @ part.float().T for part in parts], 1)
+        out = (sums * self.scales * scales[:, None])[:, : self.out_features]
+        return (out if self.bias is None else out + self.bias).contiguous()
+
+
+def pack(weights: Tensor) -> list[Tensor]:
+    """Of [outputs, inputs]."""
+    parts = [quantise(pad(e.float(), (0, 0, 0, -len(e) % PANEL))) for e in weights.split(1024)]
+    depth = padded(weights.shape[1])
+    return [
+        torch.cat([whole.view(-1, PANEL, depth // 4, 4).transpose(1, 2) for whole, _ in parts]),
+        # The Hadamard matrix has entries of ±1, and so multiplies the product by its size.
+        torch.cat([scales for _, scales in parts]) / _block(depth),
+        torch.cat([whole.sum(1, dtype=torch.int32) for whole, _ in parts]),
+    ]
+
+
+def quantise(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """The rotated rows as whole numbers from -127 to 127, and the scale of each."""
+    (count, width), block = rows.shape, _block(rows.shape[1])
+    if kernels.available():
+        whole, scales = torch.empty(count, padded(width), dtype=torch.int8), torch.empty(count)
+        kernels.run("quantise", rows.contiguous(), count, width, block, _signs(width), whole, scales)
+        return whole, scales
+    rotated = pad(rows, (0, -width % PANEL)) * _signs(width)
+    for power in range(block.bit_length() - 1):
+        first, second = rotated.view(count, -1, 2, 1 << power).unbind(2)
+        rotated = torch.stack([first + second, first - second], 2).flatten(1)
+    peaks = rotated.abs().amax(1, keepdim=True)
+    factors = torch.tensor(127.0) / peaks.clamp_min(1e-30)
+    return (rotated * factors).round().to(torch.int8), peaks[:, 0] / 127
+
+
+def padded(count: int) -> int:
+    return count + -count % PANEL
+
+
+def _block(width: int) -> int:
+    """The largest power of two that divides the padded width."""
+    return min(padded(width) & -padded(width), _LARGEST_BLOCK)
+
+
+@cache
+def _signs(width: int) -> Tensor:
+    """At random. Without them, the rotation would gather a constant input in one channel."""
+    return torch.from_numpy(signs("rotation", padded(width))[:, 0].copy())

@@ -1,0 +1,85 @@
+"""CPU kernels in C, compiled for this machine when they are first needed.
+
+They need an x86-64 CPU with AVX2, and a C compiler with OpenMP. Without those, torch does their
+work more slowly.
+"""
+
+import ctypes
+import logging
+import os
+import shlex
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from stylesteer.base.storage import digest
+from stylesteer.models.caching import cached_file
+
+log = logging.getLogger(__name__)
+
+SOURCES = [Path(__file__).with_name(e) for e in ("vectors.h", "attention.c", "int8.c", "layers.c")]
+# The fastest first, each with what it needs of the CPU, in torch's words.
+INSTRUCTIONS = {
+    "avx512-vnni": ("avx2", "fma3", "f16c", "avx512_f", "avx512_bw", "avx512_vnni"),
+    "avx-vnni": ("avx2", "fma3", "f16c", "avx_vnni"),
+    "avx2": ("avx2", "fma3", "f16c"),
+}
+# A product that the compiler fused with a sum in one place and not in another would round apart.
+_OPTIONS = ["-O3", "-shared", "-fPIC", "-fopenmp", "-ffp-contract=off", "-fno-math-errno"]
+
+
+def supported() -> list[str]:
+    has = torch.cpu.get_capabilities() if sys.platform == "linux" else {}
+    return [name for name, needs in INSTRUCTIONS.items() if all(map(has.get, needs))]
+
+
+def available() -> bool:
+    return _library() is not None
+
+
+def run(name: str, *arguments: Tensor | int | float | None) -> None:
+    """A tensor is passed as its address, so its type and layout are the caller's business."""
+    getattr(_library(), name)(ctypes.c_long(torch.get_num_threads()), *map(_for_c, arguments))
+
+
+def _for_c(value: Tensor | int | float | None) -> Any:
+    if isinstance(value, int):
+        return ctypes.c_long(value)
+    if isinstance(value, float):
+        return ctypes.c_double(value)
+    return ctypes.c_void_p(None if value is None else value.data_ptr())
+
+
+@cache
+def _library() -> ctypes.CDLL | None:
+    wanted = os.environ.get("STYLESTEER_KERNELS")
+    names = [name for name in supported() if wanted in (None, "", name)]
+    for name in names:  # An old compiler may lack the newest instructions.
+        try:
+            return _compiled(name)
+        except (OSError, subprocess.CalledProcessError) as error:
+            log.info("The %s kernels did not compile: %s", name, getattr(error, "stderr", error))
+    if names:
+        log.warning(
+            "Warning: the fast CPU kernels could not be compiled, so this will be slower. Install "
+            "gcc, or name a C compiler that has OpenMP in the environment variable CC."
+        )
+    return None
+
+
+def _compiled(name: str) -> ctypes.CDLL:
+    features = (each.replace("_", "").replace("fma3", "fma") for each in INSTRUCTIONS[name])
+    options = [*_OPTIONS, *(f"-m{each}" for each in features)]
+
+    def build(path: Path) -> None:
+        command = [*shlex.split(os.environ.get("CC", "cc")), *options, *map(str, SOURCES[1:])]
+        subprocess.run([*command, "-lm", "-o", path], check=True, capture_output=True, text=True)
+
+    version = digest([options, *(each.read_text("utf-8") for each in SOURCES)])
+    with cached_file("kernels", name, version, build) as path:
+        return ctypes.CDLL(str(path))

@@ -1,0 +1,181 @@
+/* Matrix products in 8-bit integers. models/int8.py describes the format. */
+
+#include "vectors.h"
+
+#define PANEL 64 /* outputs whose weights lie together */
+#define LINE 64  /* bytes of a cache line */
+
+/* A tile of the product is ROWS x VECTORS registers. */
+#if LANES == 16
+#define ROWS 6
+#define VECTORS 4
+#else
+#define ROWS 4
+#define VECTORS 2
+#endif
+
+/* `dot` adds four products of bytes to each lane. VNNI wants one side without a sign, so OFFSET is
+ * added to the inputs, and taken out of the sums afterwards. */
+#if defined(__AVX512VNNI__) || defined(__AVXVNNI__)
+#define OFFSET 128
+INLINE raw_ints dot(raw_ints sums, raw_ints inputs, raw_ints weights) {
+    /* With the intrinsic, GCC 12 copies every sum to another register and back. */
+#if LANES == 16
+    __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(inputs), "v"(weights));
+#else
+    __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums) : "x"(inputs), "x"(weights));
+#endif
+    return sums;
+}
+#else
+#define OFFSET 0
+INLINE raw_ints dot(raw_ints sums, raw_ints inputs, raw_ints weights) {
+    raw_ints pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(inputs), _mm256_sign_epi8(weights, inputs));
+    return _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+}
+#endif
+
+INLINE void butterfly(floats *a, floats *b) {
+    floats sum = *a + *b;
+    *b = *a - *b;
+    *a = sum;
+}
+
+/* The Hadamard transform of each `block` values, after their signs are flipped. */
+INLINE void rotate(const float *row, long width, long block, const float *signs, floats *out) {
+    enum { HELD = 64 / LANES };
+    long vectors = round_up(width, 64) / LANES;
+    for (long first = 0; first < vectors; first += HELD) {
+        floats held[HELD];
+        UNROLLED for (int v = 0; v < HELD; v++) {
+            long at = (first + v) * LANES;
+            held[v] = load(row + at, width - at) * *(const floats *)(signs + at);
+            UNROLLED for (int stride = 1; stride < LANES; stride *= 2) {
+                floats side;
+                UNROLLED for (int lane = 0; lane < LANES; lane++) side[lane] = lane & stride ? -1 : 1;
+                held[v] = multiply_add(held[v], side, swapped(held[v], stride));
+            }
+        }
+        UNROLLED for (int stride = 1; stride < HELD; stride *= 2)
+            UNROLLED for (int v = 0; v < HELD; v++)
+                if (!(v & stride)) butterfly(held + v, held + v + stride);
+        UNROLLED for (int v = 0; v < HELD; v++) out[first + v] = held[v];
+    }
+    for (long stride = HELD; stride < block / LANES; stride *= 2)
+        for (long first = 0; first < vectors; first += 2 * stride)
+            for (long v = first; v < first + stride; v++) butterfly(out + v, out + v + stride);
+}
+
+/* Returns the row's scale. */
+static float quantise_row(const float *row, long width, long block, const float *signs, int offset,
+                          int8_t *out) {
+    long vectors = round_up(width, 64) / LANES;
+    floats rotated[vectors] __attribute__((aligned(LINE)));
+    rotate(row, width, block, signs, rotated);
+    /* Compared as integers, a NaN is the largest, and so reaches the product. */
+    raw_ints bits = {0};
+    for (long v = 0; v < vectors; v++)
+        bits = WIDE(max_epi32)(bits, (raw_ints)((ints)rotated[v] & INT32_MAX));
+    UNROLLED for (int stride = 1; stride < LANES; stride *= 2)
+        bits = WIDE(max_epi32)(bits, (raw_ints)swapped((floats)bits, stride));
+    float peak = ((floats)bits)[0], factor = 127 / fmaxf(peak, 1e-30f);
+    for (long v = 0; v < vectors; v++) {
+        raw_ints whole = WIDE(cvtps_epi32)(rotated[v] * factor);
+#if LANES == 16
+        __m128i bytes = _mm512_cvtepi32_epi8(whole);
+#else
+        __m128i halves = _mm_packs_epi32(_mm256_castsi256_si128(whole), _mm256_extracti128_si256(whole, 1));
+        __m128i bytes = _mm_packs_epi16(halves, halves);
+#endif
+        bytes = _mm_add_epi8(bytes, _mm_set1_epi8((char)offset));
+        memcpy(out + v * LANES, &bytes, LANES);
+    }
+    return peak / 127;
+}
+
+void quantise(long threads, const float *matrix, long rows, long width, long block,
+              const float *signs, int8_t *out, float *scales) {
+#pragma omp parallel for num_threads(threads)
+    for (long row = 0; row < rows; row++)
+        scales[row] = quantise_row(matrix + row * width, width, block, signs, 0,
+                                   out + row * round_up(width, 64));
+}
+
+typedef struct {
+    const int8_t *inputs, *weights;
+    const float *input_scales, *scales, *bias;
+    const int32_t *totals; /* of each output's weights */
+    float *out;
+    long depth, stride, outputs;
+} Product;
+
+/* Meanwhile it asks memory for `lines` cache lines from `ahead`, for each four inputs. */
+INLINE void tile(const Product *p, long row, int rows, long output, const int8_t *ahead, int lines) {
+    const int8_t *weights = p->weights + output / PANEL * PANEL * p->depth + output % PANEL * 4;
+    const int8_t *inputs = p->inputs + row * p->stride;
+    long depth = p->depth, stride = p->stride;
+    raw_ints sums[ROWS][VECTORS];
+    UNROLLED for (int r = 0; r < rows; r++)
+        UNROLLED for (int v = 0; v < VECTORS; v++) sums[r][v] = (raw_ints){0};
+    for (long k = 0; k < depth; k += 4, weights += 4 * PANEL) {
+        raw_ints held[VECTORS];
+        UNROLLED for (int v = 0; v < VECTORS; v++) held[v] = (raw_ints)((const ints *)weights)[v];
+        for (int line = 0; line < lines; line++, ahead += LINE) _mm_prefetch(ahead, _MM_HINT_T1);
+        UNROLLED for (int r = 0; r < rows; r++) {
+            int32_t four;
+            memcpy(&four, inputs + r * stride + k, 4);
+            raw_ints spread = WIDE(set1_epi32)(four);
+            UNROLLED for (int v = 0; v < VECTORS; v++) sums[r][v] = dot(sums[r][v], spread, held[v]);
+        }
+    }
+    UNROLLED for (int v = 0; v < VECTORS; v++) {
+        long at = output + v * LANES, left = p->outputs - at;
+        ints excess = *(const ints *)(p->totals + at) * OFFSET;
+        floats scales = *(const floats *)(p->scales + at);
+        floats bias = p->bias ? load(p->bias + at, left) : splat(0);
+        UNROLLED for (int r = 0; r < rows; r++) {
+            floats exact = __builtin_convertvector((ints)sums[r][v] - excess, floats);
+            floats value = exact * scales * p->input_scales[row + r] + bias;
+            store(p->out + (row + r) * p->outputs + at, value, left);
+        }
+    }
+}
+
+/* `scratch` has room for `rows` x (the padded width + 2 LINE) bytes. */
+void product(long threads, const float *inputs, long rows, long width, long block,
+             const float *signs, const int8_t *weights, const int32_t *totals, const float *scales,
+             const float *bias, long outputs, int8_t *scratch, float *out) {
+    enum { ACROSS = PANEL / (VECTORS * LANES) };
+    /* Rows that are a power of two apart would share their places in the cache. */
+    long depth = round_up(width, 64), stride = depth + LINE;
+    float *input_scales = (float *)(scratch + rows * stride);
+    Product p = {scratch, weights, input_scales, scales, bias, totals, out, depth, stride, outputs};
+    long down = (rows + ROWS - 1) / ROWS, tiles = down * ACROSS;
+#pragma omp parallel num_threads(threads)
+    {
+#pragma omp for
+        for (long row = 0; row < rows; row++)
+            input_scales[row] = quantise_row(inputs + row * width, width, block, signs, OFFSET,
+                                             scratch + row * stride);
+#pragma omp for nowait
+        for (long task = 0; task < round_up(outputs, PANEL) / PANEL * tiles; task++) {
+            long panel = task / tiles, turn = task % tiles, part = turn % down;
+            long row = rows * part / down, output = panel * PANEL + turn / down * VECTORS * LANES;
+            /* A panel's first tiles fetch the next panel between them. A lone one looks less far. */
+            int lines = tiles == 1 ? 4 : tiles < 4 ? 2 : 1;
+            const int8_t *ahead = weights + panel * PANEL * depth;
+            ahead += tiles == 1 ? 4096 : PANEL * depth + turn * lines * LINE * depth / 4;
+            lines = turn * lines < 4 ? lines : 0;
+            switch (rows * (part + 1) / down - row) {
+            case 1: tile(&p, row, 1, output, ahead, lines); break;
+            case 2: tile(&p, row, 2, output, ahead, lines); break;
+            case 3: tile(&p, row, 3, output, ahead, lines); break;
+            case 4: tile(&p, row, 4, output, ahead, lines); break;
+#if ROWS == 6
+            case 5: tile(&p, row, 5, output, ahead, lines); break;
+            case 6: tile(&p, row, 6, output, ahead, lines); break;
+#endif
+            }
+        }
+    }
+}
