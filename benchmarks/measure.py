@@ -15,6 +15,7 @@ from stylesteer.engine.request import Completion, Request
 from stylesteer.models.language_model import LanguageModel
 
 T = TypeVar("T")
+Line = tuple[str, str, str, str]  # measure, target, measured, detail
 
 
 def timed(work: Callable[[], T]) -> tuple[T, float]:

@@ -30,10 +30,11 @@ OUT = ROOT / "results/benchmark"
 
 
 def run(
-    name: str, data_dir: Path, part: slice, models: Models, rewriter: Rewriter, scorer: Scorer
+    name: str, arguments: argparse.Namespace, models: Models, rewriter: Rewriter, scorer: Scorer
 ) -> pd.DataFrame:
     """The scored outputs of one benchmark, in both directions."""
-    benchmark, rows = read_benchmark(name, data_dir)
+    benchmark, rows = read_benchmark(name, arguments.data_dir)
+    part = slice(arguments.skip, arguments.skip + arguments.sentences)
     train = {style: texts_of(rows, "train", style) for style in benchmark.styles}
     words = [*map(benchmark.describe, train)]
     model = StyleModel([*train], words, [*train.values()], sentences=CONFIG.sentences.model_dump())
@@ -41,7 +42,7 @@ def run(
     for _, source, target in benchmark.directions:
         pair = model.pair(model.place(source), model.place(target), models, CONFIG.seed)
         for text in texts_of(rows, "validation", source)[part]:
-            for method in TARGETS["beyond"].methods:
+            for method in arguments.methods:
                 inputs.append(Input(text, built_in_methods()[method], pair))
                 records.append({"target": target, "method": method, "input": text})
     with progress(sum(len(each.method.attempts) for each in inputs), name, "outputs") as bar:
@@ -51,8 +52,9 @@ def run(
         judge = {"classifier": {"name": classifier.model}, "labels": classifier.labels}
     else:
         texts = ({e: texts_of(rows, split, e) for e in train} for split in ("judge", "validation"))
-        judge = trained(*texts, fetch(CONFIG.scorers.judge_encoder), benchmark.cased)
-    judge["opposite"] = benchmark.opposite
+        encoder = fetch(CONFIG.scorers.judge_encoder)
+        judge = trained(*texts, encoder, benchmark.cased, dtype=CONFIG.scorers.dtype)
+    judge |= {"opposite": benchmark.opposite, "dtype": CONFIG.scorers.dtype}
     scorer.judges = {name: judge | ceilings(train, scorer.perplexities)}
     return scorer.score_texts(pd.DataFrame(records).join(outputs), name)
 
@@ -72,7 +74,8 @@ def report(records: pd.DataFrame) -> None:
     for method in records.index.unique("method"):
         cells = [*(pooled(method, score) for score in scores), pooled(method, "faithful", "prompt")]
         print(f"| `{method}` | {' | '.join(cells)} |")
-    print(f"\nadaptive less best-of-n: {pooled('adaptive', 'faithful', 'best-of-n')}")
+    if {"adaptive", "best-of-n"} <= {*records.index.unique("method")}:
+        print(f"\nadaptive less best-of-n: {pooled('adaptive', 'faithful', 'best-of-n')}")
 
 
 def main() -> None:
@@ -80,20 +83,19 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--skip", type=int, default=15, help="those that chose the settings")
     parser.add_argument("--sentences", type=int, default=25)
+    parser.add_argument("--dtype", default=CONFIG.generation.dtype)
+    parser.add_argument("--methods", nargs="+", default=TARGETS["beyond"].methods)
     arguments = parser.parse_args()
-    part = slice(arguments.skip, arguments.skip + arguments.sentences)
 
     snapshot = fetch(CONFIG.models[0])
-    model = load(snapshot, "float32")
+    model = load(snapshot, arguments.dtype)
     models = Models(snapshot.identity, lambda: model, lambda: fetch(CONFIG.selector))
-    saved = SavedCompletions(OUT / "completions", snapshot.revision)
+    saved = SavedCompletions(OUT / "completions", [snapshot.revision, model.precision])
     rewriter = Rewriter(Engine(model), CONFIG.generation, saved)
     scorer = Scorer(fetch, **CONFIG.scorers.standard)
     names = (each.removeprefix("open/") for each in CONFIG.benchmarks)
-    records = pd.concat(
-        run(name, arguments.data_dir, part, models, rewriter, scorer) for name in names
-    )
-    records.to_parquet(OUT / "methods.parquet")
+    records = pd.concat(run(name, arguments, models, rewriter, scorer) for name in names)
+    records.to_parquet(OUT / f"methods.{model.precision}.parquet")
     report(records)
 
 

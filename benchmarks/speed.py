@@ -5,7 +5,7 @@ import json
 import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import baselines
@@ -13,8 +13,9 @@ import numpy as np
 import startup
 import torch
 import transformers
-from measure import alone, matmul_rate, needed_flops, peak_bytes, timed, token_flops
-from workload import MODEL, ROOT, read_corpus, requests_for
+from commands import Commands
+from measure import Line, alone, matmul_rate, needed_flops, peak_bytes, timed, token_flops
+from workload import MODEL, ROOT, Corpus, read_corpus, requests_for
 
 from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
@@ -26,8 +27,9 @@ from stylesteer.models.language_model import load
 from stylesteer.steering.collect import collect
 from stylesteer.steering.components.mask import Deactivation
 
-Line = tuple[str, str, str, str]  # measure, target, measured, detail
 LAYERS = (26, 27, 28, 29)
+# Of the commands: each model, and what `--sentences` is divided by for it.
+LARGER = {"HuggingFaceTB/SmolLM2-360M-Instruct": 1, "HuggingFaceTB/SmolLM2-1.7B-Instruct": 2}
 
 
 class Benchmark:
@@ -72,7 +74,7 @@ class Benchmark:
         share = needed_flops(self.model, self.requests, completions) / seconds / self.rate
         yield (
             "Needed FLOP/s, against the matmul rate",
-            "55%",
+            "60%",
             f"{share:.0%}",
             f"{self.count} sentences",
         )
@@ -164,7 +166,7 @@ class Benchmark:
             detail,
         )
         share = f"{flops / long_seconds / self.rate:.0%}"
-        yield "Needed FLOP/s, against the matmul rate", "55%", share, f"{10 * self.count} sentences"
+        yield "Needed FLOP/s, against the matmul rate", "60%", share, f"{10 * self.count} sentences"
 
 
 def _run_alone(texts: list[str], mask: Mask) -> tuple[float, int, int]:
@@ -180,14 +182,30 @@ def _agreement(ours: list[Completion], theirs: list[list[int]]) -> str:
     return f"{same} of {len(theirs)} outputs identical"
 
 
+def _commands(
+    name: str, corpus: Corpus, arguments: argparse.Namespace, first: bool
+) -> Iterator[Line]:
+    commands = Commands(name, corpus, arguments.sentences // LARGER[name])
+    if "continue" in arguments.only and first:
+        yield from commands.against_generate()
+    if "perplexity" in arguments.only:
+        yield from commands.perplexity()
+    if "llama.cpp" in arguments.only and arguments.llama_cpp:
+        options = arguments.llama_options.split()
+        yield from commands.against_llama_cpp(arguments.llama_cpp, arguments.slots, options)
+
+
 def main() -> None:
     parts = ["greedy", "dola", "continuous", "mask_cost", "statistics", "scale"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--sentences", type=int, default=256)
-    parser.add_argument(
-        "--only", nargs="+", choices=[*parts, "startup"], default=[*parts, "startup"]
-    )
+    every = [*parts, "continue", "perplexity", "llama.cpp", "startup"]
+    parser.add_argument("--only", nargs="+", choices=every, default=every)
+    parser.add_argument("--models", nargs="+", choices=LARGER, default=[*LARGER])
+    parser.add_argument("--llama-cpp", type=Path, help="its source, built in build/")
+    parser.add_argument("--slots", nargs="+", type=int, default=[8, 16, 32, 64])
+    parser.add_argument("--llama-options", default="", help="further ones for its server")
     arguments = parser.parse_args()
     if torch.cuda.is_available():
         parser.error(
@@ -202,6 +220,9 @@ def main() -> None:
             f"torch {torch.__version__}, transformers {transformers.__version__}, "
             f"{torch.get_num_threads()} threads, {benchmark.rate / 1e9:.0f} GFLOP/s\n"
         )
+    corpus = read_corpus(arguments.data_dir)
+    for place, name in enumerate(arguments.models):
+        steps += [partial(_commands, name, corpus, arguments, first=not place)]
     steps += [startup.default_run] if "startup" in arguments.only else []
     print("| Measure | Target | Measured | Detail |\n|---|---|---|---|")
     for step in steps:

@@ -2,12 +2,13 @@ import os
 import shutil
 from pathlib import Path
 
+import huggingface_hub.constants
 import hypothesis
 import pytest
 import tiny
 import torch
 from filelock import FileLock
-from runs import snakemake
+from runs import ROOT, snakemake
 
 import stylesteer
 
@@ -25,6 +26,9 @@ hypothesis.settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    # The int8 weights of tiny models stay out of the real cache, in subprocesses too.
+    cache = os.environ.setdefault("HF_ASSETS_CACHE", str(ROOT / ".pytest_cache/assets"))
+    huggingface_hub.constants.HF_ASSETS_CACHE = cache
     config.addinivalue_line("markers", "slow: takes many minutes; `make test-slow` runs these")
 
 
@@ -106,8 +110,8 @@ def tiny_config(model_folder, scorers, selector_folder):
         "benchmarks": ["sample/formality", "sample/sentiment"],
         "sentences": {"statistics": 8, "datastore": 8, "validation": 2, "test": 3},
         "tuning": {"k": [20, 60]},
-        "generation": {"instruction": "Be {target}."},
-        "scorers": scorers | {"content": ["chrf"]},
+        "generation": {"instruction": "Be {target}.", "dtype": "float32"},
+        "scorers": scorers | {"content": ["chrf"], "dtype": "float32"},
         "selector": selector_folder,
         "jobs": {"split_by": "run"},
     }

@@ -1,3 +1,4 @@
 # After config/open.yaml, this gives the settings of the scores in open/.
 tuning: {by: joint}
-scorers: {judge: null, nli: null, sts: null}
+generation: {dtype: auto}
+scorers: {dtype: float32, judge: null, nli: null, sts: null}

@@ -167,6 +167,13 @@ def test_planning_and_help_import_neither_torch_nor_transformers():
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT / "tests").returncode == 0
 
 
+def test_the_commands_start_without_the_libraries_of_the_workflow():
+    script = (
+        "import sys, stylesteer.cli; print(*{'pandas', 'sacremoses', 'scipy'} & {*sys.modules})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+
+
 def test_k_is_chosen_per_direction_and_ties_go_to_the_smaller():
     rows = [("a", 30, 9, 1), ("a", 20, 9, 2), ("a", 10, 5, 3), ("b", 10, 1, 0), ("b", 20, 2, 0)]
     sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "hit"]).assign(benchmark="x")

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from stylesteer.base.collecting import collect_rarely
 from stylesteer.base.errors import UserError, explain
 from stylesteer.base.plugins import plugin_errors
 from stylesteer.cli.continuation import continue_
@@ -38,6 +39,7 @@ def _about() -> None:
 def main() -> None:
     # Results are UTF-8 whatever the locale, as the files that they came from usually are.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    collect_rarely()
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
         with plugin_errors():

@@ -24,7 +24,6 @@ from stylesteer.cli.options import (
 from stylesteer.files.formats import Row
 from stylesteer.files.reading import opened
 from stylesteer.files.writing import write
-from stylesteer.pipeline.config import read_own_methods
 from stylesteer.rewriting.packs.pack import load_pack
 from stylesteer.rewriting.packs.results import Result
 from stylesteer.rewriting.packs.settings import DEFAULT_METHOD
@@ -51,7 +50,11 @@ def rewrite(
     """Rewrite text in one of a pack's styles."""
     load_plugins(plugins or ())
     settings, styles = read_assignments(assignments), load_pack(pack, model)
-    own = read_own_methods(configfile) if configfile else {}
+    own = {}
+    if configfile:
+        from stylesteer.pipeline.config import read_own_methods
+
+        own = read_own_methods(configfile)
     given = read_yaml(method, "--method") if set(method) & set(":{") else own.get(method, method)
     styles._stream([], to, given, settings)  # Refuse what it can before waiting for input.
     if out and out.resolve() in (pack.resolve(), file and file.resolve()):

@@ -6,8 +6,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-
-from sacremoses import MosesDetokenizer
+from typing import Any
 
 from stylesteer.corpora.benchmark import Cleaning
 
@@ -102,5 +101,7 @@ def recase(text: str, spellings: dict[str, str]) -> str:
 
 
 @functools.cache
-def _moses() -> MosesDetokenizer:
+def _moses() -> Any:
+    from sacremoses import MosesDetokenizer  # It is slow to import.
+
     return MosesDetokenizer(lang="en")

@@ -36,9 +36,7 @@ class View:
     `offsets[t]` is its position counted from that slot's first column.
     """
 
-    def __init__(
-        self, slots: Ints, limits: Ints, offsets: Ints, own: Ints | None = None
-    ) -> None:
+    def __init__(self, slots: Ints, limits: Ints, offsets: Ints, own: Ints | None = None) -> None:
         self._slots = slice(int(slots.min()), int(slots.max()) + 1)
         self._span = int(limits.max() if own is None else own.max() + 1)
         groups = slots - self._slots.start

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from stylesteer.engine.adding import VectorTable
 from stylesteer.engine.attention import Ints, Packing, packed_attention
 from stylesteer.engine.cache import Cache, DeviceArray
-from stylesteer.engine.masking import MaskTable
 from stylesteer.engine.layers import fast_forwards, replaced
+from stylesteer.engine.masking import MaskTable
 from stylesteer.engine.request import Prefix, Request
 from stylesteer.models.language_model import LanguageModel
 

@@ -15,7 +15,9 @@ def drafts(rows: Sequence[Row], room: int) -> list[tuple[int, ...]]:
     """`room` is how many tokens a pass can take for about the price of one."""
     most = min(_LONGEST, room // len(rows) - 1)
     return [
-        _draft(row)[: min(most, row.request.max_new_tokens - len(row.tokens) - 1)] if most > 0 else ()
+        _draft(row)[: min(most, row.request.max_new_tokens - len(row.tokens) - 1)]
+        if most > 0
+        else ()
         for row in rows
     ]
 

@@ -58,7 +58,9 @@ def _silu(inputs: Tensor) -> Tensor:
 
 def fast_forwards(decoder: nn.Module) -> Forwards:
     found: dict[nn.Module, Callable[[Tensor], Tensor]] = {}
-    weights = [w for m in decoder.modules() if not isinstance(m, nn.Embedding) for w in m.parameters(False)]
+    weights = [
+        w for m in decoder.modules() if not isinstance(m, nn.Embedding) for w in m.parameters(False)
+    ]
     plain = all(each.is_cpu and each.dtype == torch.float32 for each in weights)
     for module in decoder.modules():
         kind = type(module).__name__

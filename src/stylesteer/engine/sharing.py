@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from os.path import commonprefix
 
 from stylesteer.engine.request import Request
 
@@ -30,6 +29,11 @@ def with_shared_starts(requests: Sequence[Request]) -> list[Request]:
     ]
 
 
+def common_length(first: Sequence[int], second: Sequence[int]) -> int:
+    differing = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differing, min(len(first), len(second)))
+
+
 @dataclass
 class _Branch:
     """Of the tree of prompts: those from `first` on that agree in `depth` tokens."""
@@ -43,7 +47,7 @@ class _Branch:
 def shared_lengths(prompts: Sequence[Prompt]) -> dict[Prompt, int]:
     """The choice that saves the most tokens, with one prefix for each of the sorted `prompts`."""
     # Each keeps its last token, from which the next one is predicted.
-    common = [len(commonprefix([a[:-1], b[:-1]])) for a, b in pairwise(prompts)]
+    common = [common_length(a[:-1], b[:-1]) for a, b in pairwise(prompts)]
     branches = [_Branch(0, 0)]
     for end, depth in enumerate([*common, 0], 1):
         first = end - 1

@@ -7,10 +7,9 @@ from torch import Tensor
 
 from stylesteer.base.arrays import Floats
 from stylesteer.models.batching import Text, checked, in_batches
-from stylesteer.models.converting import narrow
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import load_pretrained
-from stylesteer.models.precision import default_device
+from stylesteer.models.precision import default_device, narrow
 
 
 class SequenceClassifier:
@@ -18,7 +17,7 @@ class SequenceClassifier:
         kind = transformers.AutoModelForSequenceClassification
         network, self._tokenizer = load_pretrained(kind, snapshot)
         self.name, self._network = snapshot.name, network.to(default_device())
-        narrow(network, snapshot, dtype)
+        narrow(network, dtype)
         self.labels: dict[int, str] = network.config.id2label
 
     def scores(

@@ -20,24 +20,11 @@ from transformers.pytorch_utils import Conv1D
 from stylesteer.base.storage import digest
 from stylesteer.models import int8, kernels
 from stylesteer.models.caching import cached_file
-from stylesteer.models.hub import Snapshot
 from stylesteer.models.int8 import PANEL, Int8Linear, padded
-from stylesteer.models.precision import resolve_dtype
 from stylesteer.models.sketch import Original
 
-# A classifier's head costs nothing, and its few outputs are the score itself.
-_FEWEST_OUTPUTS = 16
 
-
-def narrow(network: nn.Module, snapshot: Snapshot, dtype: str) -> None:
-    """A scorer or an encoder, in place. float32 leaves it as it is stored."""
-    if (dtype := resolve_dtype(dtype)) == "int8":
-        to_int8(network.cpu(), snapshot.revision)
-    elif dtype != "float32":
-        network.to(getattr(torch, dtype))
-
-
-def to_int8(network: nn.Module, revision: str) -> None:
+def to_int8(network: Any, revision: str) -> None:
     """In place. `revision` identifies its weights. Embeddings stay as they are stored, and all else
     that is not a linear layer becomes float32."""
     layers = dict(_layers(network))
@@ -48,12 +35,13 @@ def to_int8(network: nn.Module, revision: str) -> None:
         with path.open("wb") as file:
             for layer in layers.values():
                 summary = Original.of(layer.weight).numbers()
-                for part in (*int8.pack(_matrix(layer)), torch.from_numpy(summary)):
+                # Balancing lowers the error of the other layers, and raises the head's.
+                packed = int8.pack(_matrix(layer), layer is not network.get_output_embeddings())
+                for part in (*packed, torch.from_numpy(summary)):
                     file.write(part.numpy().data)
                 if layer.weight not in kept:
                     _release(layer.weight)
 
-    # One checkpoint may be opened with its head or without.
     name = digest([revision, [*layers]])
     sources = [*kernels.SOURCES, Path(__file__), Path(int8.__file__)]
     version = digest([each.read_text("utf-8") for each in sources])
@@ -65,8 +53,8 @@ def to_int8(network: nn.Module, revision: str) -> None:
             count = math.prod(size) * dtype.itemsize
             parts.append(stored[:count].view(dtype).view(size))
             stored = stored[count:]
-        converted: Any = Int8Linear((shape[0], shape[1]), parts[:3], layer.bias)
-        converted.original = Original.read(parts[3].numpy(), min(shape))
+        converted: Any = Int8Linear((shape[0], shape[1]), parts[:-1], layer.bias)
+        converted.original = Original.read(parts[-1].numpy(), min(shape))
         network.set_submodule(place, converted.eval())
     for parameter in set(network.parameters()) - kept:
         parameter.data = parameter.data.float()
@@ -85,7 +73,7 @@ def _layers(network: nn.Module) -> Iterator[tuple[str, Any]]:
             name, module = f"{name}.base_layer", module.get_submodule("base_layer")
         elif name.startswith(adapted):
             continue
-        if type(module) in (nn.Linear, Conv1D) and len(_matrix(module)) >= _FEWEST_OUTPUTS:
+        if type(module) in (nn.Linear, Conv1D):
             yield name, module
 
 
@@ -100,13 +88,14 @@ def _layout(outputs: int, inputs: int) -> list[tuple[tuple[int, ...], torch.dtyp
         ((outputs // PANEL, inputs // 4, PANEL, 4), torch.int8),
         ((outputs,), torch.float32),
         ((outputs,), torch.int32),
+        ((inputs,), torch.float32),
         ((Original.SIZE,), torch.float32),
     ]
 
 
 def _release(weights: Tensor) -> None:
-    """Give back the pages that were read. Otherwise the whole checkpoint would stay in memory, since
-    its tensors share one mapping."""
+    """Give back the pages that were read. Otherwise the whole checkpoint would stay in memory,
+    since its tensors share one mapping."""
     if sys.platform == "linux" and weights.is_contiguous() and _is_mapped(weights.data_ptr()):
         start = weights.data_ptr() + -weights.data_ptr() % mmap.PAGESIZE
         size = (weights.data_ptr() + weights.nbytes - start) // mmap.PAGESIZE * mmap.PAGESIZE

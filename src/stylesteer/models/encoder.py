@@ -9,10 +9,9 @@ from sentence_transformers.util import batch_to_device
 
 from stylesteer.base.arrays import Floats
 from stylesteer.models.batching import checked
-from stylesteer.models.converting import narrow
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.language_model import loading
-from stylesteer.models.precision import default_device
+from stylesteer.models.precision import default_device, narrow
 
 
 class Encoder:
@@ -22,7 +21,7 @@ class Encoder:
             self._model = SentenceTransformer(
                 folder, device=default_device(), trust_remote_code=False
             )
-            narrow(self._model, snapshot, dtype)
+        narrow(self._model, dtype)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """[texts, width], of unit length."""

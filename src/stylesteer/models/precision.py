@@ -3,6 +3,7 @@
 import os
 
 import torch
+from torch import nn
 
 from stylesteer.models import kernels
 
@@ -24,5 +25,17 @@ def resolve_dtype(dtype: str) -> str:
         return "float32"
     if kernels.available():
         return "int8"
-    has = torch.cpu.get_capabilities()
-    return "bfloat16" if any(map(has.get, ("avx512_bf16", "amx_bf16", "bf16"))) else "float32"
+    return "bfloat16" if _cpu_has_bfloat16() else "float32"
+
+
+def narrow(scorer: nn.Module, dtype: str) -> None:
+    """With `fastest`, to bfloat16 where the hardware has it. int8 would move its scores more."""
+    on_cpu = default_device() == "cpu"
+    if dtype == "fastest" and (
+        _cpu_has_bfloat16() if on_cpu else resolve_dtype(dtype) != "float32"
+    ):
+        scorer.bfloat16()
+
+
+def _cpu_has_bfloat16() -> bool:
+    return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16", "bf16")))

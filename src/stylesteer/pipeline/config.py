@@ -47,6 +47,7 @@ class Scorers(Settings):
     nli: str | None = DEFAULT_MODELS["nli"]
     sts: str | None = DEFAULT_MODELS["sts"]
     judge: str | None = "similarity"  # the encoder of trained judges, or that role's model
+    dtype: Literal["float32", "fastest"] = "float32"  # of judges and cross-encoders
     content: list[str] = Field(default=["chrf"], min_length=1)
     evaluate: list[EvaluateMetric] = []
 

@@ -13,6 +13,7 @@ from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol, TextIO
 
+from stylesteer.base.collecting import collect_rarely
 from stylesteer.base.errors import UserError, explain
 from stylesteer.base.plugins import load_plugins, plugin_errors
 from stylesteer.pipeline.call import bound
@@ -68,9 +69,7 @@ def job(rule: Rule) -> Iterator[Callable[[], None]]:
         gc.freeze()
         start = time.monotonic()
 
-    # torch's millions of objects live as long as the job, and at the default threshold a quarter
-    # of start-up goes on scanning them.
-    gc.set_threshold(200_000)
+    collect_rarely()
     os.environ.update({f"{pool}_NUM_THREADS": str(rule.threads) for pool in _THREAD_POOLS})
     # A submitted job has a runtime, and on its node the Hub may never answer.
     if "SLURM_JOB_ID" in os.environ and rule.resources.get("runtime"):

@@ -69,7 +69,7 @@ def judges_of(entries: Iterable[Benchmark | Corpus], scorers: Scorers) -> dict[s
     return {
         each.name: each.model_dump(include={"styles", "cased", "classifier"})
         | {"encoder": None if each.classifier else scorers.judge_encoder}
-        | {"opposite": getattr(each, "opposite", False)}
+        | {"opposite": getattr(each, "opposite", False), "dtype": scorers.dtype}
         for each in entries
     }
 
@@ -99,6 +99,7 @@ def rated(plan: Plan, name: str) -> str:
         entry=plan.rated_sets[name],
         content=[each for each in plan.content_scores if each.models],  # chrF is always there.
         scorers=plan.config.scorers.standard,
+        dtype=plan.config.scorers.dtype,
         **plan.config.agreement.model_dump(exclude={"sets"}),
     )
 

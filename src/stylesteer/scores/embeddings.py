@@ -26,28 +26,33 @@ class Probe:
     cased: bool
     weights: list[float]
     bias: float
+    dtype: str = "float32"  # of the encoder
 
     def logits(self, encoder: Snapshot, texts: Sequence[str]) -> Floats:
-        return _features(encoder, texts, self.cased) @ np.array(self.weights) + self.bias
+        return (
+            _features(encoder, texts, self.cased, self.dtype) @ np.array(self.weights) + self.bias
+        )
 
 
-def train_probe(encoder: Snapshot, examples: Mapping[str, Sequence[str]], cased: bool) -> Probe:
+def train_probe(
+    encoder: Snapshot, examples: Mapping[str, Sequence[str]], cased: bool, dtype: str
+) -> Probe:
     first, second = (texts[:_MOST] for texts in examples.values())
-    features = _features(encoder, [*first, *second], cased)
+    features = _features(encoder, [*first, *second], cased, dtype)
     # A few dimensions of a transformer are far larger than the rest, and some are constant.
     centre, spread = features.mean(0), (features.std(0) + 1e-4) * np.sqrt(features.shape[1])
     model = LogisticRegression(class_weight="balanced", max_iter=1000)
     model.fit((features - centre) / spread, [0] * len(first) + [1] * len(second))
     weights = model.coef_[0] / spread
-    return Probe(cased, weights.tolist(), float(model.intercept_[0] - centre @ weights))
+    return Probe(cased, weights.tolist(), float(model.intercept_[0] - centre @ weights), dtype)
 
 
-def _features(encoder: Snapshot, texts: Sequence[str], cased: bool) -> Floats:
-    return _open(encoder).layer_means([plain(text, cased) for text in texts]).astype(float)
+def _features(encoder: Snapshot, texts: Sequence[str], cased: bool, dtype: str) -> Floats:
+    return _open(encoder, dtype).layer_means([plain(text, cased) for text in texts]).astype(float)
 
 
 @lru_cache(maxsize=1)
-def _open(snapshot: Snapshot) -> "Encoder":
+def _open(snapshot: Snapshot, dtype: str) -> "Encoder":
     from transformers import logging
 
     from stylesteer.models.encoder import Encoder
@@ -56,6 +61,6 @@ def _open(snapshot: Snapshot) -> "Encoder":
     level = logging.get_verbosity()
     logging.set_verbosity_error()
     try:
-        return Encoder(snapshot)
+        return Encoder(snapshot, dtype)
     finally:
         logging.set_verbosity(level)

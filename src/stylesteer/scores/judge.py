@@ -2,7 +2,8 @@
 
 It is stored as JSON, with `classifier` and `labels`, or with `trained` and perhaps `encoder`,
 `probe` and `blend`. Beside them is what other scores need to know of the styles: the `ceilings` of
-perplexity that real text sets, and whether they are `opposite` opinions.
+perplexity that real text sets, and whether they are `opposite` opinions. Its `dtype` is that of
+the cross-encoders too, so that whoever has a run's judge gets the run's scores.
 """
 
 import math
@@ -27,11 +28,13 @@ _BLENDS = ((1, 0), (1, 0.5), (1, 1), (0.5, 1), (0.25, 1))
 
 
 class PretrainedJudge:
-    def __init__(self, snapshot: Snapshot, labels: Mapping[str, str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, labels: Mapping[str, str], dtype: str = "float32"
+    ) -> None:
         """`labels` maps each style to its name in the classifier's `id2label`."""
         from stylesteer.models.classifier import SequenceClassifier
 
-        self._classifier = SequenceClassifier(snapshot)
+        self._classifier = SequenceClassifier(snapshot, dtype)
         known = {name.casefold(): index for index, name in self._classifier.labels.items()}
         for style, label in labels.items():
             if label.casefold() not in known:
@@ -67,14 +70,19 @@ Judge = TrainedJudge | BlendedJudge | PretrainedJudge
 
 
 def trained(
-    examples: Texts, validation: Texts, encoder: Snapshot | None, cased: bool, hashed: bool = False
+    examples: Texts,
+    validation: Texts,
+    encoder: Snapshot | None,
+    cased: bool,
+    hashed: bool = False,
+    dtype: str = "float32",
 ) -> Header:
     """It has a probe of the encoder only if that lowers its loss on validation."""
     ngrams = train_judge(examples, cased, hashed)
     stored = {"trained": asdict(ngrams), "trained_on": sum(map(len, examples.values()))}
     if not encoder or not all(validation.values()):
         return stored
-    both = BlendedJudge(ngrams, encoder, train_probe(encoder, examples, cased), (1, 1))
+    both = BlendedJudge(ngrams, encoder, train_probe(encoder, examples, cased, dtype), (1, 1))
     first, second = (both.logits(validation[style][:_CALIBRATION]) for style in examples)
 
     def loss(blend: Sequence[float]) -> float:
@@ -99,7 +107,8 @@ def ceiling(perplexities: Iterable[float]) -> float:
 
 def open_judge(stored: Header, snapshot: Callable[[str], Snapshot]) -> Judge:
     if "classifier" in stored:
-        return PretrainedJudge(snapshot(stored["classifier"]["name"]), stored["labels"])
+        classifier = snapshot(stored["classifier"]["name"])
+        return PretrainedJudge(classifier, stored["labels"], stored.get("dtype", "float32"))
     ngrams = TrainedJudge(**stored["trained"])
     if "encoder" not in stored:
         return ngrams

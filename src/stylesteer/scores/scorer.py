@@ -75,7 +75,8 @@ class Scorer:
         from stylesteer.models.classifier import SequenceClassifier
 
         if name not in self._classifiers:
-            self._classifiers[name] = SequenceClassifier(self.snapshot(name))
+            dtype = next((e["dtype"] for e in self.judges.values() if "dtype" in e), "float32")
+            self._classifiers[name] = SequenceClassifier(self.snapshot(name), dtype)
         return self._classifiers[name]
 
     def perplexities(self, texts: Sequence[str]) -> Floats:

@@ -17,6 +17,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from stylesteer.base.errors import UserError
 from stylesteer.base.storage import digest
 from stylesteer.models.caching import cached_file
 
@@ -62,7 +63,7 @@ def _library() -> ctypes.CDLL | None:
     for name in names:  # An old compiler may lack the newest instructions.
         try:
             return _compiled(name)
-        except (OSError, subprocess.CalledProcessError) as error:
+        except (OSError, UserError, subprocess.CalledProcessError) as error:
             log.info("The %s kernels did not compile: %s", name, getattr(error, "stderr", error))
     if names:
         log.warning(

@@ -41,15 +41,15 @@ INLINE void butterfly(floats *a, floats *b) {
     *a = sum;
 }
 
-/* The Hadamard transform of each `block` values, after their signs are flipped. */
-INLINE void rotate(const float *row, long width, long block, const float *signs, floats *out) {
+/* The Hadamard transform of each `block` values, after they are multiplied by `factors`. */
+INLINE void rotate(const float *row, long width, long block, const float *factors, floats *out) {
     enum { HELD = 64 / LANES };
     long vectors = round_up(width, 64) / LANES;
     for (long first = 0; first < vectors; first += HELD) {
         floats held[HELD];
         UNROLLED for (int v = 0; v < HELD; v++) {
             long at = (first + v) * LANES;
-            held[v] = load(row + at, width - at) * *(const floats *)(signs + at);
+            held[v] = load(row + at, width - at) * *(const floats *)(factors + at);
             UNROLLED for (int stride = 1; stride < LANES; stride *= 2) {
                 floats side;
                 UNROLLED for (int lane = 0; lane < LANES; lane++) side[lane] = lane & stride ? -1 : 1;
@@ -67,11 +67,11 @@ INLINE void rotate(const float *row, long width, long block, const float *signs,
 }
 
 /* Returns the row's scale. */
-static float quantise_row(const float *row, long width, long block, const float *signs, int offset,
+static float quantise_row(const float *row, long width, long block, const float *factors, int offset,
                           int8_t *out) {
     long vectors = round_up(width, 64) / LANES;
     floats rotated[vectors] __attribute__((aligned(LINE)));
-    rotate(row, width, block, signs, rotated);
+    rotate(row, width, block, factors, rotated);
     /* Compared as integers, a NaN is the largest, and so reaches the product. */
     raw_ints bits = {0};
     for (long v = 0; v < vectors; v++)
@@ -94,10 +94,10 @@ static float quantise_row(const float *row, long width, long block, const float 
 }
 
 void quantise(long threads, const float *matrix, long rows, long width, long block,
-              const float *signs, int8_t *out, float *scales) {
+              const float *factors, int8_t *out, float *scales) {
 #pragma omp parallel for num_threads(threads)
     for (long row = 0; row < rows; row++)
-        scales[row] = quantise_row(matrix + row * width, width, block, signs, 0,
+        scales[row] = quantise_row(matrix + row * width, width, block, factors, 0,
                                    out + row * round_up(width, 64));
 }
 
@@ -143,7 +143,7 @@ INLINE void tile(const Product *p, long row, int rows, long output, const int8_t
 
 /* `scratch` has room for `rows` x (the padded width + 2 LINE) bytes. */
 void product(long threads, const float *inputs, long rows, long width, long block,
-             const float *signs, const int8_t *weights, const int32_t *totals, const float *scales,
+             const float *factors, const int8_t *weights, const int32_t *totals, const float *scales,
              const float *bias, long outputs, int8_t *scratch, float *out) {
     enum { ACROSS = PANEL / (VECTORS * LANES) };
     /* Rows that are a power of two apart would share their places in the cache. */
@@ -155,7 +155,7 @@ void product(long threads, const float *inputs, long rows, long width, long bloc
     {
 #pragma omp for
         for (long row = 0; row < rows; row++)
-            input_scales[row] = quantise_row(inputs + row * width, width, block, signs, OFFSET,
+            input_scales[row] = quantise_row(inputs + row * width, width, block, factors, OFFSET,
                                              scratch + row * stride);
 #pragma omp for nowait
         for (long task = 0; task < round_up(outputs, PANEL) / PANEL * tiles; task++) {

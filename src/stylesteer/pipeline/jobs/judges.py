@@ -23,6 +23,7 @@ class JudgeSpec(Settings):
     classifier: Classifier | None
     encoder: str | None = None  # of a trained one
     opposite: bool | None = False  # None: as the names of the styles suggest
+    dtype: str = "float32"
 
 
 def write_judges(
@@ -51,7 +52,8 @@ def _fit(name: str, spec: JudgeSpec, scorer: Scorer, splits: Splits) -> Header:
         stored = {"classifier": scorer.snapshot(given.model).identity, "labels": given.labels}
     else:
         encoder = scorer.snapshot(spec.encoder) if spec.encoder else None
-        stored = trained(texts("judge"), texts("validation"), encoder, spec.cased)
+        stored = trained(texts("judge"), texts("validation"), encoder, spec.cased, dtype=spec.dtype)
+    stored["dtype"] = spec.dtype
     stored["opposite"] = opposite_by_name(spec.styles) if spec.opposite is None else spec.opposite
     # Validation chose a probe's weight, and so cannot test it.
     unseen = ("test", "train") if spec.encoder else ("test", "validation", "train")

@@ -21,6 +21,7 @@ def write_rated(
     sentences: CountOrAll,
     content: list[NamedScore],
     scorers: dict[str, str],
+    dtype: str,
     data_dir: Path,
     download_dir: Path,
     inputs: Inputs,
@@ -35,7 +36,8 @@ def write_rated(
     scorer = open_scorer(scorers, inputs)
     judges = {name: each for name, each in scorer.judges.items() if name == entry.benchmark}
     judge = judges.get(entry.benchmark or "", {})
-    scorer.judges = {entry.name: judge | entry.model_dump(include={"opposite"}, exclude_none=True)}
+    own = entry.model_dump(include={"opposite"}, exclude_none=True)
+    scorer.judges = {entry.name: judge | own | {"dtype": dtype}}
     scores = [Meaning(), *content, Bleu(), Chrf(), *([Joint(), Faithful()] if judge else [])]
     header = entry.model_dump(include={"name", "corpus", "credit", "benchmark"}) | {"half": half}
     write_scored(out, "rated scores", scorer.score(records, scores), header, scorer, judges)
