@@ -166,12 +166,9 @@ def _by_kernel(
     strides = torch.tensor([each.stride()[1:3] for each in inputs])
     (_, heads, tokens, size), (_, slots, key_heads, capacity, padded) = inputs[0].shape, own.shape
     output = inputs[0].new_empty(1, tokens, heads, size)
-    kernels.run(
-        "attend",
-        *(*inputs, strides, tokens, heads, key_heads, size, padded, places),
-        *(own, slots, capacity, shared, shared.shape[1], shared.shape[3]),
-        *(own.dtype == torch.float16, *settings, output),
-    )
+    arguments: list[Any] = [*inputs, strides, tokens, heads, key_heads, size, padded, places]
+    arguments += [own, slots, capacity, shared, shared.shape[1], shared.shape[3]]
+    kernels.run("attend", *arguments, own.dtype == torch.float16, *settings, output)
     return output
 
 

@@ -64,7 +64,7 @@ def fast_forwards(decoder: nn.Module) -> Forwards:
     plain = all(each.is_cpu and each.dtype == torch.float32 for each in weights)
     for module in decoder.modules():
         kind = type(module).__name__
-        if is_plain_linear(module):
+        if isinstance(module, nn.Linear) and is_plain_linear(module):
             found[module] = partial(linear, module)
         elif not plain or "forward" in vars(module) or not kernels.available():
             continue
