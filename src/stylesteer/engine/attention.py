@@ -127,12 +127,12 @@ class Packing:
         return View(self.prefixes, self.starts, self.starts + self.offsets)
 
 
-def _attention(
+def attention(
     module: Any,
     query: Tensor,  # [1, heads, tokens, head size]
     key: Tensor,
     value: Tensor,
-    attention_mask: None,
+    attention_mask: None = None,
     *,
     packing: Packing,
     scaling: float,
@@ -161,18 +161,20 @@ def _attention(
 def _by_kernel(
     inputs: list[Tensor], places: Tensor, own: Tensor, shared: Tensor, settings: tuple[float, ...]
 ) -> Tensor:
-    inputs = [each if each.stride(3) == 1 else each.contiguous() for each in inputs]
-    inputs = [each.float() for each in inputs]
-    strides = torch.tensor([each.stride()[1:3] for each in inputs])
+    inputs = [
+        each if each.stride(3) == 1 and each.dtype == torch.float32 else each.float().contiguous()
+        for each in inputs
+    ]
+    strides = [stride for each in inputs for stride in each.stride()[1:3]]
     (_, heads, tokens, size), (_, slots, key_heads, capacity, padded) = inputs[0].shape, own.shape
     output = inputs[0].new_empty(1, tokens, heads, size)
-    arguments: list[Any] = [*inputs, strides, tokens, heads, key_heads, size, padded, places]
+    arguments: list[Any] = [*inputs, *strides, tokens, heads, key_heads, size, padded, places]
     arguments += [own, slots, capacity, shared, shared.shape[1], shared.shape[3]]
     kernels.run("attend", *arguments, own.dtype == torch.float16, *settings, output)
     return output
 
 
-AttentionInterface.register(_NAME, _attention)
+AttentionInterface.register(_NAME, attention)
 
 
 @contextmanager

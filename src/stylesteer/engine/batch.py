@@ -34,7 +34,7 @@ class Batch:
         taps: Sequence[nn.Module] = (),
     ) -> None:
         self._model, self._taps = model, taps
-        self._forwards = fast_forwards(model.decoder)
+        self._forwards = fast_forwards(model.decoder, taps)
         self._cache = Cache(slots, capacity, model.is_int8)
         self._prefix_cache = Cache(prefix_slots, prefix_capacity, model.is_int8)
         self._masks = MaskTable(model, prefix_slots)

@@ -1,6 +1,6 @@
 """Faster forms of a model's layers on a CPU, which stand in for them during a pass."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from stylesteer.engine.attention import Packing, attention
 from stylesteer.models import kernels
 
-Forwards = Mapping[nn.Module, Callable[[Tensor], Tensor]]
+Forwards = Mapping[nn.Module, Callable[..., Tensor]]
 
 # With more, transposing the result costs what the product saves.
 _MOST_ROWS = 160
@@ -52,12 +53,64 @@ def _rms_norm(module: Any, inputs: Tensor) -> Tensor:
 
 def _silu(inputs: Tensor) -> Tensor:
     out = torch.empty_like(inputs := inputs.float().contiguous())
-    kernels.run("silu", inputs, inputs.numel(), out)
+    kernels.run("silu", inputs, None, inputs.numel(), out)
     return out
 
 
-def fast_forwards(decoder: nn.Module) -> Forwards:
-    found: dict[nn.Module, Callable[[Tensor], Tensor]] = {}
+class _LlamaBlock:
+    """The same steps in a fifth of the calls. With few rows, those cost more than the products."""
+
+    def __init__(self, block: Any, forwards: Forwards) -> None:
+        self._attention, mlp = block.self_attn, block.mlp
+        self._mlp = mlp
+        self._watched = [mlp, mlp.act_fn]  # by datastores, and by statistics
+        self._down = mlp.down_proj  # Masks and steering vectors hook it.
+        self._first_norm, self._second_norm, self._gate, self._up, self._out, *self._projections = (
+            forwards.get(each, each.forward) for each in _called_directly(block)
+        )
+        self._size = block.self_attn.head_dim
+
+    def __call__(
+        self, hidden: Tensor, *, position_embeddings: Sequence[Tensor], packing: Packing, **_: Any
+    ) -> Tensor:
+        normed, tokens, size = self._first_norm(hidden), hidden.shape[1], self._size
+        query, key, value = (each(normed).view(1, tokens, -1, size) for each in self._projections)
+        angles = (each.contiguous() for each in position_embeddings)
+        kernels.run("rotary", query, key, tokens, query.shape[2], key.shape[2], size, *angles)
+        heads = (each.transpose(1, 2) for each in (query, key, value))
+        module = self._attention
+        attended, _weights = attention(module, *heads, packing=packing, scaling=module.scaling)
+        hidden = self._out(attended.view(1, tokens, -1)).add_(hidden)
+        normed = self._second_norm(hidden)
+        if any(map(_has_hooks, self._watched)):
+            return self._mlp(normed).add_(hidden)
+        gate = self._gate(normed)
+        kernels.run("silu", gate, self._up(normed), gate.numel(), gate)
+        return self._down(gate).add_(hidden)
+
+
+def _called_directly(block: Any) -> list[nn.Module]:
+    norms = block.input_layernorm, block.post_attention_layernorm
+    projections = (getattr(block.self_attn, f"{name}_proj") for name in "oqkv")
+    return [*norms, block.mlp.gate_proj, block.mlp.up_proj, *projections]
+
+
+def _is_ordinary(block: Any, forwards: Forwards, taps: Sequence[nn.Module]) -> bool:
+    """Nobody has patched or hooked what `_LlamaBlock` would pass over."""
+    skipped = [block.self_attn, *_called_directly(block)]
+    return (
+        forwards.get(block.mlp.act_fn) is _silu
+        and not any("forward" in vars(each) for each in (block, block.mlp, *skipped))
+        and not any(_has_hooks(each) or each in taps for each in skipped)
+    )
+
+
+def _has_hooks(module: nn.Module) -> bool:
+    return bool(module._forward_hooks or module._forward_pre_hooks)
+
+
+def fast_forwards(decoder: nn.Module, taps: Sequence[nn.Module] = ()) -> Forwards:
+    found: dict[nn.Module, Callable[..., Tensor]] = {}
     weights = [
         w for m in decoder.modules() if not isinstance(m, nn.Embedding) for w in m.parameters(False)
     ]
@@ -73,6 +126,9 @@ def fast_forwards(decoder: nn.Module) -> Forwards:
             found[module] = partial(_rms_norm, module)
         elif kind in ("SiLU", "SiLUActivation"):
             found[module] = _silu
+    for module in decoder.modules():
+        if type(module).__name__ == "LlamaDecoderLayer" and _is_ordinary(module, found, taps):
+            found[module] = _LlamaBlock(module, found)
     return found
 
 

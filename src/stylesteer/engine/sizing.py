@@ -13,6 +13,7 @@ from stylesteer.models.language_model import LanguageModel
 
 _PREFIXES = 64
 _FREE_TOKENS = 16
+_CPU_ROWS = 160
 _CPU_CACHE_BYTES = 3 << 30
 _INT8_CACHE_BYTES = 3 << 28  # It is chosen to save memory, too.
 # The rest of a GPU's free memory is for activations and logits.
@@ -42,7 +43,7 @@ class Sizes:
 
 def pass_tokens(model: LanguageModel) -> int:
     """Enough tokens for fast matrix products; on a CPU, few enough to stay in its caches."""
-    return 8192 if model.device.type == "cuda" else 1024
+    return 8192 if model.device.type == "cuda" else 384
 
 
 def choose_sizes(
@@ -54,7 +55,7 @@ def choose_sizes(
     on_gpu = model.device.type == "cuda"
     if batch_size is None:
         room = cache_tokens(model) // (1 + needs.unmasked) - prefixes * prefix_capacity
-        batch_size = max(1, min(4096 if on_gpu else 160, room // capacity))
+        batch_size = max(1, min(4096 if on_gpu else _CPU_ROWS, room // capacity))
     rows = min(batch_size, len(requests))
     # Under 32 MB of logits, the C library reuses memory instead of mapping fresh pages.
     logit_rows = 4096 if on_gpu else 160

@@ -10,6 +10,8 @@ out. Both leave the product as it was, and neither needs calibration text:
    of up to 512 (as in QuaRot, Ashkboos et al. 2024).
 """
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
@@ -33,23 +35,24 @@ class Int8Linear(nn.Module):
         """`packed` is what `pack` gave for weights of this shape."""
         super().__init__()
         (self.out_features, self.in_features), self.bias = shape, bias
-        for name, tensor in zip(("weight", "scales", "totals", "factors"), packed, strict=True):
-            self.register_buffer(name, tensor, persistent=name == "weight")
+        self.register_buffer("weight", packed[0])
+        # Plain attributes are quicker to reach than buffers, and these never leave the CPU.
+        self.scales, self.totals, self.factors = packed[1:]
+        self._block = _block(self.in_features)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        inputs, width = inputs.float().contiguous(), self.in_features
-        if inputs.shape[-1] != width or not inputs.is_cpu:
-            raise ValueError(f"expected {width} inputs on the CPU, not {inputs.shape[-1]}")
-        out = inputs.new_empty((*inputs.shape[:-1], self.out_features))
+        (*shape, width), weight = inputs.shape, self.weight
+        if width != self.in_features or not (inputs.is_cpu and weight.is_cpu):
+            raise ValueError(f"an int8 layer takes {self.in_features} inputs, on the CPU")
+        if inputs.dtype != torch.float32 or not inputs.is_contiguous():
+            inputs = inputs.float().contiguous()
+        out = torch.empty((*shape, self.out_features), dtype=torch.float32)
         if not kernels.available():
             return self._in_torch(inputs.view(-1, width)).view_as(out)
-        rows = inputs.numel() // width
-        scratch = torch.empty((rows, padded(width) + 128), dtype=torch.int8)
-        kernels.run(
-            "product",
-            *(inputs, rows, width, _block(width), self.factors),
-            *(self.weight, self.totals, self.scales, self.bias, self.out_features, scratch, out),
-        )
+        given = inputs, math.prod(shape), width, self._block, self.factors
+        own = weight, self.totals, self.scales, self.bias, self.out_features
+        if not kernels.run("product", *given, *own, out):
+            raise torch.OutOfMemoryError
         return out
 
     def _in_torch(self, rows: Tensor) -> Tensor:

@@ -37,6 +37,7 @@ class LanguageModel:
         config = network.config.to_dict()
         self.family = family = family_of(config, name)
         self.network, self.tokenizer, self.name = network, tokenizer, name
+        self._tokens_with: dict[str, frozenset[int]] = {}
         self.shape = shape_of(config, name)
         self.config = network.config.get_text_config()
         self.decoder = getattr(network.base_model, "language_model", network.base_model)
@@ -104,6 +105,17 @@ class LanguageModel:
             value = getattr(source, "eos_token_id", None)
             ids.update([value] if isinstance(value, int) else value or [])
         return frozenset(ids)
+
+    @cached_property
+    def token_texts(self) -> list[str]:
+        return self.tokenizer.batch_decode([[token] for token in range(len(self.tokenizer))])
+
+    def tokens_with(self, characters: str) -> frozenset[int]:
+        """Those whose text has any of them."""
+        if characters not in self._tokens_with:
+            wanted, texts = set(characters), enumerate(self.token_texts)
+            self._tokens_with[characters] = frozenset(n for n, text in texts if wanted & set(text))
+        return self._tokens_with[characters]
 
     def normed(self, hidden: Tensor) -> Tensor:
         """Through the final norm and back, since a tied head is not on the norm's device."""

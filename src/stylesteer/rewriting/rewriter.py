@@ -103,13 +103,14 @@ class Rewriter:
 
     def penalty(self, task: Task) -> Penalty:
         strength = task.repetition_penalty or self._settings.repetition_penalty
-        if not self._prompt(task).quoted:
+        if strength == 1 or not self._prompt(task).quoted:
             return Penalty(strength)
         # The prompt holds quotes and line breaks, and penalising them would keep answers from
         # ending. Were `."` spared and not `.`, they would end at their first full stop.
-        marks = {self._texts[token].rstrip(ENDINGS) for token in self._endings}
+        texts = self._model.token_texts
+        marks = {texts[token].rstrip(ENDINGS) for token in self._endings}
         marks = {mark for mark in marks if mark.strip() and not any(map(str.isalnum, mark))}
-        spared = {token for token, text in enumerate(self._texts) if text in marks}
+        spared = {token for token, text in enumerate(texts) if text in marks}
         return Penalty(strength, self._endings | spared | self._model.stop_ids)
 
     def _prompt(self, task: Task) -> Prompt:
@@ -128,14 +129,8 @@ class Rewriter:
         return self._saved.generate(requests, first.decoding, penalty.strength, generate)
 
     @cached_property
-    def _texts(self) -> list[str]:
-        """Of each token."""
-        tokenizer = self._model.tokenizer
-        return tokenizer.batch_decode([[token] for token in range(len(tokenizer))])
-
-    @cached_property
     def _endings(self) -> frozenset[int]:
-        return frozenset(n for n, text in enumerate(self._texts) if set(text) & set(ENDINGS))
+        return self._model.tokens_with(ENDINGS)
 
     def _answered(self, prompt: Prompt, source: str, tokens: list[int]) -> bool:
         if self._abandon and prompt.quoted:

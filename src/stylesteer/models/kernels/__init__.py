@@ -32,6 +32,7 @@ INSTRUCTIONS = {
 }
 # A product that the compiler fused with a sum in one place and not in another would round apart.
 _OPTIONS = ["-O3", "-shared", "-fPIC", "-fopenmp", "-ffp-contract=off", "-fno-math-errno"]
+_TENSORS = (Tensor, torch.nn.Parameter)
 
 
 def supported() -> list[str]:
@@ -43,17 +44,15 @@ def available() -> bool:
     return _library() is not None
 
 
-def run(name: str, *arguments: Tensor | int | float | None) -> None:
-    """A tensor is passed as its address, so its type and layout are the caller's business."""
-    getattr(_library(), name)(ctypes.c_long(torch.get_num_threads()), *map(_for_c, arguments))
-
-
-def _for_c(value: Tensor | int | float | None) -> Any:
-    if isinstance(value, int):
-        return ctypes.c_long(value)
-    if isinstance(value, float):
-        return ctypes.c_double(value)
-    return ctypes.c_void_p(None if value is None else value.data_ptr())
+def run(name: str, *arguments: Any) -> int:
+    """Takes numbers, None and tensors. A tensor is passed as its address, so its type and layout
+    are the caller's business."""
+    function = getattr(_library(), name)
+    if function.argtypes is None:
+        kinds = (ctypes.c_double if type(each) is float else ctypes.c_long for each in arguments)
+        function.argtypes = [ctypes.c_long, *kinds]
+    numbers = [each.data_ptr() if type(each) in _TENSORS else each or 0 for each in arguments]
+    return function(torch.get_num_threads(), *numbers)
 
 
 @cache

@@ -106,10 +106,11 @@ INLINE void attend_one(const float *query, Cache prefix, long start, Cache own, 
     }
 }
 
-/* `places` is [5, tokens], as the fields of Packing. `strides` has those of a head and of a token,
- * in `queries`, `keys` and `values`. `out` is [tokens, query heads, head size]. */
+/* `places` is [5, tokens], as the fields of Packing. `queries`, `keys` and `values` have a stride
+ * for heads and one for tokens. `out` is [tokens, query heads, head size]. */
 void attend(long threads, const float *queries, const float *keys, const float *values,
-            const long *strides, long tokens, long query_heads, long heads, long size, long padded,
+            long query_head, long query_token, long key_head, long key_token, long value_head,
+            long value_token, long tokens, long query_heads, long heads, long size, long padded,
             const long *places, char *own_data, long own_slots, long own_capacity,
             char *prefix_data, long prefix_slots, long prefix_capacity, long half, long window,
             double scaling, double softcap, float *out) {
@@ -125,8 +126,8 @@ void attend(long threads, const float *queries, const float *keys, const float *
         for (long head = 0; head < heads; head++)
             for (long t = 0; t < tokens; t++) {
                 Cache row = head_of(own, slots[t] * heads + head);
-                const float *key = keys + head * strides[2] + t * strides[3];
-                const float *value = values + head * strides[4] + t * strides[5];
+                const float *key = keys + head * key_head + t * key_token;
+                const float *value = values + head * value_head + t * value_token;
                 if (half) remember(row, columns[t], key, value, shape, 1);
                 else remember(row, columns[t], key, value, shape, 0);
             }
@@ -136,7 +137,7 @@ void attend(long threads, const float *queries, const float *keys, const float *
                 for (long q = head * group; q < (head + 1) * group; q++) {
                     Cache row = head_of(own, slots[t] * heads + head);
                     Cache shared = head_of(prefix, prefixes[t] * heads + head);
-                    const float *query = queries + q * strides[0] + t * strides[1];
+                    const float *query = queries + q * query_head + t * query_token;
                     float *to = out + (t * query_heads + q) * size;
 /* With constants, each case is compiled apart. */
 #define ONE(half, vectors) \

@@ -50,15 +50,16 @@ INLINE void rotate(const float *row, long width, long block, const float *factor
         UNROLLED for (int v = 0; v < HELD; v++) {
             long at = (first + v) * LANES;
             held[v] = load(row + at, width - at) * *(const floats *)(factors + at);
-            UNROLLED for (int stride = 1; stride < LANES; stride *= 2) {
-                floats side;
-                UNROLLED for (int lane = 0; lane < LANES; lane++) side[lane] = lane & stride ? -1 : 1;
-                held[v] = multiply_add(held[v], side, swapped(held[v], stride));
+            UNROLLED for (int bit = 0; bit < (LANES == 16 ? 4 : 3); bit++) {
+                int stride = 1 << bit;
+                ints side = ((ints)NUMBERS & stride) / stride * -2 + 1;
+                floats sign = __builtin_convertvector(side, floats);
+                held[v] = multiply_add(held[v], sign, swapped(held[v], stride));
             }
         }
-        UNROLLED for (int stride = 1; stride < HELD; stride *= 2)
+        UNROLLED for (int bit = 0; bit < (LANES == 16 ? 2 : 3); bit++)
             UNROLLED for (int v = 0; v < HELD; v++)
-                if (!(v & stride)) butterfly(held + v, held + v + stride);
+                if (!(v >> bit & 1)) butterfly(held + v, held + v + (1 << bit));
         UNROLLED for (int v = 0; v < HELD; v++) out[first + v] = held[v];
     }
     for (long stride = HELD; stride < block / LANES; stride *= 2)
@@ -141,13 +142,15 @@ INLINE void tile(const Product *p, long row, int rows, long output, const int8_t
     }
 }
 
-/* `scratch` has room for `rows` x (the padded width + 2 LINE) bytes. */
-void product(long threads, const float *inputs, long rows, long width, long block,
+/* Returns 0 if there is no memory for the quantised inputs. */
+int product(long threads, const float *inputs, long rows, long width, long block,
              const float *factors, const int8_t *weights, const int32_t *totals, const float *scales,
-             const float *bias, long outputs, int8_t *scratch, float *out) {
+             const float *bias, long outputs, float *out) {
     enum { ACROSS = PANEL / (VECTORS * LANES) };
     /* Rows that are a power of two apart would share their places in the cache. */
     long depth = round_up(width, 64), stride = depth + LINE;
+    int8_t *scratch = aligned_alloc(LINE, (rows + 1) * (stride + LINE));
+    if (!scratch) return 0;
     float *input_scales = (float *)(scratch + rows * stride);
     Product p = {scratch, weights, input_scales, scales, bias, totals, out, depth, stride, outputs};
     long down = (rows + ROWS - 1) / ROWS, tiles = down * ACROSS;
@@ -178,4 +181,6 @@ void product(long threads, const float *inputs, long rows, long width, long bloc
             }
         }
     }
+    free(scratch);
+    return 1;
 }

@@ -20,10 +20,35 @@ void rms_norm(long threads, const float *inputs, long rows, long width, const fl
     }
 }
 
-void silu(long threads, const float *inputs, long count, float *out) {
+/* `out` may be `inputs`. It is multiplied by `factors`, if they are given. */
+void silu(long threads, const float *inputs, const float *factors, long count, float *out) {
 #pragma omp parallel for num_threads(threads)
     for (long i = 0; i < count; i += LANES) {
         floats x = load(inputs + i, count - i);
-        store(out + i, x / (1 + exponential(-x)), count - i);
+        x /= 1 + exponential(-x);
+        if (factors) x *= load(factors + i, count - i);
+        store(out + i, x, count - i);
+    }
+}
+
+INLINE void turn(float *heads, long count, long size, const float *cos, const float *sin) {
+    long half = size / 2;
+    for (float *head = heads; head < heads + count * size; head += size)
+        for (long i = 0; i < half; i += LANES) {
+            long left = half - i;
+            floats a = load(head + i, left), b = load(head + half + i, left);
+            floats c = load(cos + i, left), s = load(sin + i, left);
+            store(head + i, a * c - b * s, left);
+            store(head + half + i, b * c + a * s, left);
+        }
+}
+
+/* Rotary position embeddings, in place, on [tokens, heads, size]. */
+void rotary(long threads, float *queries, float *keys, long tokens, long query_heads, long heads,
+            long size, const float *cos, const float *sin) {
+#pragma omp parallel for num_threads(threads)
+    for (long t = 0; t < tokens; t++) {
+        turn(queries + t * query_heads * size, query_heads, size, cos + t * size, sin + t * size);
+        turn(keys + t * heads * size, heads, size, cos + t * size, sin + t * size);
     }
 }

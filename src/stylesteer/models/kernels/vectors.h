@@ -3,23 +3,25 @@
 #include <immintrin.h>
 #include <math.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __AVX512F__
 #define LANES 16
 #define WIDE(name) _mm512_##name
+#define NUMBERS {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
 typedef __m512i raw_ints;
 typedef __m256i raw_halves;
 #else
 #define LANES 8
 #define WIDE(name) _mm256_##name
+#define NUMBERS {0, 1, 2, 3, 4, 5, 6, 7}
 typedef __m256i raw_ints;
 typedef __m128i raw_halves;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
 
 typedef float floats __attribute__((vector_size(4 * LANES), aligned(1), may_alias));
 typedef int32_t ints __attribute__((vector_size(4 * LANES), aligned(1), may_alias));
@@ -35,9 +37,11 @@ INLINE floats multiply_add(floats a, floats b, floats c) { return WIDE(fmadd_ps)
 /* The first `count` lanes, and zeros. */
 INLINE floats load(const float *from, long count) {
     if (count >= LANES) return *(const floats *)from;
-    floats part = {0};
-    for (long lane = 0; lane < count; lane++) part[lane] = from[lane];
-    return part;
+#if LANES == 16
+    return _mm512_maskz_loadu_ps(count > 0 ? (1 << count) - 1 : 0, from);
+#else
+    return _mm256_maskload_ps(from, (raw_ints)((ints)NUMBERS < (int32_t)count));
+#endif
 }
 
 INLINE void store(float *to, floats values, long count) {
@@ -47,8 +51,7 @@ INLINE void store(float *to, floats values, long count) {
 
 /* Each lane, swapped with the one whose number differs by the bit `stride`. */
 INLINE floats swapped(floats values, int stride) {
-    ints order;
-    UNROLLED for (int lane = 0; lane < LANES; lane++) order[lane] = lane ^ stride;
+    ints order = (ints)NUMBERS ^ stride;
 #if LANES == 16
     return _mm512_permutexvar_ps((raw_ints)order, values);
 #else
