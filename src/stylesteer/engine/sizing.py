@@ -14,6 +14,7 @@ from stylesteer.models.language_model import LanguageModel
 _PREFIXES = 64
 _FREE_TOKENS = 16
 _CPU_ROWS = 160
+_INT8_ROWS = 64  # Its products are at full speed by then, and the cache stays small.
 _CPU_CACHE_BYTES = 3 << 30
 _INT8_CACHE_BYTES = 3 << 28  # It is chosen to save memory, too.
 # The rest of a GPU's free memory is for activations and logits.
@@ -55,7 +56,8 @@ def choose_sizes(
     on_gpu = model.device.type == "cuda"
     if batch_size is None:
         room = cache_tokens(model) // (1 + needs.unmasked) - prefixes * prefix_capacity
-        batch_size = max(1, min(4096 if on_gpu else _CPU_ROWS, room // capacity))
+        most = 4096 if on_gpu else _INT8_ROWS if model.is_int8 else _CPU_ROWS
+        batch_size = max(1, min(most, room // capacity))
     rows = min(batch_size, len(requests))
     # Under 32 MB of logits, the C library reuses memory instead of mapping fresh pages.
     logit_rows = 4096 if on_gpu else 160
