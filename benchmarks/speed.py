@@ -30,6 +30,8 @@ from stylesteer.steering.components.mask import Deactivation
 LAYERS = (26, 27, 28, 29)
 # Of the commands: each model, and what `--sentences` is divided by for it.
 LARGER = {"HuggingFaceTB/SmolLM2-360M-Instruct": 1, "HuggingFaceTB/SmolLM2-1.7B-Instruct": 2}
+# Faster here than its defaults. A slot still keeps the start that prompts share.
+_LLAMA_OPTIONS = "--cache-ram 0 --flash-attn off"
 
 
 class Benchmark:
@@ -204,8 +206,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=every, default=every)
     parser.add_argument("--models", nargs="+", choices=LARGER, default=[*LARGER])
     parser.add_argument("--llama-cpp", type=Path, help="its source, built in build/")
-    parser.add_argument("--slots", nargs="+", type=int, default=[8, 16, 32, 64])
-    parser.add_argument("--llama-options", default="", help="further ones for its server")
+    parser.add_argument("--slots", nargs="+", type=int, default=[4, 8, 16, 32])
+    parser.add_argument("--llama-options", default=_LLAMA_OPTIONS, help="for its server")
     arguments = parser.parse_args()
     if torch.cuda.is_available():
         parser.error(
