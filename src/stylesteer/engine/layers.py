@@ -77,9 +77,9 @@ class _LlamaBlock:
         query, key, value = (each(normed).view(1, tokens, -1, size) for each in self._projections)
         angles = (each.contiguous() for each in position_embeddings)
         kernels.run("rotary", query, key, tokens, query.shape[2], key.shape[2], size, *angles)
-        heads = (each.transpose(1, 2) for each in (query, key, value))
+        query, key, value = (each.transpose(1, 2) for each in (query, key, value))
         module = self._attention
-        attended, _weights = attention(module, *heads, packing=packing, scaling=module.scaling)
+        attended = attention(module, query, key, value, packing=packing, scaling=module.scaling)[0]
         hidden = self._out(attended.view(1, tokens, -1)).add_(hidden)
         normed = self._second_norm(hidden)
         if any(map(_has_hooks, self._watched)):
