@@ -114,8 +114,8 @@ class Commands:
         return stylesteer.learn(styles, self.snapshot.name, dtype="int8")
 
     def _rewrite(self, texts: list[str]) -> object:
-        # Whole lines, as the peer gets them.
-        return self._pack.rewrite(texts, TARGET, "prompt", dtype="int8", split_above=1000)
+        # Whole lines, as the peer gets them; and no second model reads its outputs.
+        return self._pack.rewrite(texts, TARGET, "prompt", split_above=1000, entailment=False)
 
     def _arguments(self, dtype: str) -> list[str]:
         model = ["--model", self.snapshot.name, "--set", f"dtype={dtype}"]

@@ -1,7 +1,6 @@
 """Compare the `beyond` methods on validation sentences of the `open` corpora."""
 
 import argparse
-from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
@@ -46,7 +45,7 @@ def run(
                 inputs.append(Input(text, built_in_methods()[method], pair))
                 records.append({"target": target, "method": method, "input": text})
     with progress(sum(len(each.method.attempts) for each in inputs), name, "outputs") as bar:
-        outputs = pd.DataFrame(map(asdict, rewrite_all(rewriter, inputs, bar.update)))
+        outputs = pd.DataFrame(e.record() for e in rewrite_all(rewriter, inputs, bar.update))
 
     if classifier := benchmark.classifier:
         judge = {"classifier": {"name": classifier.model}, "labels": classifier.labels}

@@ -65,6 +65,11 @@ def selector_folder(once):
 
 
 @pytest.fixture(scope="session")
+def checker_folder(once):
+    return once("checker", lambda folder: tiny.save_encoder(folder, ["entailment", "other"], 1))
+
+
+@pytest.fixture(scope="session")
 def scorers(once, model_folder, encoder_folder):
     labels = ["contradiction", "entailment", "neutral"]
     return {
@@ -92,7 +97,7 @@ def length_metric():
 
 
 @pytest.fixture(scope="session")
-def tiny_config(model_folder, scorers, selector_folder):
+def tiny_config(model_folder, scorers, selector_folder, checker_folder):
     """A whole run that takes little more than its processes' start-up."""
     training = {"optimizer": "adam", "learning_rate": 0.003, "epochs": 1, "batch_tokens": 512}
     schedule = {"pretraining": training, "finetuning": training}
@@ -113,13 +118,14 @@ def tiny_config(model_folder, scorers, selector_folder):
         "generation": {"instruction": "Be {target}.", "dtype": "float32"},
         "scorers": scorers | {"content": ["chrf"], "dtype": "float32"},
         "selector": selector_folder,
+        "checker": checker_folder,
         "jobs": {"split_by": "run"},
     }
 
 
 @pytest.fixture(scope="session")
-def pack_settings(scorers, selector_folder):
-    return {"selector": selector_folder, **scorers}
+def pack_settings(scorers, selector_folder, checker_folder):
+    return {"selector": selector_folder, "checker": checker_folder, **scorers}
 
 
 @pytest.fixture(scope="session")

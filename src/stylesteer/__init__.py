@@ -8,7 +8,8 @@ from stylesteer.base.errors import UserError
 from stylesteer.rewriting.packs.results import Result
 
 if TYPE_CHECKING:
-    from stylesteer.rewriting.packs.pack import StylePack, learn, load_pack
+    from stylesteer.rewriting.packs.learn import learn
+    from stylesteer.rewriting.packs.pack import StylePack, load_pack
 
 __all__ = ["STYLE_SCORES", "Result", "StylePack", "UserError", "learn", "load_pack"]
 
@@ -19,5 +20,6 @@ STYLE_SCORES = str(Path(__file__).parent / "pipeline" / "style_scores.py")
 def __getattr__(name: str) -> Any:
     # Every job imports this package, and few need packs.
     if name in __all__:
-        return getattr(import_module("stylesteer.rewriting.packs.pack"), name)
+        module = "learn" if name == "learn" else "pack"
+        return getattr(import_module(f"stylesteer.rewriting.packs.{module}"), name)
     raise AttributeError(f"module 'stylesteer' has no attribute {name!r}")

@@ -20,7 +20,7 @@ from stylesteer.rewriting.built_in import built_in_methods
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
-UNBUILT = ["table10", "scaling", "agreement", "leaderboard", *RATED]
+UNBUILT = ["table10", "scaling", "agreement", "leaderboard", "adapter", *RATED]
 BUILT = {name: target for name, target in TARGETS.items() if name not in UNBUILT}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from stylesteer.rewriting.facts import lost_facts
+from stylesteer.rewriting.checks.facts import lost_facts
 
 
 @pytest.mark.parametrize(

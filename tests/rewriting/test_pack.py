@@ -19,13 +19,16 @@ def pack(pack_file):
     return load_pack(pack_file)
 
 
-@pytest.mark.parametrize("method", sorted(set(built_in_methods()) - {"reference"}))
+UNTRAINED = {name for name, each in built_in_methods().items() if not each.needs_training}
+
+
+@pytest.mark.parametrize("method", sorted(UNTRAINED - {"reference"}))
 def test_every_method_gives_a_result_for_each_text(pack, method):
     results = pack.rewrite(TEXTS, FORMAL, method, **SHORT)
     assert [each.input for each in results] == TEXTS
     assert results[1] == Result("", "")
     # A random model writes nothing acceptable, and must not be passed off as if it did.
-    assert (results[0].output == TEXTS[0]) == (method in ("copy", "adaptive", "best-of-n"))
+    assert (results[0].output == TEXTS[0]) == bool(method == "copy" or built_in_methods()[method].choose)
 
 
 def test_a_paragraph_is_rewritten_sentence_by_sentence(pack):
@@ -146,6 +149,12 @@ def test_another_model_is_refused(pack_file, tmp_path):
         (("hey", FORMAL, {"vektor": {}}), {}, "Did you mean 'vector'"),
         (("hey", FORMAL, {"control": "reference"}), {}, "human rewrites"),
         (("hey", FORMAL), {"n": 9}, "only 8"),
+        (("hey", FORMAL), {"strength": 1.5}, "strength"),
+        (("hey", FORMAL), {"alternatives": 11}, "0 to 10 alternatives"),
+        (("hey", FORMAL, "prompt"), {"alternatives": 1}, "one candidate"),
+        (("hey", FORMAL), {"source": FORMAL}, "both the source style and the target"),
+        (("hey", FORMAL), {"source": "posh"}, "unknown style 'posh'"),
+        (("hey", FORMAL, "adapter"), {}, "--train"),
         (("hey", FORMAL, "sneuron"), {"k": 10**6}, "192 neurons"),
         ((["hey", "x" * 20_001], FORMAL), {}, "Text 2.*20,000"),
         (([None], FORMAL), {}, "not text"),
@@ -160,7 +169,12 @@ def test_bad_input_is_refused_before_the_model_loads(pack_file, arguments, setti
     ("styles", "settings", "message"),
     [
         ({"a": ["one"] * 50, "b": tiny.sentences()}, {}, "'a' has too few examples: 1"),
-        ({"a": tiny.sentences()}, {}, "exactly two"),
+        ({}, {}, "from 1 to 16 styles"),
+        (dict.fromkeys("aA", tiny.sentences()), {}, "a name of its own"),
+        (dict.fromkeys("ab", tiny.sentences()), {"checker": "x", "nli": "x"}, "checker: x also"),
+        (dict.fromkeys("ab", tiny.sentences()), {"pairs": [{"a": "x", "b": "y"}]}, "Only 1 pairs"),
+        (dict.fromkeys("ab", tiny.sentences()), {"pairs": [{"a": "x", "c": "y"}]}, "Pair 1.*'c'"),
+        (dict.fromkeys("ab", tiny.sentences()), {"pairs": [("x", "y")]}, "Give a dict"),
         ({"a": "text", "b": "text"}, {}, "list of texts"),
         (dict.fromkeys("ab", tiny.sentences()), {"descriptions": {"c": "x"}}, "'c'"),
         (

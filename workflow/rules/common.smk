@@ -11,8 +11,9 @@ from stylesteer.models.hub import folder_stamp
 from stylesteer.pipeline import lock, params as calls, resources as scheduling
 from stylesteer.pipeline.call import call, download
 from stylesteer.pipeline.gpus import visible_gpus
-from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.pipeline.plan import Plan, needs_checker, slug
 from stylesteer.pipeline.split_sizes import check_splits
+from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.steering.artefact import FolderArtefact
 
 # The executor is not known yet, but a cluster's has a limit on submitted jobs.

@@ -57,7 +57,7 @@ rule fetch:
     input:
         [f"{RUN}/downloads/{path}" for path in plan.downloads_of(plan.default_targets)],
         metrics(*METRICS),
-        models=snapshots(*plan.models.values()),
+        models=snapshots(*plan.usual_models.values()),
     log:
         f"{RUN}/logs/fetch.log",
     localrule: True

@@ -84,11 +84,13 @@ def learnt(model, shard, methods, folders=True):
     kinds = {kind for method in methods for kind in method.artefacts if not kind.uses_encoder}
     rankings = sorted({each.key for method in methods for each in method.tuned_rankings})
     encoder = any(method.uses_encoder for method in methods)
+    checker = any(method.uses_checker for method in methods)
     return {
         "model": f"{RUN}/models/{model}.json",
         "splits": [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(shard)],
         "choices": [f"{RUN}/tuning/{model}/{name}/{whole}.json" for name in rankings],
         "selector": snapshots(plan.config.selector) if encoder else [],
+        "checker": snapshots(plan.checker()) if checker else [],
         **{
             f"learnt_{kind.name}": artefact_path(kind, model, whole)
             for kind in sorted(kinds, key=lambda kind: kind.name)
@@ -99,7 +101,10 @@ def learnt(model, shard, methods, folders=True):
 
 def pack_parts(w):
     shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
-    parts = learnt(slug(plan.config.models[0]), shard, plan.methods.values(), folders=False)
+    # Training is slow, so a pack has adapters only if a table that was asked for has.
+    methods = [each for each in plan.methods.values() if not needs_checker(each)]
+    methods += [each for each in plan.methods_shown(requested()) if each.needs_training]
+    parts = learnt(slug(plan.config.models[0]), shard, methods, folders=False)
     return parts | {"judges": f"{RUN}/judges/{shard}.json", "models": scorer_models([shard])}
 
 

@@ -27,7 +27,7 @@ rule try_model:
 rule try_scorers:
     input:
         rules.fetch.input,
-        models=snapshots(*plan.models.values()),
+        models=snapshots(*plan.usual_models.values()),
         splits=EVERY_SPLIT,
         corpora=corpora(plan.knn.entries if plan.knn else []),
         trials=[f"{RUN}/trials/{slug(name)}.parquet" for name in dict.fromkeys(plan.config.models)],

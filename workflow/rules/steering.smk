@@ -2,7 +2,7 @@
 
 FIT_RULES = {"statistics": "collect_statistics", "datastores": "build_style_stores"}
 
-for kind in [each for each in plan.artefacts.values() if not each.uses_encoder]:
+for kind in [each for each in plan.artefacts.values() if not (each.uses_encoder or each.trained)]:
     name = FIT_RULES.get(kind.name, f"fit_{kind.name}")
     path = artefact_path(kind, "{model}", "{shard}")
 
@@ -27,6 +27,28 @@ for kind in [each for each in plan.artefacts.values() if not each.uses_encoder]:
             call=lambda w, kind=kind: calls.fit(plan, kind, w.shard),
         script:
             "../scripts/job.py"
+
+
+rule train_adapters:
+    input:
+        unpack(lambda w: learnt(w.model, w.shard, [built_in_methods()["pair-writer"]])),
+    output:
+        f"{RUN}/adapters/{{model}}/{{shard}}.safetensors",
+    log:
+        f"{RUN}/logs/train_adapters/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/train_adapters/{{model}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("train_adapters"),
+    params:
+        call=lambda w: calls.train_adapters(plan, w.shard),
+        # Not an output: Snakemake would delete it just when it is needed.
+        checkpoints=lambda w: f"{RUN}/checkpoints",
+    script:
+        "../scripts/job.py"
 
 
 rule choose_k:

@@ -11,6 +11,7 @@ from stylesteer.base.plugins import plugin_errors
 from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
 from stylesteer.cli.estimate import estimate
+from stylesteer.cli.export import export
 from stylesteer.cli.learn import learn
 from stylesteer.cli.rewrite import rewrite
 from stylesteer.cli.run import run
@@ -25,6 +26,7 @@ app = typer.Typer(
 app.command()(learn)
 app.command()(rewrite)
 app.command()(score)
+app.command()(export)
 app.command("continue")(continue_)
 app.command()(datastore)
 app.command(context_settings={"ignore_unknown_options": True})(run)

@@ -23,10 +23,9 @@ from stylesteer.cli.options import (
 )
 from stylesteer.files.formats import Row
 from stylesteer.files.reading import opened
-from stylesteer.files.writing import write
+from stylesteer.files.writing import Results, write
 from stylesteer.rewriting.packs.pack import load_pack
 from stylesteer.rewriting.packs.results import Result
-from stylesteer.rewriting.packs.settings import DEFAULT_METHOD
 
 
 def rewrite(
@@ -34,9 +33,19 @@ def rewrite(
     file: InputFile = None,
     *,
     to: To,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="NAME", help="The text's style. By default it is found."),
+    ] = None,
+    strength: Annotated[
+        float | None, typer.Option(help="How much of the style, from 0 to 1. By default 0.5.")
+    ] = None,
+    alternatives: Annotated[
+        int, typer.Option(metavar="N", help="Give up to this many other rewrites as well.")
+    ] = 0,
     method: Annotated[
-        str, typer.Option(help="A method's name, or its keys in YAML: '{vector: {}}'.")
-    ] = DEFAULT_METHOD,
+        str | None, typer.Option(help="A method's name, or its keys in YAML: '{vector: {}}'.")
+    ] = None,
     configfile: Annotated[
         Path | None, typer.Option(help="Take further methods and plug-ins from this config.")
     ] = None,
@@ -55,13 +64,22 @@ def rewrite(
         from stylesteer.pipeline.config import read_own_methods
 
         own = read_own_methods(configfile)
-    given = read_yaml(method, "--method") if set(method) & set(":{") else own.get(method, method)
-    styles._stream([], to, given, settings)  # Refuse what it can before waiting for input.
+    given = method and (
+        read_yaml(method, "--method") if set(method) & set(":{") else own.get(method, method)
+    )
+    if strength is not None:
+        if not 0 <= strength <= 1:
+            raise UserError(f"--strength {strength:g}: give a number from 0 to 1.")
+        settings["strength"] = strength
+    # Refuse what it can before waiting for input.
+    styles._stream([], to, given, settings, source, alternatives)
     if out and out.resolve() in (pack.resolve(), file and file.resolve()):
         raise UserError(f"--out {out} is the pack or the input. Name another file.")
     with opened(file, column) as (document, count):
-        results = styles._stream((row.text for row in document.rows()), to, given, settings)
-        write(document, _watched(document.rows(), results, count), out, as_json)
+        texts = (row.text for row in document.rows())
+        results = styles._stream(texts, to, given, settings, source, alternatives)
+        watched = _watched(document.rows(), results, count)
+        write(document, Results(watched, alternatives), out, as_json)
 
 
 def _watched(

@@ -8,9 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from stylesteer.engine.adapting import factors_of
 from stylesteer.engine.adding import VectorTable
 from stylesteer.engine.attention import Ints, Packing, packed_attention
 from stylesteer.engine.cache import Cache, DeviceArray
+from stylesteer.engine.interventions import Lora
 from stylesteer.engine.layers import fast_forwards, replaced
 from stylesteer.engine.masking import MaskTable
 from stylesteer.engine.request import Prefix, Request
@@ -32,9 +34,10 @@ class Batch:
         prefix_capacity: int = 0,
         prefix_slots: int = 1,
         taps: Sequence[nn.Module] = (),
+        adapter: Lora | None = None,
     ) -> None:
         self._model, self._taps = model, taps
-        self._forwards = fast_forwards(model.decoder, taps)
+        self._forwards = fast_forwards(model.decoder, taps, factors_of(model, adapter))
         self._cache = Cache(slots, capacity, model.is_int8)
         self._prefix_cache = Cache(prefix_slots, prefix_capacity, model.is_int8)
         self._masks = MaskTable(model, prefix_slots)

@@ -1,6 +1,7 @@
 """What may be done to the model for one request."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -46,6 +47,22 @@ class SteeringVector:
         if self.site not in ("stream", "ffn"):
             raise ValueError(f"site is 'stream' or 'ffn', not {self.site!r}")
         object.__setattr__(self, "digest", hashlib.sha256(self.values.tobytes()).hexdigest())
+
+
+@dataclass(frozen=True)
+class Lora:
+    """A low-rank adapter (Hu et al. 2022): linear layers gain `strength` times B A x."""
+
+    # A and B, by the layer's name in the network.
+    matrices: Mapping[str, tuple[Floats, Floats]] = field(compare=False, repr=False)
+    strength: float = 1
+    digest: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        digest = hashlib.sha256(repr((self.strength, sorted(self.matrices))).encode())
+        for _, (first, second) in sorted(self.matrices.items()):
+            digest.update(first.tobytes() + second.tobytes())
+        object.__setattr__(self, "digest", digest.hexdigest())
 
 
 class Mixture(Protocol):

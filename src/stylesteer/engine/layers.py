@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from stylesteer.engine.adapting import Factors, adapted
 from stylesteer.engine.attention import Packing, attention
 from stylesteer.models import kernels
 
@@ -109,7 +110,9 @@ def _has_hooks(module: nn.Module) -> bool:
     return bool(module._forward_hooks or module._forward_pre_hooks)
 
 
-def fast_forwards(decoder: nn.Module, taps: Sequence[nn.Module] = ()) -> Forwards:
+def fast_forwards(
+    decoder: nn.Module, taps: Sequence[nn.Module] = (), adapter: Factors | None = None
+) -> Forwards:
     found: dict[nn.Module, Callable[..., Tensor]] = {}
     weights = [
         w for m in decoder.modules() if not isinstance(m, nn.Embedding) for w in m.parameters(False)
@@ -126,6 +129,8 @@ def fast_forwards(decoder: nn.Module, taps: Sequence[nn.Module] = ()) -> Forward
             found[module] = partial(_rms_norm, module)
         elif kind in ("SiLU", "SiLUActivation"):
             found[module] = _silu
+    for module, factors in (adapter or {}).items():
+        found[module] = adapted(found.get(module, module.forward), factors)
     for module in decoder.modules():
         if type(module).__name__ == "LlamaDecoderLayer" and _is_ordinary(module, found, taps):
             found[module] = _LlamaBlock(module, found)
@@ -134,6 +139,8 @@ def fast_forwards(decoder: nn.Module, taps: Sequence[nn.Module] = ()) -> Forward
 
 @contextmanager
 def replaced(forwards: Forwards) -> Iterator[None]:
+    # accelerate patches the modules of a model that is spread over devices.
+    patches = {each: each.forward for each in forwards if "forward" in vars(each)}
     for module, forward in forwards.items():
         vars(module)["forward"] = forward
     try:
@@ -141,3 +148,5 @@ def replaced(forwards: Forwards) -> Iterator[None]:
     finally:
         for module in forwards:
             del vars(module)["forward"]
+        for module, patch in patches.items():
+            vars(module)["forward"] = patch

@@ -35,10 +35,16 @@ class Engine:
         """Yield each request's index and completion, in the order in which they finish."""
         for request in requests:
             check_fits(self.model, request)
-        requests = with_shared_starts(requests)
-        waiting = dict(_in_working_order(requests))
-        if not waiting:
-            return
+        ordered = _in_working_order(with_shared_starts(requests))
+        # An adapter changes the layers themselves, so a batch has only one.
+        for adapter in dict.fromkeys(request.adapter for request in requests):
+            waiting = {index: each for index, each in ordered if each.adapter == adapter}
+            yield from self._generate(waiting, rule, penalty)
+
+    def _generate(
+        self, waiting: dict[int, Request], rule: Rule, penalty: Penalty | None
+    ) -> Iterator[tuple[int, Completion]]:
+        requests = [*waiting.values()]
         sizes = choose_sizes(self.model, requests, rule.needs(self.model), self.batch_size)
         while waiting:
             try:
@@ -97,10 +103,11 @@ class _Run:
         self.needs = rule.needs(model)
         self.queue = deque(Row(index, request) for index, request in waiting.items())
         self.rows: list[Row] = []
-        self.batches = [
-            Batch(model, sizes.rows, sizes.capacity, sizes.prefix_capacity, sizes.prefixes, taps)
-            for taps in [self.needs.taps, ()][: 1 + self.needs.unmasked]
-        ]
+        batch = partial(
+            Batch, model, sizes.rows, sizes.capacity, sizes.prefix_capacity, sizes.prefixes
+        )
+        self.batches = [batch(self.needs.taps, self.queue[0].request.adapter)]
+        self.batches += [batch()] if self.needs.unmasked else []
 
     def results(self) -> Iterator[tuple[int, Completion]]:
         while self.rows or self.queue:

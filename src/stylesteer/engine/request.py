@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from stylesteer.engine.interventions import Mask, Mixture, SteeringVector
+from stylesteer.engine.interventions import Lora, Mask, Mixture, SteeringVector
 
 Stop = Literal["eos", "answer", "length"]
 
@@ -23,6 +23,7 @@ class Request:
     seed: int = 0
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None
+    adapter: Lora | None = None
 
     @cached_property
     def own(self) -> tuple[int, ...]:

@@ -4,7 +4,8 @@ import csv
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import Any, Protocol, TextIO
 
@@ -24,9 +25,16 @@ class Result(Protocol):
     def output(self) -> str: ...
     @property
     def flag(self) -> str: ...
+    @property
+    def alternatives(self) -> tuple[str, ...]: ...
 
 
-Results = Iterable[tuple[Row, Result]]
+@dataclass(frozen=True)
+class Results:
+    rows: Iterable[tuple[Row, Result]]
+    alternatives: int  # the most that a result may have
+
+
 _KINDS = (".txt", ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
 _LONGEST_CELL = 32_767
 
@@ -52,21 +60,25 @@ def write(document: Document, results: Results, out: Path | None, as_json: bool)
 
 
 def _table(
-    document: Document, results: Results, with_input: bool = False
+    document: Document, results: Results, with_input: bool = False, nested: bool = False
 ) -> tuple[list[str], Iterator[dict[str, Any]]]:
     """The names of the columns, and the rows. The user's own `output` becomes `output_2`."""
     added = [*(["input"] if with_input or not document.columns else []), "output", "flag"]
-    taken = [*document.columns, *added]
+    # JSON has lists. Other tables get a column for each alternative.
+    added += ["alternatives"] * bool(nested and results.alternatives)
+    numbered = [f"alternative_{n + 1}" for n in range(0 if nested else results.alternatives)]
+    taken, ours = [*document.columns, *added, *numbered], {*map(simplify, added + numbered)}
     names = {
-        name: free_name(name, [*taken, name]) if simplify(name) in added else name
+        name: free_name(name, [*taken, name]) if simplify(name) in ours else name
         for name in document.columns
     }
     rows = (
         {names[name]: value for name, value in row.cells.items()}
         | {name: getattr(result, name) for name in added}
-        for row, result in results
+        | dict(zip(numbered, chain(result.alternatives, repeat("")), strict=False))
+        for row, result in results.rows
     )
-    return [*names.values(), *added], rows
+    return [*names.values(), *added, *numbered], rows
 
 
 def _flat(value: Any) -> Any:
@@ -78,10 +90,11 @@ def _write_text(
     document: Document, results: Results, kind: str, delimiter: str, file: TextIO
 ) -> None:
     if kind == "txt":
-        for _, result in results:
-            print(result.output.replace("\n", " "), file=file, flush=True)
+        for _, result in results.rows:
+            line = "\t".join([result.output, *result.alternatives])
+            print(line.replace("\n", " "), file=file, flush=True)
         return
-    names, rows = _table(document, results, with_input=kind == "json")
+    names, rows = _table(document, results, kind == "json", kind.startswith("json"))
     writer = csv.DictWriter(file, names, delimiter=delimiter, lineterminator="\n")
     for number, row in enumerate(rows):
         if kind.startswith("json"):
@@ -90,7 +103,7 @@ def _write_text(
             if not number:
                 writer.writeheader()
             # A CSV's own cells go back as they came. All other text is new to a spreadsheet.
-            new = ["output"] if document.kind == "csv" else row
+            new = names[names.index("output") :] if document.kind == "csv" else row
             writer.writerow(row | {name: as_text(_flat(row[name])) for name in new})
         file.flush()
 
@@ -104,7 +117,7 @@ def _write_parquet(document: Document, results: Results, path: Path) -> None:
     if not document.schema:
         rows = ({k: None if v is None else str(_flat(v)) for k, v in row.items()} for row in rows)
     # pandas keeps its index and types there, by column name.
-    unchanged = document.schema and names[:-2] == document.columns
+    unchanged = document.schema and names[: len(document.columns)] == document.columns
     metadata = document.schema.metadata if unchanged else None
     schema = pa.schema(zip(names, types, strict=False), metadata)
     with pq.ParquetWriter(path, schema) as writer:

@@ -9,10 +9,10 @@ from stylesteer.base.errors import UserError
 from stylesteer.models.classifier import SequenceClassifier
 
 
-def mutual_entailment(
+def entailments(
     model: SequenceClassifier, pairs: Sequence[tuple[str, str]], temperature: float = 1
 ) -> Floats:
-    """The mean probability of the two directions. One sees added facts, the other lost ones."""
+    """[2, pairs]: the probability in each direction. One sees added facts, one lost facts."""
     places = [n for n, name in model.labels.items() if name.casefold().startswith("entail")]
     if len(places) != 1:
         raise UserError(
@@ -21,4 +21,4 @@ def mutual_entailment(
         )
     both = [*pairs, *((second, first) for first, second in pairs)]
     found = model.scores(both, lambda logits: (logits / temperature).softmax(-1)[:, places[0]])
-    return np.reshape(found, (2, -1)).mean(0)
+    return np.reshape(found, (2, -1))

@@ -9,6 +9,7 @@ from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
 
 if TYPE_CHECKING:
+    from stylesteer.models.classifier import SequenceClassifier
     from stylesteer.models.encoder import Embedder
     from stylesteer.models.language_model import LanguageModel
 
@@ -18,6 +19,9 @@ class Models:
     identity: Header  # of the language model
     load: Callable[[], "LanguageModel"]
     find_encoder: Callable[[], Snapshot]
+    find_checker: Callable[[], Snapshot | None] = lambda: None
+    # Of the language model, unless the caller loaded it.
+    snapshot: Snapshot | None = None
 
     @cached_property
     def language(self) -> "LanguageModel":
@@ -29,3 +33,20 @@ class Models:
         from stylesteer.models.encoder import Embedder
 
         return Embedder(self.find_encoder())
+
+    @cached_property
+    def checker(self) -> "SequenceClassifier | None":
+        """The NLI model that checks whether a rewrite keeps its meaning."""
+        from stylesteer.models.classifier import SequenceClassifier
+
+        snapshot = self.find_checker()
+        return snapshot and SequenceClassifier(snapshot)
+
+    def trainable(self) -> "LanguageModel":
+        """The language model, or a copy of it in floats if it is in int8."""
+        from stylesteer.models.language_model import load
+        from stylesteer.models.precision import fastest_float
+
+        if self.snapshot and self.language.is_int8:
+            return load(self.snapshot, fastest_float())
+        return self.language

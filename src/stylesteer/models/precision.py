@@ -23,8 +23,12 @@ def resolve_dtype(dtype: str) -> str:
         return "bfloat16"
     if dtype == "auto" or default_device() != "cpu":
         return "float32"
-    if kernels.available():
-        return "int8"
+    return "int8" if kernels.available() else fastest_float()
+
+
+def fastest_float() -> str:
+    if default_device() != "cpu":
+        return resolve_dtype("auto")
     return "bfloat16" if _cpu_has_bfloat16() else "float32"
 
 

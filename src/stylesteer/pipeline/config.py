@@ -15,6 +15,7 @@ from stylesteer.corpora.ratings import Agreement
 from stylesteer.files.text import decode
 from stylesteer.knnlm.settings import Knn
 from stylesteer.models.sizes import is_here
+from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
 from stylesteer.rewriting.settings import Generation
@@ -32,6 +33,7 @@ class Sentences(Settings):
     statistics: CountOrAll = "all"
     datastore: CountOrAll = "all"
     selector: CountOrAll = 2000
+    adapter: CountOrAll = 400
     validation: CountOrAll = "all"
     test: CountOrAll = "all"
 
@@ -98,6 +100,7 @@ class Config(Settings):
     generation: Generation = Generation()
     scorers: Scorers
     selector: str = DEFAULT_ENCODER
+    checker: str = DEFAULT_CHECKER
     plugins: list[str] = []
     methods: dict[Name, Method] = {}
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}

@@ -19,6 +19,7 @@ from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.selector import Selector
 from stylesteer.scores.standard import STANDARD
 from stylesteer.steering.artefact import Artefact, FolderArtefact
+from stylesteer.steering.components.adapter import AdapterWeights
 
 
 def prepare(plan: Plan, benchmark: str) -> str:
@@ -35,6 +36,15 @@ def prepare(plan: Plan, benchmark: str) -> str:
 def fit(plan: Plan, kind: type[Artefact], shard: str) -> str:
     spec = _style_models(plan, plan.benchmarks_of(shard), [kind], described=False)
     return call("fit.write_artefacts", [Path(inspect.getfile(kind))], name=kind.name, spec=spec)
+
+
+def train_adapters(plan: Plan, shard: str) -> str:
+    return call(
+        "adapters.write_adapters",
+        spec=_style_models(plan, plan.benchmarks_of(shard), [AdapterWeights, Selector]),
+        generation=plan.config.generation,
+        seed=plan.config.seed,
+    )
 
 
 def generate(plan: Plan, model: str, group: str, shard: str) -> str:
@@ -160,6 +170,7 @@ def export(plan: Plan, name: str) -> str:
         "export.write_pack",
         spec=_style_models(plan, [name], plan.artefacts.values()),
         scorers=config.scorers.standard,
+        checker=config.checker,
         settings=config.generation.model_dump() | settings,
         methods={name: each for name, each in config.methods.items() if not each.outputs},
     )
@@ -250,5 +261,7 @@ def _style_models(
         "sentences": config.sentences.model_dump(include={kind.sentences for kind in kinds}),
         "dtype": config.generation.dtype,
     }
+    if described:
+        spec["opposite"] = [name for name in benchmarks if plan.benchmarks[name].opposite]
     searches = config.knn and any(issubclass(kind, FolderArtefact) for kind in kinds)
     return spec | {"search": config.knn.search} if config.knn and searches else spec

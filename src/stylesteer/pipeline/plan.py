@@ -35,7 +35,7 @@ from stylesteer.pipeline.knn_plan import KnnPlan
 from stylesteer.report.targets import TARGETS, Target
 from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.rewriting.method import Method
-from stylesteer.rewriting.selector import check_encoder
+from stylesteer.rewriting.selector import check_chooser
 from stylesteer.rewriting.style_model import artefact_kinds
 from stylesteer.scores.per_sentence.content import Content
 from stylesteer.scores.per_sentence.external import External
@@ -86,7 +86,9 @@ class Plan:
         self.tuned_by = scores[config.tuning.by]
         judges = [each.classifier.model for each in benchmarks if each.classifier]
         judges += filter(None, [config.scorers.judge_encoder])
-        check_encoder(config.selector, [*config.scorers.standard.values(), *judges], "config")
+        judges += config.scorers.standard.values()
+        check_chooser("selector", config.selector, judges, "config")
+        self._judges = judges
         self.targets = self._targets()
         check_known("target", config.targets, self.targets, "config: targets")
         self.groups = self._groups()
@@ -111,10 +113,18 @@ class Plan:
     @property
     def models(self) -> dict[str, str]:
         """Every model of the run, scorers too, by the name that it has in paths."""
+        return self.usual_models | {slug(self.config.checker): self.config.checker}
+
+    @property
+    def usual_models(self) -> dict[str, str]:
+        """Those that the default targets may need."""
         config = self.config
         judged = [*self.benchmarks.values(), *(self.knn.corpora.values() if self.knn else ())]
         names = [*config.models, *config.scorers.standard.values(), *self.judge_models(judged)]
         names += [config.selector]
+        names += [config.checker] * any(
+            map(needs_checker, self.methods_shown(self.default_targets))
+        )
         names += [
             name for e in (*self.content_scores, *self.further_scores) for name in e.all_models
         ]
@@ -157,6 +167,14 @@ class Plan:
         stems = {Path(each).stem for each in asked}  # A table may be asked for by its file.
         named = [name for name in self.targets if name in stems]
         return _unique([*self.default_targets, *named]) if not named or "all" in asked else named
+
+    def methods_shown(self, names: Iterable[str]) -> list[Method]:
+        return [self.methods[method] for name in names for method in self.targets[name].methods]
+
+    def checker(self) -> str:
+        """Refused only for a job that uses it: any other run may score with this model."""
+        check_chooser("checker", self.config.checker, self._judges, "config")
+        return self.config.checker
 
     def groups_shown(self, names: Iterable[str]) -> list[str]:
         """Those that these targets run on the first model."""
@@ -287,7 +305,8 @@ class Plan:
         targets = dict(TARGETS)
         for name, methods in self.config.tables.items():
             # Users could give their tables these names before we did.
-            own = name in ("scaling", "agreement") or (name == "leaderboard" and not self.systems)
+            own = name in ("scaling", "agreement", "adapter")
+            own |= name == "leaderboard" and not self.systems
             target = Target(name) if own else targets.get(name, Target(name))
             if target.layout not in ("comparison", "bars", "cases", "leaderboard"):
                 raise UserError(f"config: tables.{name}: that name is taken. Give another name.")
@@ -318,7 +337,7 @@ class Plan:
                 plugins = frozenset(
                     each.origin[0] for each in parts_in(method) if not each.built_in
                 )
-                kind = bool(method.control), method.outputs and name
+                kind = bool(method.control), method.outputs and name, method.needs_training
                 groups[used_by, name in built_in_methods(), kind, plugins][name] = method
         return {next(iter(methods)): methods for methods in groups.values()}
 
@@ -327,6 +346,10 @@ class Plan:
         ks = sorted(set(self.config.tuning.k))
         rankings = [MostActive(), *(e for m in self.methods.values() for e in m.tuned_rankings)]
         return {f"sweep.{e.key}": {f"{e.key}@{k}": _masked(e, k) for k in ks} for e in rankings}
+
+
+def needs_checker(method: Method) -> bool:
+    return method.uses_checker or method.needs_training
 
 
 def slug(model: str) -> str:

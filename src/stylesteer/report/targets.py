@@ -77,6 +77,15 @@ def _knn(title: str, *needs: str, figure: bool = False) -> Target:
 
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
 _BRIEF = ("faithful", "accuracy", "perplexity", "joint")
+_WITH_COSTS: tuple[str, ...] = (
+    "faithful",
+    "joint",
+    "accuracy",
+    "meaning",
+    "similarity",
+    "median_perplexity",
+)
+_WITH_COSTS += ("copy_rate", "flag_rate", "tokens")
 _CONTRASTS = ("sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
 _DRIVER = ("prompt-driver", "sneuron-driver")
 _CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape", *_DRIVER)
@@ -87,18 +96,15 @@ TARGETS = {
     "beyond": Target(
         "Beyond the papers",
         ("prompt", "few-shot", "vector", "shift", "best-of-n", "adaptive"),
-        (
-            "faithful",
-            "joint",
-            "accuracy",
-            "meaning",
-            "similarity",
-            "median_perplexity",
-            "copy_rate",
-            "flag_rate",
-            "tokens",
-        ),
+        _WITH_COSTS,
         rival="best-of-n",
+    ),
+    "adapter": Target(
+        "Checked rewrites, and a trained adapter",
+        ("prompt", "adaptive", "checked", "adapter", "adapter+vector", "adapter+checked"),
+        _WITH_COSTS,
+        rival="adaptive",
+        on_request=True,
     ),
     "controls": Target(
         "Controls",

@@ -1,17 +1,22 @@
 """Run methods on sentences. One that chooses makes candidates until one is good enough."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from stylesteer.base.storage import seed_for
-from stylesteer.engine.interventions import Mask, SteeringVector
-from stylesteer.rewriting.facts import lost_facts
+from stylesteer.engine.interventions import Lora, Mask, SteeringVector
+from stylesteer.engine.rules.nucleus import Nucleus
+from stylesteer.rewriting.checks.reasons import Candidate, Verdict, basic_reasons, verdicts
+from stylesteer.rewriting.choosing import Rating, pushed, rate, source_style
 from stylesteer.rewriting.method import Attempt, Method
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter, Task
-from stylesteer.rewriting.selector import Selector
-from stylesteer.scores.form import surface_flaw
+from stylesteer.scores.form import words
 from stylesteer.steering.component import Component, StylePair
+
+# Where a method's own candidates give too few alternatives.
+_SAMPLED_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Input:
     text: str
     method: Method
     pair: StylePair
+    alternatives: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,12 @@ class Output(Rewrite):
 
     candidates: int
     flagged: bool  # No candidate was acceptable, and the output is the source.
+    reasons: tuple[str, ...] = ()  # why the best of them was not
+    alternatives: tuple[str, ...] = ()
+
+    def record(self) -> dict[str, Any]:
+        """What a run stores."""
+        return {k: v for k, v in vars(self).items() if k not in ("reasons", "alternatives")}
 
 
 def rewrite_all(
@@ -37,18 +49,19 @@ def rewrite_all(
     finished: Callable[[int], object] = lambda count: None,
 ) -> list[Output]:
     """`finished` is told how many more attempts have been made, or are no longer needed."""
-    pools = [_Pool(each) for each in inputs]
     _embed([(each, each.text) for each in inputs])
+    pools = [_Pool(each) for each in inputs]
     while wanted := [(pool, task) for pool in pools for task in pool.next_round()]:
         rewrites = rewriter.rewrite([task for _, task in wanted], finished)
         made = [(pool, each) for (pool, _), each in zip(wanted, rewrites, strict=True)]
-        _embed([(pool.input, each.output) for pool, each in made])
         for pool, each in made:
-            pool.add(each, rewriter.is_name)
+            pool.rewrites.append(each)
+        _rate([(p, e) for p, e in made if p.input.method.choose], rewriter.is_name)
+    outputs = [pool.output() for pool in pools]
     for embed in {each.pair.models.embed for each in inputs if each.method.uses_encoder}:
         embed.forget()
-    finished(sum(len(pool.input.method.attempts) - len(pool.rewrites) for pool in pools))
-    return [pool.output() for pool in pools]
+    finished(sum(max(0, len(pool.input.method.attempts) - len(pool.rewrites)) for pool in pools))
+    return outputs
 
 
 def task_for(text: str, attempt: Attempt, pair: StylePair, number: int = 0) -> Task:
@@ -69,6 +82,7 @@ def task_for(text: str, attempt: Attempt, pair: StylePair, number: int = 0) -> T
 
 def _steer(component: Component, pair: StylePair, text: str) -> Any:
     kinds: dict[str, type] = {"mask": Mask, "vector": SteeringVector, "examples": tuple}
+    kinds["adapter"] = Lora
     found, kind = component.steer(pair, text), kinds.get(component.provides, object)
     if not isinstance(found, kind):
         raise component.error(f"must give a {kind.__name__}, not {type(found).__name__}.")
@@ -89,40 +103,75 @@ class _Pool:
     input: Input
     rounds: int = 0
     rewrites: list[Rewrite] = field(default_factory=list)
-    merits: dict[Rewrite, float] = field(default_factory=dict)  # of the acceptable ones
+    ratings: dict[Rewrite, Rating] = field(default_factory=dict)
+    # Fixed once the method would stop, so that asking for alternatives does not change it.
+    chosen: Output | None = None
 
     def next_round(self) -> list[Task]:
         text, method, pair = self.input.text, self.input.method, self.input.pair
-        enough = method.choose.enough if method.choose else None
-        satisfied = enough is not None and any(each >= enough for each in self.merits.values())
-        if satisfied or self.rounds == len(method.rounds):
+        choice, rounds = method.choose, method.rounds
+        if choice and choice.already and source_style(text, pair) >= choice.already:
+            self.chosen = Output(text, "", "answer", 0, 0, False)
             return []
-        attempts = enumerate(method.rounds[self.rounds], len(self.rewrites))
+        satisfied = any(each.suffices for each in self.ratings.values())
+        if not self.chosen and (satisfied or self.rounds == len(rounds)):
+            self.chosen = self._best()
+        missing = self.input.alternatives - len(self._others())
+        if self.chosen and (missing <= 0 or self.rounds == len(rounds) + _SAMPLED_ROUNDS):
+            return []
+        sample = rounds[0][0].model_copy(update={"decoding": Nucleus()})
+        attempts = rounds[self.rounds] if self.rounds < len(rounds) else [sample] * 2 * missing
         self.rounds += 1
-        return [task_for(text, attempt, pair, number) for number, attempt in attempts]
-
-    def add(self, rewrite: Rewrite, is_name: Callable[[str], bool]) -> None:
-        self.rewrites.append(rewrite)
-        source, pair, choice = self.input.text, self.input.pair, self.input.method.choose
-        if not choice or surface_flaw(source, rewrite.output, rewrite.stop == "length"):
-            return
-        selector, place = pair.target.learnt(Selector), pair.source.place
-        before, after = pair.models.embed([source, rewrite.output])
-        style, meaning = selector.style(place, after), selector.meaning(place, before, after)
-        # A copy is an answer only for a sentence that already has the target style.
-        least_style = max(choice.least_style, 0.5 * (rewrite.output == source))
-        passes = style >= least_style and meaning >= choice.least_meaning
-        if passes and not lost_facts(source, rewrite.output, is_name):
-            self.merits[rewrite] = float(style) * float(meaning)
+        return [
+            task_for(text, pushed(attempt, choice), pair, number)
+            for number, attempt in enumerate(attempts, len(self.rewrites))
+        ]
 
     def output(self) -> Output:
-        flagged = bool(self.input.method.choose and not self.merits)
-        # Rounded, so that an embedding's last bits do not decide between equal texts.
-        best = max(self.merits, key=lambda e: round(self.merits[e], 4), default=self.rewrites[0])
-        if flagged:
+        assert self.chosen
+        return replace(self.chosen, alternatives=self._others()[: self.input.alternatives])
+
+    def _ranked(self) -> list[Rewrite]:
+        return sorted(self.ratings, key=lambda each: self.ratings[each].rank)
+
+    def _best(self) -> Output:
+        best = (self._ranked() or self.rewrites)[0]
+        if reasons := self.ratings[best].reasons if self.ratings else ():
             best = replace(best, output=self.input.text, raw="", stop="answer")
-        tokens = sum(each.tokens for each in self.rewrites)
-        return Output(best.output, best.raw, best.stop, tokens, len(self.rewrites), flagged)
+        tokens, count = sum(each.tokens for each in self.rewrites), len(self.rewrites)
+        return Output(best.output, best.raw, best.stop, tokens, count, bool(reasons), reasons)
+
+    def _others(self) -> tuple[str, ...]:
+        """Acceptable, and each in other words than the output, the source and the rest."""
+        if not self.chosen or not self.input.alternatives:
+            return ()
+        found = dict.fromkeys((tuple(words(e)) for e in (self.input.text, self.chosen.output)), "")
+        for each in self._ranked():
+            if not self.ratings[each].reasons:
+                found.setdefault(tuple(words(each.output)), each.output)
+        return tuple(filter(None, found.values()))
+
+
+def _rate(made: Sequence[tuple[_Pool, Rewrite]], is_name: Callable[[str], bool]) -> None:
+    """Each new candidate, with the models' work in batches."""
+    _embed([(pool.input, each.output) for pool, each in made])
+    groups: dict[float | None, list[tuple[_Pool, Rewrite]]] = defaultdict(list)
+    for pool, each in made:
+        assert pool.input.method.choose
+        if each not in pool.ratings:
+            groups[pool.input.method.choose.least_entailment].append((pool, each))
+    for least, group in groups.items():
+        candidates = [
+            Candidate(pool.input.text, each.output, each.stop == "length", pool.input.pair)
+            for pool, each in group
+        ]
+        if least is None:
+            found = [Verdict(tuple(basic_reasons(each, is_name))) for each in candidates]
+        else:
+            found = verdicts(candidates, is_name, least)
+        for (pool, each), candidate, verdict in zip(group, candidates, found, strict=True):
+            assert pool.input.method.choose
+            pool.ratings[each] = rate(candidate, verdict, pool.input.method.choose)
 
 
 def _embed(texts: Sequence[tuple[Input, str]]) -> None:

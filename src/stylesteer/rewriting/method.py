@@ -73,6 +73,12 @@ class Choice(Settings):
     enough: float | None = Field(default=None, ge=0, le=1)
     least_style: float = Field(default=0.1, ge=0, le=1)
     least_meaning: float = Field(default=0.3, ge=0, le=1)
+    # With it, a candidate must pass every check of meaning.
+    least_entailment: float | None = Field(default=None, ge=0, le=1)
+    # The style at which a source is returned as it is.
+    already: float | None = Field(default=None, ge=0.5, le=1)
+    # How much style is wanted. It moves each `vector`, and says when a candidate has enough.
+    strength: float | None = Field(default=None, ge=0, le=1)
 
     @model_validator(mode="after")
     def _check_n(self) -> Self:
@@ -130,6 +136,14 @@ class Method(Attempt):
     def tuned_rankings(self) -> list[Ranking]:
         """Those whose k must be chosen for it."""
         return [each.tuned_as for each in self.all_components if each.tuned_as]
+
+    @property
+    def needs_training(self) -> bool:
+        return any(kind.trained for kind in self.artefacts)
+
+    @property
+    def uses_checker(self) -> bool:
+        return bool(self.choose and self.choose.least_entailment is not None)
 
     @property
     def uses_encoder(self) -> bool:

@@ -63,3 +63,35 @@ adaptive:
       - [{}, {shift: {}}, {vector: {}}]
       - [{shift: &firm {strength: 4, budget: 2}}, {shift: {strength: 3, budget: null}}, {examples: 4}]
       - [{shift: *firm, decoding: nucleus}, {vector: {strength: 0.6, budget: 2}, decoding: nucleus}]
+checked:
+  choose: &checks
+    strength: 0.5
+    least_entailment: 0.5
+    already: 0.8
+    rounds:
+      - [{prompt: editor, vector: {strength: 0}}]
+      - [{prompt: editor, vector: {}}, {prompt: editor, shift: {}}]
+      - [{prompt: editor, examples: 4}, &drawn {prompt: editor, vector: {strength: 0.2}, decoding: nucleus}]
+      - [*drawn, *drawn, *drawn]
+
+# Writes the pairs that an adapter is trained on. It pushes from the start: a copy teaches nothing.
+pair-writer:
+  choose:
+    least_entailment: 0.3
+    enough: 0.5
+    rounds:
+      - [{prompt: editor, vector: {}}]
+      - [{prompt: editor, shift: {}}]
+      - [{prompt: editor, shift: *firm}]
+
+# These need a trained adapter.
+adapter: &adapter {prompt: editor, adapter: {}}
+adapter+vector: {<<: *adapter, vector: {}}
+adapter+checked:
+  choose:
+    <<: *checks
+    rounds:
+      - [{<<: *adapter, vector: {strength: 0}}]
+      - [{<<: *adapter, vector: {}}, {<<: *adapter, shift: {}}]
+      - [{prompt: editor, vector: {strength: 0}}, {prompt: editor, vector: {}}]
+      - [&varied {<<: *adapter, vector: {}, decoding: nucleus}, *varied, *varied]

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
+
+from jinja2 import TemplateError
 
 from stylesteer.rewriting.answer import answer_end, clean
 from stylesteer.steering.datastore.settings import ANSWER_FRAME
@@ -19,6 +22,7 @@ class Prompt:
     """One instruction for one tokenizer. The sentence is in quotes, and so is the answer."""
 
     quoted = True  # The answer then starts at once, and ends at one of `answer.ENDINGS`.
+    system = ""  # the chat's first turn, in place of the template's own
 
     def __init__(self, tokenizer: Any, instruction: str, source: str, target: str) -> None:
         self._tokenizer, self._target = tokenizer, target
@@ -56,8 +60,15 @@ class Prompt:
         request = f'{_HOLE}\nInput: "{_HOLE}"'
         if not self._chat:
             return f"{request}\n{_ANSWER}".split(_HOLE)
+        turns = [{"role": "user", "content": request}]
+        if self.system:
+            with suppress(TemplateError):  # Gemma 2 has no system turn.
+                return self._in_template([{"role": "system", "content": self.system}, *turns])
+        return self._in_template(turns)
+
+    def _in_template(self, turns: list[dict[str, str]]) -> list[str]:
         turn = self._tokenizer.apply_chat_template(
-            [{"role": "user", "content": request}],
+            turns,
             tokenize=False,
             add_generation_prompt=True,
             enable_thinking=False,
@@ -97,3 +108,9 @@ class Prompt:
                 split_special_tokens=literal,
             )
         return tuple(ids)
+
+
+class EditorPrompt(Prompt):
+    """A model that is told it is an assistant answers a message instead of rewriting it."""
+
+    system = "You are an editor."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from stylesteer.base.storage import seed_for
-from stylesteer.engine.interventions import Mask, Mixture, SteeringVector
+from stylesteer.engine.interventions import Lora, Mask, Mixture, SteeringVector
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Completion, Request, Stop
@@ -14,10 +14,12 @@ from stylesteer.engine.rule import DecodingRule
 from stylesteer.engine.step import Penalty
 from stylesteer.rewriting.answer import ENDINGS
 from stylesteer.rewriting.driver import DriverPrompt
-from stylesteer.rewriting.prompt import Prompt
+from stylesteer.rewriting.prompt import EditorPrompt, Prompt
 from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.rewriting.settings import Generation, PromptKind
 from stylesteer.scores.form import surface_flaw
+
+_PROMPTS = {"quoted": Prompt, "editor": EditorPrompt, "driver": DriverPrompt}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Task:
     retrieval: Mixture | None = None
     vector: SteeringVector | None = None
     examples: tuple[str, ...] = ()
+    adapter: Lora | None = None
     prompt: PromptKind = "quoted"
     repetition_penalty: float | None = None  # the run's, if None
 
@@ -84,6 +87,7 @@ class Rewriter:
             mask=task.mask if task.mask and task.mask.size else None,
             vector=task.vector,
             retrieval=task.retrieval,
+            adapter=task.adapter,
             seed=seed_for(task.seed, task.text),
             answered=partial(self._answered, prompt, task.text),
         )
@@ -115,7 +119,7 @@ class Rewriter:
 
     def _prompt(self, task: Task) -> Prompt:
         if (key := (task.prompt, task.source, task.target)) not in self._prompts:
-            kind = DriverPrompt if task.prompt == "driver" else Prompt
+            kind = _PROMPTS[task.prompt]
             self._prompts[key] = kind(self._model.tokenizer, self._settings.instruction, *key[1:])
         return self._prompts[key]
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from stylesteer.base.provenance import code_digest, module_file
 from stylesteer.base.storage import digest, read_json, write_json
+from stylesteer.engine.interventions import Lora
 from stylesteer.engine.request import Completion, Prefix, Request
 from stylesteer.engine.rule import DecodingRule
 
@@ -34,23 +35,23 @@ class SavedCompletions:
         """Yield the saved completions, then those that `generate` has to make."""
         code = code_digest([module_file("stylesteer.rewriting.rewriter"), *decoding.files()])
         common = [self._model, decoding.model_dump(mode="json"), penalty, code]
-        folders: dict[Prefix, Path] = {}
+        folders: dict[tuple[Prefix, Lora | None], Path] = {}
         known: dict[Path, dict[str, Any]] = {}
         missing: list[tuple[int, Path, str]] = []
         for index, request in enumerate(requests):
-            prefix = request.prefix
-            if prefix not in folders:
-                name = digest([common, prefix.tokens, prefix.mask and prefix.mask.digest])
-                folders[prefix] = self._folder / name
-                known[folders[prefix]] = _read(folders[prefix])
+            prefix, adapter = start = request.prefix, request.adapter
+            if start not in folders:
+                changes = [each and each.digest for each in (prefix.mask, adapter)]
+                folders[start] = self._folder / digest([common, prefix.tokens, *changes])
+                known[folders[start]] = _read(folders[start])
             seed = request.seed if decoding.samples else None
             vector = request.vector and {**vars(request.vector), "values": None}
             retrieval = request.retrieval and request.retrieval.digest
             key = digest([request.own, request.max_new_tokens, seed, vector, retrieval])
-            if saved := known[folders[prefix]].get(key):
+            if saved := known[folders[start]].get(key):
                 yield index, Completion(**saved)
             else:
-                missing.append((index, folders[prefix], key))
+                missing.append((index, folders[start], key))
 
         unsaved: dict[Path, dict[str, Any]] = defaultdict(dict)
         last_saved = time.monotonic()

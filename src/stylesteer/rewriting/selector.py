@@ -63,10 +63,10 @@ def _regression(first: Floats, second: Floats) -> tuple[Floats, Floats]:
     return np.append(model.coef_[0] / spread, model.intercept_), centre
 
 
-def check_encoder(encoder: str, scorers: Iterable[str], where: str) -> None:
+def check_chooser(key: str, model: str, scorers: Iterable[str], where: str) -> None:
     """A model that picks outputs must not also score them."""
-    if Path(encoder).resolve() in (Path(each).resolve() for each in scorers):
+    if Path(model).resolve() in (Path(each).resolve() for each in scorers):
         raise UserError(
-            f"{where}: selector: {encoder} also scores the outputs, so choosing with it would "
-            "flatter them. Name another sentence encoder."
+            f"{where}: {key}: {model} also scores the outputs, so choosing with it would "
+            "flatter them. Name another model."
         )

@@ -12,7 +12,7 @@ INSTRUCTION = (
     "maintain the meaning of the sentence."
 )
 
-PromptKind = Literal["quoted", "driver"]
+PromptKind = Literal["quoted", "editor", "driver"]
 
 
 class Generation(Settings):

@@ -60,9 +60,9 @@ class StyleModel:
         return (kind.name, 0) in self.arrays or (kind.name, 0) in self.folders
 
     def fit(self, kinds: Iterable[type[Artefact]], models: Models) -> None:
-        """Learn those of `kinds` that it lacks, and that a pack can hold."""
+        """Learn those of `kinds` that it lacks, that a pack can hold and that need no training."""
         for kind in kinds:
-            if not self.has(kind) and not issubclass(kind, FolderArtefact):
+            if not (self.has(kind) or kind.trained or issubclass(kind, FolderArtefact)):
                 learnt = kind.fit(self._training_data(kind, models))
                 if len(learnt) != len(self.styles):
                     raise UserError(f"{kind.__name__}.fit must give one for each style.")
@@ -74,7 +74,9 @@ class StyleModel:
         kind.write(self._training_data(kind, models), place, folder)
         self.folders[kind.name, place] = folder
 
-    def pair(self, source: int, target: int, models: Models, seed: int) -> StylePair:
+    def pair(
+        self, source: int, target: int, models: Models, seed: int, opposite: bool = False
+    ) -> StylePair:
         def style(place: int) -> Style:
             examples = self.examples[place] if self.examples else []
             shown = examples[limit(self.sentences.get(Selector.sentences, "all"))]
@@ -83,7 +85,7 @@ class StyleModel:
 
         first, second = self.styles[source], self.styles[target]
         tuned_k = {name: ks[first][second] for name, ks in self.tuned_k.items() if first in ks}
-        return StylePair(style(source), style(target), models, seed, tuned_k)
+        return StylePair(style(source), style(target), models, seed, tuned_k, opposite)
 
     def _learnt(self, place: int, models: Models, kind: type[A]) -> A:
         key = kind.name, place

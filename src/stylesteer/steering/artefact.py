@@ -36,6 +36,8 @@ class Artefact:
     sentences: ClassVar[str] = "statistics"
     # One that needs only the sentence encoder is quick, and gets no job of its own.
     uses_encoder: ClassVar[bool] = False
+    # One that is trained takes minutes, and is made only by those who ask for it.
+    trained: ClassVar[bool] = False
 
     @classmethod
     def fit(cls, data: TrainingData) -> Sequence[Self]:

@@ -15,7 +15,7 @@ from stylesteer.steering.artefact import Artefact
 from stylesteer.steering.ranking import Ranking
 
 A = TypeVar("A", bound=Artefact)
-Provided = Literal["mask", "vector", "examples", "retrieval"]
+Provided = Literal["mask", "vector", "examples", "retrieval", "adapter"]
 
 
 class Learnt(Protocol):
@@ -40,6 +40,7 @@ class StylePair:
     models: Models
     seed: int
     tuned_k: Mapping[str, int]  # by a neuron ranking's key
+    opposite: bool = False  # whether a rewrite should change the opinion of its source
     _prepared: dict[str, Any] = field(default_factory=dict, init=False)
 
     def prepared(self, component: "Component") -> Any:
@@ -50,8 +51,8 @@ class StylePair:
 
 
 class Component(Part):
-    # What it gives: a `Mask`, a `SteeringVector`, a tuple of sentences or a `Mixture`. A method may
-    # have one component for each.
+    # What it gives: a `Mask`, a `SteeringVector`, a tuple of sentences, a `Mixture` or a `Lora`. A
+    # method may have one component for each.
     provides: ClassVar[Provided]
     needs: ClassVar[tuple[type[Artefact], ...]] = ()
     uses_encoder: ClassVar[bool] = False

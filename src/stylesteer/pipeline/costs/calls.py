@@ -24,6 +24,8 @@ _ENCODER, _CLASSIFIER = 0.05, 0.3  # billions of parameters, where no config tel
 # For each token of an output: the NLI model reads the pair twice, and the STS model once.
 _MEANING = 2 * (2 * 0.045 + 0.085)
 _RATED = 5000  # the most rewrites in half of a built-in rated set
+# Over a pair's tokens: three candidates, then two epochs forward and back.
+_TEACHING_PASSES = 3 + 2 * 2
 _RECORD_MB = 0.001
 # Of each style: to tune a store or calibrate perplexity, and to test a judge.
 _HELD_OUT, _JUDGED = 200, 1000
@@ -48,6 +50,8 @@ def job_work(plan: Plan, job: Job) -> Work:
         return work + reading(size, count * SENTENCE_TOKENS)
     if "methods" in spec:
         return work + _generating(plan, spec)
+    if job.rule == "train_adapters":
+        return work + _teaching(plan, job, spec)
     if "name" in job.arguments and "styles" in spec:
         return work + _fitting(plan, job, spec)
     if job.rule in ("score", "measure"):
@@ -106,7 +110,7 @@ def _generating(plan: Plan, spec: Mapping[str, Any]) -> Work:
 
 def _new_tokens(attempt: Mapping[str, Any]) -> float:
     rule = attempt["decoding"]
-    cap = _CAP if attempt.get("prompt", "quoted") == "quoted" else driver.MOST_TOKENS
+    cap = _CAP if attempt.get("prompt") != "driver" else driver.MOST_TOKENS
     share = _RUN_ON if rule["name"] == "dola" and not rule["final_norm"] else _USUAL_RUN_ON
     return share * cap + (1 - share) * SENTENCE_TOKENS
 
@@ -136,6 +140,15 @@ def _fitting(plan: Plan, job: Job, spec: Mapping[str, Any]) -> Work:
             else:
                 # A few numbers for each neuron, and a neuron has about 4.5 rows of parameters.
                 work += Work(disk_mb=24 * size * 1000 / (4.5 * width))
+    return work
+
+
+def _teaching(plan: Plan, job: Job, spec: Mapping[str, Any]) -> Work:
+    size, work = billions(plan.models[job.wildcards["model"]]), Work()
+    for name, styles in spec["styles"].items():
+        texts = len(styles) * sentences(plan, name, "train", spec["sentences"]["adapter"])
+        tokens = texts * (2 * SENTENCE_TOKENS + _FRAME_TOKENS)
+        work += reading(size, _TEACHING_PASSES * tokens) + Work(disk_mb=150 * size * len(styles))
     return work
 
 

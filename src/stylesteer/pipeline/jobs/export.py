@@ -7,13 +7,14 @@ from stylesteer.models.sketch import sample_weights, sketch
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.pipeline.jobs.style_models import StyleModels, StyleModelsSpec
 from stylesteer.rewriting.packs.contents import Contents
-from stylesteer.rewriting.packs.models import identity
+from stylesteer.rewriting.packs.models import identity, named
 from stylesteer.rewriting.style_model import artefact_kinds
 
 
 def write_pack(
     spec: StyleModelsSpec,
     scorers: dict[str, str],
+    checker: str,
     settings: dict[str, Any],
     methods: dict[str, Any],
     inputs: Inputs,
@@ -32,7 +33,8 @@ def write_pack(
     Contents(
         model,
         sample_weights(models.language),
-        models={role: identity(snapshot) for role, snapshot in roles.items()},
+        models={role: identity(snapshot) for role, snapshot in roles.items()}
+        | {"checker": named(checker)},
         counts=[*map(len, model.examples)],
         accuracy=judge["accuracy"],
         judge=judge,

@@ -1,9 +1,9 @@
 """Learn one kind of artefact for a shard's benchmarks, with one load of the model."""
 
-from stylesteer.base.storage import Inputs, replacing, write_arrays
+from stylesteer.base.storage import Inputs, replacing
 from stylesteer.pipeline.jobs.style_models import StyleModels, StyleModelsSpec
 from stylesteer.rewriting.style_model import artefact_kinds
-from stylesteer.steering.artefact import FolderArtefact, flattened
+from stylesteer.steering.artefact import FolderArtefact
 
 
 def write_artefacts(name: str, spec: StyleModelsSpec, inputs: Inputs, out: str) -> None:
@@ -16,8 +16,4 @@ def write_artefacts(name: str, spec: StyleModelsSpec, inputs: Inputs, out: str) 
         return
     for model in benchmarks.values():
         model.fit([kind], benchmarks.models)
-    learnt = {(benchmark, style): m.arrays[name, place] for benchmark, m, place, style in places}
-    header = {"model": benchmarks.snapshot.identity, "data": benchmarks.splits.digests}
-    write_arrays(
-        out, name, flattened(learnt), header | {"sentences": spec.sentences[kind.sentences]}
-    )
+    benchmarks.write(kind, out)

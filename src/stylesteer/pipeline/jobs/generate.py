@@ -1,6 +1,5 @@
 """Run a group of methods on a shard of directions, with one load of the model."""
 
-from dataclasses import asdict
 from functools import cache, partial
 from pathlib import Path
 
@@ -41,7 +40,11 @@ def output_records(spec: RecordsSpec, benchmarks: StyleModels, rewriter: Rewrite
         method.check(models.language.shape, f"config: methods.{name}, with {spec.model}")
     for benchmark, source, target in spec.directions:
         model = benchmarks[benchmark]
-        pair_for = cache(partial(model.pair, model.place(source), model.place(target), models))
+        places, opposite = (
+            (model.place(source), model.place(target)),
+            benchmark in benchmarks.opposite,
+        )
+        pair_for = cache(partial(model.pair, *places, models, opposite=opposite))
         for method, record in spec.blank_records(benchmarks.splits, (benchmark, source, target)):
             pair = pair_for(record["seed"])
             for component in method.components:
@@ -52,4 +55,4 @@ def output_records(spec: RecordsSpec, benchmarks: StyleModels, rewriter: Rewrite
     most = sum(len(each.method.attempts) for each in inputs)
     with progress(most, f"Generating {next(iter(spec.methods))}", "outputs") as bar:
         outputs = rewrite_all(rewriter, inputs, bar.update)
-    return [record | asdict(each) for record, each in zip(records, outputs, strict=True)]
+    return [record | each.record() for record, each in zip(records, outputs, strict=True)]

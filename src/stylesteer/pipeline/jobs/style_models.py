@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from stylesteer.base.settings import CountOrAll, Dtype, Settings
-from stylesteer.base.storage import Inputs
+from stylesteer.base.storage import Inputs, write_arrays
 from stylesteer.corpora.stored import Splits
 from stylesteer.models.language_model import load
 from stylesteer.models.loaded import Models
 from stylesteer.models.snapshots import read_snapshot
 from stylesteer.rewriting.style_model import StyleModel
-from stylesteer.steering.artefact import read_artefacts
+from stylesteer.steering.artefact import Artefact, flattened, read_artefacts
 from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.tuning import read_chosen_k
 
@@ -19,6 +19,7 @@ class StyleModelsSpec(Settings):
     sentences: dict[str, CountOrAll]
     dtype: Dtype
     search: Search = Search()
+    opposite: list[str] = []  # the benchmarks of opposite opinions
 
 
 class StyleModels(dict[str, StyleModel]):
@@ -30,7 +31,10 @@ class StyleModels(dict[str, StyleModel]):
             self.snapshot.identity,
             lambda: load(self.snapshot, spec.dtype),
             lambda: read_snapshot(inputs["selector"][0]),
+            lambda: read_snapshot(inputs["checker"][0]),
+            self.snapshot,
         )
+        self.opposite, self._sentences = spec.opposite, spec.sentences
         for benchmark, styles in spec.styles.items():
             train, validation = (
                 [self.splits.texts(benchmark, split, style) for style in styles]
@@ -47,6 +51,16 @@ class StyleModels(dict[str, StyleModel]):
             if model := self.get(benchmark):
                 targets = (style for style in model.styles if style != source)
                 model.tuned_k.setdefault(ranking, {})[source] = dict.fromkeys(targets, k)
+
+    def write(self, kind: type[Artefact], out: str) -> None:
+        learnt = {
+            (benchmark, style): model.arrays[kind.name, place]
+            for benchmark, model in self.items()
+            for place, style in enumerate(model.styles)
+        }
+        header = {"model": self.snapshot.identity, "data": self.splits.digests}
+        count = self._sentences[kind.sentences]
+        write_arrays(out, kind.name, flattened(learnt), header | {"sentences": count})
 
     def _add(self, name: str, path: Path) -> None:
         arrays = {} if path.is_dir() else read_artefacts(name, [path], self.snapshot)

@@ -12,6 +12,7 @@ from stylesteer.base.storage import Header, StrPath, read_arrays, write_arrays
 from stylesteer.models.families import Shape
 from stylesteer.rewriting.style_model import StyleModel
 from stylesteer.steering.artefact import Arrays, flattened, grouped
+from stylesteer.steering.components.adapter import AdapterWeights
 from stylesteer.steering.datastore.settings import Search
 
 _KIND = "style pack"
@@ -21,11 +22,11 @@ _KIND = "style pack"
 class Contents:
     style_model: StyleModel
     weights: Floats  # a sample of the language model's, by which it is recognised
-    models: dict[str, Header]  # identities: model, selector, and those of the scores
+    models: dict[str, Header]  # identities: model, selector, checker, and those of the scores
     counts: list[int]  # of the sentences that were given, by style
     accuracy: float  # at telling the styles apart, on held-out examples
     judge: Header
-    # Of a pack from a run: that run's settings of `rewrite`, and its own methods.
+    # Its settings of `rewrite`; and of a pack from a run, that run's own methods.
     settings: dict[str, Any] = field(default_factory=dict)
     methods: dict[str, Any] = field(default_factory=dict)
     sketch: Floats | None = None  # of all the language model's weights; older packs have none
@@ -33,6 +34,14 @@ class Contents:
     @property
     def shape(self) -> Shape:
         return Shape(*self.style_model.arrays["statistics", 0]["mean"].shape)
+
+    @property
+    def has_adapters(self) -> bool:
+        return self.style_model.has(AdapterWeights)
+
+    def judge_of(self, style: str) -> Header:
+        """With over two styles, each has a judge that tells it from all the others."""
+        return self.judge["by_style"][style] if "by_style" in self.judge else self.judge
 
     def without_examples(self) -> "Contents":
         return replace(self, style_model=replace(self.style_model, examples=None, validation=None))

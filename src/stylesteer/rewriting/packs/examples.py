@@ -1,18 +1,21 @@
 """Check a user's examples, and divide them between the steering and the judge."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.fingerprints import fingerprint
+from stylesteer.base.settings import check_known
 from stylesteer.files.formats import LONGEST_TEXT
 from stylesteer.files.text import too_long
-from stylesteer.rewriting.paragraphs import sentences
+from stylesteer.rewriting.paragraphs import LONGEST_SENTENCE, sentences
 
 FEWEST = 10
 # Of each half. More adds time and size, and little else.
 _MOST = 1500
+# Each is told from each other, so the work grows with the square.
+_STYLES = 16
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,9 @@ class Examples:
 
 
 def divide(styles: Mapping[str, Iterable[str]]) -> dict[str, Examples]:
-    if len(styles) != 2 or len({name.strip().casefold() for name in styles} - {""}) != 2:
-        raise UserError("Give exactly two styles, each with a name of its own.")
-    sides: dict[int, int] = {}  # so that a sentence of both styles is on one side in both
+    if not 0 < len({name.strip().casefold() for name in styles} - {""}) == len(styles) <= _STYLES:
+        raise UserError(f"Give from 1 to {_STYLES} styles, each with a name of its own.")
+    sides: dict[int, int] = {}  # so that a sentence of two styles is on one side in both
     return {name: _divide(name, texts, sides) for name, texts in styles.items()}
 
 
@@ -59,6 +62,32 @@ def _divide(name: str, texts: Iterable[str], sides: dict[int, int]) -> Examples:
     for half in halves:
         shuffler.shuffle(half)
     return Examples(len(seen), *halves)
+
+
+def read_pairs(rows: Iterable[Mapping[str, str]], styles: Sequence[str]) -> list[dict[str, str]]:
+    """Each row has one text in two or more of the styles. Blank texts are left out."""
+    found: list[dict[str, str]] = []
+    shuffler, met = random.Random(0), 0
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, Mapping):
+            raise UserError(f"Pair {number} is {row!r}. Give a dict from style names to texts.")
+        check_known("style", map(str, row), styles, f"Pair {number}")
+        for text in row.values():
+            check_text(text, f"A text of pair {number}")
+        texts = {name: " ".join(text.split()) for name, text in row.items() if text.strip()}
+        if len(texts) > 1 and max(map(len, texts.values())) <= 2 * LONGEST_SENTENCE:
+            met += 1
+            if met <= _MOST:
+                found.append(texts)
+            elif (place := shuffler.randrange(met)) < _MOST:
+                found[place] = texts
+    for style in styles:
+        if (count := sum(style in row for row in found)) < FEWEST:
+            raise UserError(
+                f"Only {count} pairs have a text in '{style}' and in another style, each of at "
+                f"most {2 * LONGEST_SENTENCE} characters. Give at least {FEWEST}."
+            )
+    return found
 
 
 def check_text(text: object, place: str) -> None:

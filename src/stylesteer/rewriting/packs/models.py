@@ -1,5 +1,6 @@
 """The model of a pack: which one by default, and whether a given one is it."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,22 +12,43 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import Snapshot, fetch, read_config
+from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.packs.contents import Contents
 
 if TYPE_CHECKING:
     from stylesteer.models.language_model import LanguageModel
 
+log = logging.getLogger(__name__)
+
 
 def default_model() -> str:
-    import torch
+    from stylesteer.models.precision import resolve_dtype
 
-    # The smaller one already takes 3 seconds a sentence on a laptop's CPU.
-    return f"HuggingFaceTB/SmolLM2-{'1.7B' if torch.cuda.is_available() else '360M'}-Instruct"
+    # In float32 the larger one takes 7 GB, and several seconds a sentence.
+    size = "360M" if resolve_dtype("fastest") == "float32" else "1.7B"
+    return f"HuggingFaceTB/SmolLM2-{size}-Instruct"
+
+
+def find_checker(given: Header | None) -> Snapshot | None:
+    """A pack that worked offline before there was a checker still does."""
+    given = given or {"name": DEFAULT_CHECKER, "revision": None}
+    try:
+        return pinned(given)
+    except UserError as error:
+        if given["name"] != DEFAULT_CHECKER:
+            raise
+        log.warning("Warning: meaning is checked only by facts and wording. %s", error)
+        return None
 
 
 def identity(snapshot: Snapshot) -> Header:
     """A folder is named in full, since the pack will be used from elsewhere."""
     return snapshot.identity | ({"name": snapshot.path} if Path(snapshot.name).is_dir() else {})
+
+
+def named(model: str) -> Header:
+    """The identity of a model that is not needed yet, so one from the Hub is not downloaded."""
+    return identity(fetch(model)) if Path(model).is_dir() else {"name": model, "revision": None}
 
 
 def pinned(made_with: Header) -> Snapshot:

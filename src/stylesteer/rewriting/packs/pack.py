@@ -1,32 +1,28 @@
-"""The Python interface. Everything that can be refused is, before a model loads."""
+"""A style pack in Python. Everything that can be refused is, before a model loads."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
-from stylesteer.base.settings import check_known, parse
 from stylesteer.base.storage import StrPath
-from stylesteer.models.families import family_of
-from stylesteer.models.hub import fetch, read_config
 from stylesteer.models.loaded import Models
 from stylesteer.rewriting.packs import models
 from stylesteer.rewriting.packs.contents import Contents
-from stylesteer.rewriting.packs.examples import check_text, divide
+from stylesteer.rewriting.packs.examples import check_text
 from stylesteer.rewriting.packs.results import Result
-from stylesteer.rewriting.packs.settings import (
-    DEFAULT_METHOD,
-    GivenMethod,
-    LearnSettings,
-    read_method,
-)
-from stylesteer.rewriting.selector import check_encoder
+from stylesteer.rewriting.packs.settings import GivenMethod, check_alternatives, read_method
 
 if TYPE_CHECKING:
     import pandas as pd
+
+log = logging.getLogger(__name__)
+
+_REMEMBERS = "Its adapters can remember some of the text that they were trained on."
 
 
 class StylePack:
@@ -51,40 +47,66 @@ class StylePack:
 
     def __repr__(self) -> str:
         contents, held = self._contents, sum(map(len, self._contents.style_model.examples or ()))
-        styles = (f"'{s}' ({n})" for s, n in zip(self.styles, contents.counts, strict=True))
-        opposite = " They are opposite opinions, so a rewrite may contradict its source."
+        *styles, last = (f"'{s}' ({n})" for s, n in zip(self.styles, contents.counts, strict=True))
+        opposed = [f"'{s}'" for s in self.styles if contents.judge_of(s).get("opposite")]
+        who = "They" if len(opposed) == len(self.styles) else " and ".join(opposed)
+        opposite = f" {who} are opposite opinions, so a rewrite may contradict its source."
+        adapters = " It has an adapter for each style." if held else f" {_REMEMBERS}"
         return (
-            f"Style pack of {' and '.join(styles)} for {contents.models['model']['name']}. The "
-            f"styles are told apart with {contents.accuracy:.0f}% accuracy (chance is 50%)."
-            f"{opposite * contents.judge.get('opposite', False)} "
-            f"It holds {held or 'none'} of the example sentences."
+            f"Style pack of {', '.join(styles)} and {last} for {contents.models['model']['name']}. "
+            f"The styles are told apart with {contents.accuracy:.0f}% accuracy (chance is 50%)."
+            f"{opposite * bool(opposed)} "
+            f"It holds {held or 'none'} of the example sentences.{adapters * contents.has_adapters}"
         )
 
     def save(self, path: StrPath, *, examples: bool = True) -> None:
         """With `examples=False` the file holds none of your sentences."""
         (self._contents if examples else self._contents.without_examples()).write(path)
+        if self._contents.has_adapters and not examples:
+            log.warning("Warning: the pack is saved without examples. %s", _REMEMBERS)
+
+    def export_adapter(self, to: str, folder: StrPath) -> None:
+        """Write the adapter toward a style as a new folder, which PEFT loads."""
+        place = self._contents.style_model.place(to)
+        if not self._contents.has_adapters:
+            raise UserError("This pack has no adapter. Learn it with --train.")
+        from stylesteer.rewriting.packs.exporting import export
+
+        export(self._contents, place, Path(folder))
 
     def rewrite(
         self,
         texts: str | Iterable[str],
         to: str,
-        method: GivenMethod = DEFAULT_METHOD,
+        method: GivenMethod | None = None,
+        *,
+        source: str | None = None,
+        alternatives: int = 0,
         **settings: Any,
     ) -> list[Result]:
-        """One result for each text, in order. `settings` are those of `--set`.
+        """One result for each text, in order. `settings` are those of `--set`, such as `strength`.
 
-        `method` is a name, or a mapping of a method's keys as config has them.
+        `method` is a name, or a mapping of a method's keys as config has them. `source` is the
+        texts' style, which is otherwise found for each sentence.
         """
         texts = [texts] if isinstance(texts, str) else list(texts)
         for number, text in enumerate(texts, 1):
             check_text(text, f"Text {number}")
-        return list(self.stream(texts, to, method, **settings))
+        return list(self._stream(texts, to, method, settings, source, alternatives))
 
     def stream(
-        self, texts: Iterable[str], to: str, method: GivenMethod = DEFAULT_METHOD, **settings: Any
+        self,
+        texts: Iterable[str],
+        to: str,
+        method: GivenMethod | None = None,
+        *,
+        source: str | None = None,
+        alternatives: int = 0,
+        **settings: Any,
     ) -> Iterator[Result]:
         """As `rewrite`, but reads the texts and yields the results a few at a time."""
-        return self._stream([texts] if isinstance(texts, str) else texts, to, method, settings)
+        texts = [texts] if isinstance(texts, str) else texts
+        return self._stream(texts, to, method, settings, source, alternatives)
 
     def score(
         self, sources: Iterable[str], outputs: Iterable[str | Result], to: str
@@ -96,39 +118,53 @@ class StylePack:
         return summary(scores)
 
     def _stream(
-        self, texts: Iterable[str], to: str, given: GivenMethod, values: Mapping[str, Any]
+        self,
+        texts: Iterable[str],
+        to: str,
+        given: GivenMethod | None,
+        values: Mapping[str, Any],
+        source: str | None = None,
+        alternatives: int = 0,
     ) -> Iterator[Result]:
         load_plugins()
-        style_model = self._contents.style_model
-        target, (method, settings) = (
-            style_model.place(to),
-            read_method(self._contents, given, values),
-        )
-        if len(style_model.styles) > 2:
-            raise UserError("This pack has more than two styles. Upgrade stylesteer to use it.")
-        # A method that chooses can do without: its attempts with examples get the plain prompt.
-        shows = any(each.provides == "examples" for each in method.components)
-        unlearnt = not all(map(style_model.has, method.artefacts))
-        if (shows or unlearnt or method.control == "unrelated") and not self.has_examples:
-            name = given if isinstance(given, str) else "The method"
-            raise UserError(f"{name} needs example sentences, and this pack was saved without.")
+        styles = self._contents.style_model
+        target, (method, settings) = styles.place(to), read_method(self._contents, given, values)
+        check_alternatives(alternatives, method)
+        sources = range(len(self.styles)) if source is None else [styles.place(source)]
+        if not (sources := [each for each in sources if each != target]):
+            raise UserError(f"'{to}' is both the source style and the target. Name two styles.")
 
         def results() -> Iterator[Result]:
-            pair = style_model.pair(1 - target, target, self._open(settings.dtype), settings.seed)
+            opened = self._open(settings.dtype)
             from stylesteer.rewriting.packs.restyling import restyle
 
-            yield from restyle(texts, method, pair, settings)
+            opposite = self._is_opinion(self.styles[target], opened)
+            pairs = [styles.pair(e, target, opened, settings.seed, opposite) for e in sources]
+            yield from restyle(texts, method, pairs, settings, alternatives)
 
         return results()
 
+    def _is_opinion(self, style: str, opened: Models) -> bool:
+        from stylesteer.rewriting.opinions import opinions
+
+        if "opposite" in (judge := self._contents.judge_of(style)):
+            return bool(judge["opposite"])
+        # An older pack. Some methods never needed its selector, and must not now.
+        try:
+            embed = opened.embed
+        except UserError:
+            embed = None
+        return style in opinions(self._contents.style_model, embed)
+
     def _open(self, dtype: str) -> Models:
         if dtype not in self._models:
-            opened, named = (
-                models.open_model(self._contents, *self._given, dtype),
-                self._contents.models,
-            )
+            opened = models.open_model(self._contents, *self._given, dtype)
+            named = self._contents.models
             find_encoder = partial(models.pinned, named["selector"])
-            self._models = {dtype: Models(named["model"], lambda: opened, find_encoder)}
+            find_checker = partial(models.find_checker, named.get("checker"))
+            self._models = {
+                dtype: Models(named["model"], lambda: opened, find_encoder, find_checker)
+            }
         return self._models[dtype]
 
     def _score_rows(
@@ -152,44 +188,6 @@ class StylePack:
         from stylesteer.rewriting.packs.scoring import score_results
 
         return score_results(self._contents, results, target)
-
-
-def learn(
-    styles: Mapping[str, Iterable[str]],
-    model: Any = None,
-    tokenizer: Any = None,
-    *,
-    descriptions: Mapping[str, str] | None = None,
-    **settings: Any,
-) -> StylePack:
-    """Learn two styles from examples of each, which need not be parallel.
-
-    `model` is a Hub id, a folder, or a loaded transformers model with its `tokenizer`, which is
-    left as it was found. `descriptions` word a style for the prompt. `settings` are as for `--set`.
-    """
-    load_plugins()
-    chosen, examples = parse(LearnSettings, settings, "Settings"), divide(styles)
-    check_encoder(chosen.selector, [chosen.similarity, chosen.nli, chosen.sts], "Settings")
-    check_known("style", descriptions or (), examples, "Descriptions")
-
-    if model is None or isinstance(model, str | Path):
-        name = str(model or models.default_model())
-        family_of(read_config(name), name)  # before its weights are downloaded
-        snapshot = fetch(name)
-
-        from stylesteer.models.language_model import load
-
-        opened, made_with = load(snapshot, chosen.dtype), models.identity(snapshot)
-    else:
-        opened = models.wrap(model, tokenizer)
-        made_with = models.loaded_identity(opened)
-
-    from stylesteer.rewriting.packs.learning import learn_contents
-
-    loaded = Models(made_with, lambda: opened, cache(partial(fetch, chosen.selector)))
-    pack = StylePack(learn_contents(examples, descriptions or {}, loaded, chosen), model, tokenizer)
-    pack._models = {chosen.dtype: loaded}
-    return pack
 
 
 def load_pack(path: StrPath, model: Any = None, tokenizer: Any = None) -> StylePack:

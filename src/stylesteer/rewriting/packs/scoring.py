@@ -9,8 +9,8 @@ import pandas as pd
 from stylesteer.base.errors import UserError
 from stylesteer.models.encoder import Embedder
 from stylesteer.models.hub import Snapshot, fetch
+from stylesteer.rewriting.opinions import opinions
 from stylesteer.rewriting.packs.contents import Contents
-from stylesteer.rewriting.packs.learning import are_opposite
 from stylesteer.rewriting.packs.models import pinned
 from stylesteer.rewriting.packs.results import Result, as_record
 from stylesteer.scores.scorer import ROLES, Scorer, meaning_models
@@ -23,7 +23,7 @@ _COLUMNS += ["flaw", "flagged", "joint", "moved", "meaning", "faithful"]
 
 def score_results(contents: Contents, results: Sequence[Result], target: str) -> pd.DataFrame:
     records = pd.DataFrame(as_record(each) for each in results).assign(target=target)
-    judge = contents.judge
+    judge = contents.judge_of(target)
     identities = *contents.models.values(), judge.get("classifier"), judge.get("encoder")
     known = {each["name"]: each for each in identities if each}
 
@@ -36,7 +36,7 @@ def score_results(contents: Contents, results: Sequence[Result], target: str) ->
             embed = Embedder(snapshot(contents.models["selector"]["name"]))
         except UserError:  # Scoring did not need the selector then, and must not now.
             embed = None
-        judge = judge | {"opposite": are_opposite(contents.style_model, embed)}
+        judge = judge | {"opposite": bool(opinions(contents.style_model, embed))}
     names = {role: contents.models[role]["name"] for role in ROLES if role in contents.models}
     scorer = Scorer(snapshot, judges={"": judge}, **names | meaning_models(names, snapshot))
     scored = scorer.score_texts(records, "")

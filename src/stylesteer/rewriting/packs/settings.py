@@ -8,6 +8,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Dtype, Settings, check_known, parse
 from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
@@ -15,20 +16,22 @@ from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
 from stylesteer.steering.component import COMPONENTS
 
-DEFAULT_METHOD = "adaptive"
+_MOST_ALTERNATIVES = 10
 # A method's name, or its keys as config has them.
 GivenMethod = str | Mapping[str, Any]
 
 
 class LearnSettings(Settings):
     selector: str = DEFAULT_ENCODER
+    checker: str = DEFAULT_CHECKER
     similarity: str = "sentence-transformers/all-MiniLM-L6-v2"
     perplexity: str = "openai-community/gpt2"
     nli: str = DEFAULT_MODELS["nli"]
     sts: str = DEFAULT_MODELS["sts"]
     opposite: bool | None = None  # whether the styles are opposite opinions; found out if None
     statistics: PositiveInt = 600  # sentences of each style
-    dtype: Dtype = "auto"
+    adapter: PositiveInt = 400  # sentences of each style, from which it writes pairs to train on
+    dtype: Dtype | None = None  # `fastest`, unless the model is too small to gain by it
 
 
 class RewriteSettings(Generation):
@@ -36,12 +39,16 @@ class RewriteSettings(Generation):
     batch_size: PositiveInt | None = None
     # A line of up to this many characters is rewritten whole, as a benchmark's are.
     split_above: NonNegativeInt = 0
+    # Whether the checker reads the outputs of a method that does not choose with it.
+    entailment: bool = True
 
 
 def read_method(
-    contents: Contents, given: GivenMethod, values: Mapping[str, Any]
+    contents: Contents, given: GivenMethod | None, values: Mapping[str, Any]
 ) -> tuple[Method, RewriteSettings]:
     """Give each value to the first part of the method that has its key."""
+    if given is None:
+        given = "adapter+checked" if contents.has_adapters else "checked"
     where = f"Settings of {given if isinstance(given, str) else 'the method'}"
     if isinstance(given, str):
         named = {**built_in_methods(), **contents.methods}
@@ -69,5 +76,24 @@ def read_method(
         owners[key][key] = value
 
     method = parse(Method, keys, where)
+    _check_learnt(contents, method, given if isinstance(given, str) else "The method")
     method.check(contents.shape, f"{where}, with {contents.models['model']['name']}")
     return method, parse(RewriteSettings, general, where)
+
+
+def check_alternatives(count: int, method: Method) -> None:
+    if type(count) is not int or not 0 <= count <= _MOST_ALTERNATIVES:
+        raise UserError(f"Ask for 0 to {_MOST_ALTERNATIVES} alternatives, not {count!r}.")
+    if count and not method.choose:
+        raise UserError("This method makes one candidate. For alternatives, use the default one.")
+
+
+def _check_learnt(contents: Contents, method: Method, name: str) -> None:
+    styles = contents.style_model
+    unlearnt = [kind for kind in method.artefacts if not styles.has(kind)]
+    if any(kind.trained for kind in unlearnt):
+        raise UserError(f"{name} needs an adapter, and this pack has none. Learn it with --train.")
+    # A method that chooses can do without: its attempts with examples get the plain prompt.
+    shows = any(each.provides == "examples" for each in method.components)
+    if (shows or unlearnt or method.control == "unrelated") and styles.examples is None:
+        raise UserError(f"{name} needs example sentences, and this pack was saved without.")

@@ -40,12 +40,12 @@ def content_scores(snapshot: Snapshot, sources: list[str], outputs: list[str]) -
     """By a regression model such as BLEURT, an NLI model or a sentence encoder."""
     from stylesteer.models.classifier import SequenceClassifier
     from stylesteer.models.encoder import Encoder
-    from stylesteer.models.entailment import mutual_entailment
+    from stylesteer.models.entailment import entailments
 
     architectures = read_config(snapshot.folder()).get("architectures") or []
     if not any(name.endswith("ForSequenceClassification") for name in architectures):
         return Encoder(snapshot).similarity(sources, outputs)
     pairs = list(zip(sources, outputs, strict=True))
     if len((model := SequenceClassifier(snapshot)).labels) > 1:
-        return mutual_entailment(model, pairs)
+        return entailments(model, pairs).mean(0)
     return model.scores(pairs, lambda logits: logits[:, 0], longest=128)

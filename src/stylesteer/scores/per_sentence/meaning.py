@@ -51,7 +51,7 @@ class Meaning(Score):
 
 def _same_statement(records: "pd.DataFrame", scorer: "Scorer") -> Floats:
     """Entailment takes at most half, since it also fails on free rewordings and on old English."""
-    from stylesteer.models.entailment import mutual_entailment
+    from stylesteer.models.entailment import entailments
 
     pairs = list(zip(records["input"], records["output"], strict=True))
     if len((regressor := scorer.classifier(scorer.sts)).labels) != 1:
@@ -60,7 +60,7 @@ def _same_statement(records: "pd.DataFrame", scorer: "Scorer") -> Floats:
             f"number for a pair of texts, such as {DEFAULT_MODELS['sts']}."
         )
     sts = regressor.scores(pairs, lambda logits: logits[:, 0].sigmoid())
-    entailment = mutual_entailment(scorer.classifier(scorer.nli), pairs, _TEMPERATURE)
+    entailment = entailments(scorer.classifier(scorer.nli), pairs, _TEMPERATURE).mean(0)
     return (records["cosine"].to_numpy() + 2 * sts) / 3 * (1 + entailment) / 2
 
 

@@ -1,0 +1,61 @@
+"""The numbers, days, names and addresses of a sentence: a rewrite keeps them, and adds none."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from stylesteer.rewriting.checks import numbers
+from stylesteer.rewriting.checks.spelling import spelt_out
+
+_LINK = r"""(?:https?://|www\.|\b[\w.-]+\.(?=(?:com|org|net|edu|gov|io)\b))\S*[^\s.,;:!?)>"']"""
+_ADDRESS = re.compile(rf"[\w.+-]*@\w+(?:[.-]\w+)*|{_LINK}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:\"“(])\W*$")
+# "May" is more often a verb.
+_DAYS = re.compile(
+    r"\b(today|tomorrow|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march"
+    r"|april|june|july|august|september|october|november|december)s?\b"
+)
+_TODAY = re.compile(r"\b(?:this (?:day|morning|afternoon|evening)|tonight)\b")
+_CURRENCIES = {"$": "dollar|buck|usd", "£": "pound|quid|gbp", "€": "euro|eur"}
+
+
+def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list[str]:
+    """`is_name` decides for a word whose capitals may only start a sentence, or shout."""
+    source, output = (unicodedata.normalize("NFKC", text) for text in (source, output))
+    addresses = _ADDRESS.findall(output)
+    lost = [each for each in _ADDRESS.findall(source) if each not in addresses]
+    source, words = spelt_out(_ADDRESS.sub("_", source)), _WORD.findall(output.casefold())
+
+    kept = numbers.meant(output) | numbers.meant(spelt_out(output))
+    lost += [each for each in numbers.in_digits(source) if each not in kept]
+    words += _WORD.findall(spelt_out(output).casefold())
+
+    initials = "".join(word[0] for word in words)
+    for match in _WORD.finditer(source):
+        word = match[0]
+        if word == word.lower() or word.casefold() in words:
+            continue
+        if word.isupper():
+            named = is_name(word) and word.casefold() not in initials
+        else:
+            starts = word.istitle() and _SENTENCE_START.search(source, 0, match.start())
+            named = not starts or is_name(word)
+        lost += [word] * named
+    return lost
+
+
+def unmatched(text: str, other: str) -> list[str]:
+    """The numbers, days, currencies and addresses of `text` that `other` lacks."""
+    text, other = (unicodedata.normalize("NFKC", each) for each in (text, other))
+    found = [each for each in _ADDRESS.findall(text) if each not in _ADDRESS.findall(other)]
+    text, other = spelt_out(_ADDRESS.sub("_", text)), f"{other} . {spelt_out(other)}".casefold()
+    meant = numbers.meant(other)
+    found += [e for e in (*numbers.in_digits(text), *numbers.in_words(text)) if e not in meant]
+    days = _DAYS.findall(_TODAY.sub("today", other))
+    found += [each for each in _DAYS.findall(text.casefold()) if each not in days]
+    return found + [
+        sign
+        for sign, names in _CURRENCIES.items()
+        if sign in text and sign not in other and not re.search(names, other)
+    ]

@@ -1,0 +1,55 @@
+"""The numbers in a text, whether in digits or in English words."""
+
+import re
+
+_DIGITS = re.compile(r"(?:(?<![^\s(])-)?\d+(?:[.,:/]\d+)*")
+# 1,200 is 1200, and 5:00 is 5.
+_SPARE = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|[:.]00\b)")
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: value for value, word in enumerate(_SMALL.split())}
+_VALUES |= {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fifth": 5, "eighth": 8, "ninth": 9}
+_ORDINALS |= {"twelfth": 12} | {re.sub("y$", "ie", w) + "th": v for w, v in _VALUES.items()}
+# They may stand for a number, but nobody invents one by writing them.
+_LOOSE = {"one": 1, "once": 1, "single": 1, "both": 2, "twice": 2, "pair": 2, "couple": 2}
+_LOOSE |= {"double": 2, "twain": 2, "thrice": 3, "noon": 12, "midday": 12, "midnight": 12}
+_TOKEN = re.compile(r"[a-z]+|[^\sa-z-]")
+
+
+def in_digits(text: str) -> list[str]:
+    return _DIGITS.findall(_SPARE.sub("", text))
+
+
+def in_words(text: str) -> list[str]:
+    """Of two or more, since "one" is as often a pronoun."""
+    return [str(each) for each in _read(text, _VALUES) if each > 1]
+
+
+def meant(text: str) -> set[str]:
+    """All that the text can be read to state."""
+    words = _TOKEN.findall(text.casefold())
+    values = [*_read(text, _VALUES), *_read(text, _VALUES | _ORDINALS), *map(_LOOSE.get, words)]
+    values += [_SCALES.get(word) for word in words]  # of "5 million"
+    return {*in_digits(text), *(str(each) for each in values if each is not None)}
+
+
+def _read(text: str, values: dict[str, int]) -> list[int]:
+    found: list[int] = []
+    parts: list[int] = []  # of the number in hand, largest first: 2000, 300, 40, 5
+    for word in [*_TOKEN.findall(text.casefold()), "."]:
+        if scale := _SCALES.get(word):
+            smaller = sum(each for each in parts if each < scale)
+            parts = [*(each for each in parts if each >= scale), (smaller or 1) * scale]
+        elif not (word == "and" and parts and parts[-1] >= 100):
+            value = values.get(word)
+            goes_on = value and parts and parts[-1] >= 20 and parts[-1] % 10 ** len(str(value)) == 0
+            if parts and not goes_on:
+                found.append(sum(parts))
+                parts = []
+            parts += [] if value is None else [value]
+    return found

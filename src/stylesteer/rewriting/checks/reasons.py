@@ -1,0 +1,86 @@
+"""Every reason to doubt a rewrite, in the words of a flag."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from stylesteer.rewriting.checks import wording
+from stylesteer.rewriting.checks.facts import lost_facts, unmatched
+from stylesteer.rewriting.checks.spelling import spelt_out
+from stylesteer.scores.form import surface_flaw
+from stylesteer.steering.component import StylePair
+
+# Of another family than the NLI model of the meaning score, which must not pick what it scores.
+DEFAULT_CHECKER = "cross-encoder/nli-MiniLM2-L6-H768"
+LEAST_ENTAILMENT = 0.5
+CHANGED = "meaning may have changed"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    source: str
+    output: str
+    cut: bool
+    pair: StylePair
+
+
+@dataclass(frozen=True)
+class Verdict:
+    reasons: tuple[str, ...]
+    entailment: float = 1  # where it was not measured
+
+
+def basic_reasons(candidate: Candidate, is_name: Callable[[str], bool]) -> list[str]:
+    source, output = candidate.source, candidate.output
+    if (flaw := surface_flaw(source, output, candidate.cut)) == "empty":
+        return [flaw]
+    return [*filter(None, [flaw]), *_listed("lost", lost_facts(source, output, is_name))]
+
+
+def verdicts(
+    candidates: Sequence[Candidate],
+    is_name: Callable[[str], bool],
+    least_entailment: float,
+) -> list[Verdict]:
+    """With the checks of wording, and entailment in both directions."""
+    entailments = _entailments(candidates) if least_entailment else {}
+    found = []
+    for each in candidates:
+        reasons, entailment = _cheap_reasons(each, is_name), entailments.get(id(each), 1)
+        found += [Verdict((*reasons, *[CHANGED] * (entailment < least_entailment)), entailment)]
+    return found
+
+
+def _cheap_reasons(candidate: Candidate, is_name: Callable[[str], bool]) -> list[str]:
+    source, output = candidate.source, candidate.output
+    if (flaw := surface_flaw(source, output, candidate.cut)) == "empty":
+        return [flaw]
+    lost = lost_facts(source, output, is_name)
+    lost += [e for e in unmatched(source, output) if e not in map(str.casefold, lost)]
+    states = not candidate.pair.opposite  # An opinion is often turned round with a "not".
+    changes = {
+        flaw: bool(flaw),
+        "negation changed": states and wording.changes_negation(source, output),
+        "who does what changed": wording.changes_roles(source, output),
+        "stray Title Case": wording.has_title_case(source, output, is_name),
+    }
+    return [
+        *(reason for reason, found in changes.items() if found),
+        *_listed("lost", lost),
+        *_listed("invented", [*unmatched(output, source), *wording.new_gaps(source, output)]),
+    ]
+
+
+def _entailments(candidates: Sequence[Candidate]) -> dict[int, float]:
+    """The lower of the two directions, by each candidate's id."""
+    wanted = [e for e in candidates if e.output.strip() and e.output != e.source]
+    wanted = [each for each in wanted if not each.pair.opposite]
+    if not wanted or not (checker := wanted[0].pair.models.checker):
+        return {}
+    from stylesteer.models.entailment import entailments
+
+    pairs = [(spelt_out(each.source), spelt_out(each.output)) for each in wanted]
+    return dict(zip(map(id, wanted), entailments(checker, pairs).min(0).tolist(), strict=True))
+
+
+def _listed(verb: str, things: list[str]) -> list[str]:
+    return [f"{verb} {', '.join(dict.fromkeys(things))}"] if things else []
