@@ -28,7 +28,9 @@ def trained(tmp_path_factory, model_folder, pack_settings):
     (table := folder / "pairs.tsv").write_text("\n".join(lines), "utf-8")
     options = [f"--style={name}={table}" for name in STYLES]
     options += [f"--set={key}={value}" for key, value in pack_settings.items()]
-    command("learn", *options, "--model", model_folder, "--pairs", table, "--out", folder / "a.pack")
+    command(
+        "learn", *options, "--model", model_folder, "--pairs", table, "--out", folder / "a.pack"
+    )
     assert {path.name for path in folder.iterdir()} == {"pairs.tsv", "a.pack"}
     return folder / "a.pack"
 

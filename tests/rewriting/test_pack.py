@@ -28,7 +28,9 @@ def test_every_method_gives_a_result_for_each_text(pack, method):
     assert [each.input for each in results] == TEXTS
     assert results[1] == Result("", "")
     # A random model writes nothing acceptable, and must not be passed off as if it did.
-    assert (results[0].output == TEXTS[0]) == bool(method == "copy" or built_in_methods()[method].choose)
+    assert (results[0].output == TEXTS[0]) == bool(
+        method == "copy" or built_in_methods()[method].choose
+    )
 
 
 def test_a_paragraph_is_rewritten_sentence_by_sentence(pack):

@@ -40,7 +40,7 @@ class Models:
         from stylesteer.models.classifier import SequenceClassifier
 
         snapshot = self.find_checker()
-        return snapshot and SequenceClassifier(snapshot)
+        return SequenceClassifier(snapshot) if snapshot else None
 
     def trainable(self) -> "LanguageModel":
         """The language model, or a copy of it in floats if it is in int8."""

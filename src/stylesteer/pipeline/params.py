@@ -253,7 +253,7 @@ def _style_models(
 ) -> dict[str, Any]:
     """With the settings for learning `kinds`, and no others."""
     config, kinds = plan.config, list(kinds)
-    spec = {
+    spec: dict[str, Any] = {
         "styles": {
             each.name: {style: each.describe(style) if described else "" for style in each.styles}
             for each in map(plan.benchmarks.__getitem__, benchmarks)

@@ -9,7 +9,7 @@ from stylesteer.base.storage import seed_for
 from stylesteer.engine.interventions import Lora, Mask, SteeringVector
 from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.rewriting.checks.reasons import Candidate, Verdict, basic_reasons, verdicts
-from stylesteer.rewriting.choosing import Rating, pushed, rate, source_style
+from stylesteer.rewriting.choosing import Rating, already_styled, presented, pushed, rate
 from stylesteer.rewriting.method import Attempt, Method
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter, Task
 from stylesteer.scores.form import words
@@ -53,9 +53,7 @@ def rewrite_all(
     pools = [_Pool(each) for each in inputs]
     while wanted := [(pool, task) for pool in pools for task in pool.next_round()]:
         rewrites = rewriter.rewrite([task for _, task in wanted], finished)
-        made = [(pool, each) for (pool, _), each in zip(wanted, rewrites, strict=True)]
-        for pool, each in made:
-            pool.rewrites.append(each)
+        made = [(pool, pool.add(each)) for (pool, _), each in zip(wanted, rewrites, strict=True)]
         _rate([(p, e) for p, e in made if p.input.method.choose], rewriter.is_name)
     outputs = [pool.output() for pool in pools]
     for embed in {each.pair.models.embed for each in inputs if each.method.uses_encoder}:
@@ -110,7 +108,7 @@ class _Pool:
     def next_round(self) -> list[Task]:
         text, method, pair = self.input.text, self.input.method, self.input.pair
         choice, rounds = method.choose, method.rounds
-        if choice and choice.already and source_style(text, pair) >= choice.already:
+        if choice and choice.keep_styled and already_styled(text, pair):
             self.chosen = Output(text, "", "answer", 0, 0, False)
             return []
         satisfied = any(each.suffices for each in self.ratings.values())
@@ -126,6 +124,11 @@ class _Pool:
             task_for(text, pushed(attempt, choice), pair, number)
             for number, attempt in enumerate(attempts, len(self.rewrites))
         ]
+
+    def add(self, rewrite: Rewrite) -> Rewrite:
+        output = presented(rewrite.output, self.input.pair, self.input.method.choose)
+        self.rewrites.append(replace(rewrite, output=output))
+        return self.rewrites[-1]
 
     def output(self) -> Output:
         assert self.chosen

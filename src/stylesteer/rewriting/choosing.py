@@ -7,6 +7,7 @@ import numpy as np
 
 from stylesteer.base.arrays import Floats
 from stylesteer.rewriting.checks.reasons import CHANGED, Candidate, Verdict
+from stylesteer.rewriting.habits import tidied
 from stylesteer.rewriting.method import Attempt, Choice
 from stylesteer.rewriting.selector import Selector
 from stylesteer.steering.component import StylePair
@@ -37,6 +38,15 @@ def source_style(text: str, pair: StylePair) -> float:
     return float(selector.style(pair.source.place, pair.models.embed([text])[0]))
 
 
+def already_styled(text: str, pair: StylePair) -> bool:
+    selector = pair.target.learnt(Selector)
+    return selector.passes(pair.source.place, text, pair.models.embed([text])[0])
+
+
+def presented(output: str, pair: StylePair, choice: Choice | None) -> str:
+    return tidied(output, pair.target.learnt(Selector).usual) if choice and choice.tidy else output
+
+
 def likeliest_source(texts: Sequence[str], pairs: Sequence[StylePair]) -> list[StylePair]:
     """For each text, the pair whose source style does best against its closest rival."""
     if len(pairs) == 1 or not texts:
@@ -64,7 +74,7 @@ def rate(candidate: Candidate, verdict: Verdict, choice: Choice) -> Rating:
     whole = copied or (pair.opposite and choice.least_entailment is not None)
     reasons = [*verdict.reasons, *[CHANGED] * (meaning < choice.least_meaning)]
     reasons += ["too little of the style"] * (style < max(choice.least_style, 0.5 * whole))
-    wanted = 1 if choice.strength is None else 0.2 + 0.8 * choice.strength
+    wanted = 1 if choice.strength is None else max(choice.strength**1.5, 0.1)
     merit = min(style / wanted, 1) * meaning * verdict.entailment
     enough = choice.enough is not None and merit >= choice.enough
     enough |= choice.strength is not None and style >= wanted

@@ -75,8 +75,8 @@ class Choice(Settings):
     least_meaning: float = Field(default=0.3, ge=0, le=1)
     # With it, a candidate must pass every check of meaning.
     least_entailment: float | None = Field(default=None, ge=0, le=1)
-    # The style at which a source is returned as it is.
-    already: float | None = Field(default=None, ge=0.5, le=1)
+    keep_styled: bool = False  # A source that already has the target style is returned as it is.
+    tidy: bool = False  # Candidates get the capitals and end marks of the target's examples.
     # How much style is wanted. It moves each `vector`, and says when a candidate has enough.
     strength: float | None = Field(default=None, ge=0, le=1)
 

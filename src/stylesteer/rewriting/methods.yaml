@@ -67,18 +67,20 @@ checked:
   choose: &checks
     strength: 0.5
     least_entailment: 0.5
-    already: 0.8
+    keep_styled: true
+    tidy: true
     rounds:
       - [{prompt: editor, vector: {strength: 0}}]
-      - [{prompt: editor, vector: {}}, {prompt: editor, shift: {}}]
-      - [{prompt: editor, examples: 4}, &drawn {prompt: editor, vector: {strength: 0.2}, decoding: nucleus}]
-      - [*drawn, *drawn, *drawn]
+      - [&careful {prompt: careful, vector: {strength: 0}}, {prompt: editor, vector: {}}]
+      - [&close {<<: *careful, repetition_penalty: 0.88}, {prompt: editor, shift: {}}]
+      - [{prompt: editor, shift: *firm}, &drawn {prompt: careful, vector: {strength: 0.2}, decoding: nucleus}, *drawn]
 
 # Writes the pairs that an adapter is trained on. It pushes from the start: a copy teaches nothing.
 pair-writer:
   choose:
     least_entailment: 0.3
     enough: 0.5
+    tidy: true
     rounds:
       - [{prompt: editor, vector: {}}]
       - [{prompt: editor, shift: {}}]
@@ -92,6 +94,6 @@ adapter+checked:
     <<: *checks
     rounds:
       - [{<<: *adapter, vector: {strength: 0}}]
-      - [{<<: *adapter, vector: {}}, {<<: *adapter, shift: {}}]
-      - [{prompt: editor, vector: {strength: 0}}, {prompt: editor, vector: {}}]
-      - [&varied {<<: *adapter, vector: {}, decoding: nucleus}, *varied, *varied]
+      - [{<<: *adapter, vector: {}}, *careful]
+      - [{<<: *adapter, shift: {}}, {prompt: editor, vector: {}}]
+      - [*close, *drawn, {<<: *adapter, vector: {}, decoding: nucleus}]

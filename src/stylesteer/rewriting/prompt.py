@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import TemplateError
 
 from stylesteer.rewriting.answer import answer_end, clean
+from stylesteer.rewriting.checks.spelling import spelt_out
 from stylesteer.steering.datastore.settings import ANSWER_FRAME
 
 _HOLE = "\ue000"  # private use, so in no template
@@ -114,3 +115,15 @@ class EditorPrompt(Prompt):
     """A model that is told it is an assistant answers a message instead of rewriting it."""
 
     system = "You are an editor."
+
+
+class CarefulPrompt(Prompt):
+    """For a second try. Shorthand is spelt out, since a small model reads "ur" as "our"."""
+
+    system = (
+        "You are an editor. Change as few words as you can. Keep every name, number, date and "
+        "fact, and add nothing."
+    )
+
+    def encode(self, text: str, examples: Sequence[str] = ()) -> tuple[tuple[int, ...], int]:
+        return super().encode(spelt_out(text), examples)

@@ -14,12 +14,12 @@ from stylesteer.engine.rule import DecodingRule
 from stylesteer.engine.step import Penalty
 from stylesteer.rewriting.answer import ENDINGS
 from stylesteer.rewriting.driver import DriverPrompt
-from stylesteer.rewriting.prompt import EditorPrompt, Prompt
+from stylesteer.rewriting.prompt import CarefulPrompt, EditorPrompt, Prompt
 from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.rewriting.settings import Generation, PromptKind
 from stylesteer.scores.form import surface_flaw
 
-_PROMPTS = {"quoted": Prompt, "editor": EditorPrompt, "driver": DriverPrompt}
+_PROMPTS = {"quoted": Prompt, "editor": EditorPrompt, "careful": CarefulPrompt, "driver": DriverPrompt}
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Rewriter:
         """`finished` is told how many more tasks are done. Equal tasks are generated once."""
         groups: dict[object, dict[Task, int]] = defaultdict(lambda: defaultdict(int))
         for task in tasks:
-            groups[task.decoding, task.prompt, task.repetition_penalty][task] += 1
+            groups[task.decoding, _PROMPTS[task.prompt].quoted, task.repetition_penalty][task] += 1
         done: dict[Task, Rewrite] = {}
         for counts in groups.values():
             unique = list(counts)
@@ -124,7 +124,7 @@ class Rewriter:
         return self._prompts[key]
 
     def _generate(self, tasks: list[Task]) -> Iterator[tuple[int, Completion]]:
-        """They have one decoding rule, kind of prompt and penalty."""
+        """They have one decoding rule and penalty."""
         requests, first = [*map(self.request, tasks)], tasks[0]
         rule, penalty = with_neighbours(first.decoding, requests), self.penalty(first)
         generate = partial(self._engine.generate, rule=rule, penalty=penalty)

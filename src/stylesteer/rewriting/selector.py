@@ -2,17 +2,21 @@
 that later score them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
+from stylesteer.rewriting import habits
 from stylesteer.steering.artefact import Artefact, TrainingData
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
+_PASSING = 0.05  # the share of a source style's examples that may pass for the target style
+_OLD_BAR = 0.8
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,9 @@ class Selector(Artefact):
 
     weights: Floats  # [source styles, width + 1], with the bias last
     centres: Floats  # [source styles, width]: the mean embedding of the two styles
+    # Packs of earlier releases lack these two.
+    usual: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # its habits' shares
+    bars: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # [source styles]
 
     @classmethod
     def fit(cls, data: TrainingData) -> Sequence["Selector"]:
@@ -36,7 +43,20 @@ class Selector(Artefact):
             toward_second, centre = _regression(embeddings[first], embeddings[second])
             weights[second, first], weights[first, second] = toward_second, -toward_second
             centres[second, first] = centres[first, second] = centre
-        return [cls(*each) for each in zip(weights, centres, strict=True)]
+        fitted = map(cls, weights, centres, map(habits.shares, data.texts))
+        return [each._with_bars(data.texts, embeddings) for each in fitted]
+
+    def _with_bars(self, texts: Sequence[Sequence[str]], embeddings: Sequence[Floats]) -> Self:
+        bars = []
+        for source, own in enumerate(texts):
+            may_pass = [not habits.foreign(text, self.usual) for text in own]
+            bars += [np.quantile(self.style(source, embeddings[source]) * may_pass, 1 - _PASSING)]
+        return replace(self, bars=np.array(bars, np.float32).clip(0.5))
+
+    def passes(self, source: int, text: str, embedding: Floats) -> bool:
+        """Whether a text already has this style."""
+        bar = self.bars[source] if self.bars.size else _OLD_BAR
+        return bool(self.style(source, embedding) >= bar) and not habits.foreign(text, self.usual)
 
     def style(self, source: int, embeddings: Floats) -> Floats:
         """The probability of this style, as opposed to the one at the place `source`."""

@@ -12,7 +12,7 @@ INSTRUCTION = (
     "maintain the meaning of the sentence."
 )
 
-PromptKind = Literal["quoted", "editor", "driver"]
+PromptKind = Literal["quoted", "editor", "careful", "driver"]
 
 
 class Generation(Settings):

@@ -79,9 +79,8 @@ class Teacher:
             ]
             inputs += [Input(t, method, e) for t, e in zip(texts[count], cycle(others))]
         language = self.models.language
-        saved = self.folder and SavedCompletions(
-            self.folder / "completions", [self.models.identity["revision"], language.precision]
-        )
+        made_with = [self.models.identity["revision"], language.precision]
+        saved = SavedCompletions(self.folder / "completions", made_with) if self.folder else None
         rewriter = Rewriter(Engine(language), self.generation, saved)
         with progress(len(inputs) * len(method.attempts), "Writing pairs", "outputs") as bar:
             outputs = [each.output for each in rewrite_all(rewriter, inputs, bar.update)]

@@ -17,7 +17,11 @@ _DAYS = re.compile(
     r"|april|june|july|august|september|october|november|december)s?\b"
 )
 _TODAY = re.compile(r"\b(?:this (?:day|morning|afternoon|evening)|tonight)\b")
-_CURRENCIES = {"$": "dollar|buck|usd", "£": "pound|quid|gbp", "€": "euro|eur"}
+_CURRENCIES = {
+    "$": r"\$|\b(?:dollars?|bucks|usd)\b",
+    "£": r"£|\b(?:pounds?|quid|gbp)\b",
+    "€": r"€|\b(?:euros?|eur)\b",
+}
 
 
 def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list[str]:
@@ -56,6 +60,6 @@ def unmatched(text: str, other: str) -> list[str]:
     found += [each for each in _DAYS.findall(text.casefold()) if each not in days]
     return found + [
         sign
-        for sign, names in _CURRENCIES.items()
-        if sign in text and sign not in other and not re.search(names, other)
+        for sign, pattern in _CURRENCIES.items()
+        if re.search(pattern, text.casefold()) and not re.search(pattern, other)
     ]

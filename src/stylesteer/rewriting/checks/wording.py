@@ -1,6 +1,7 @@
 """Changes that show in a few words, and that an entailment model often misses."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -28,7 +29,8 @@ _PERSONS = {
     "they": "they them",
 }
 _PERSON = {word: person for person, forms in _PERSONS.items() for word in forms.split()}
-_HE_OR_SHE = {"he": {"he", "him", "his", "himself"}, "she": {"she", "her", "hers", "herself"}}
+_OWNERS = {"my": "I", "our": "I", "your": "you", "thy": "you", "his": "he", "their": "they"}
+_PREPOSITIONS = ("with", "without", "from")
 _NEAR = 3  # words between a verb and those who take part
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 _MOST_NEW_CAPITALS = 2
@@ -44,9 +46,12 @@ def changes_negation(source: str, output: str) -> bool:
 
 
 def changes_roles(source: str, output: str) -> bool:
-    """Two parties change places around a verb, or the "he" or "she" who acts is gone."""
+    """Two parties change places, a thing changes hands, or the "he" or "she" who acts is gone."""
     before, after = (_plain_words(each) for each in (source, output))
-    if any(who in before and who not in after and "by" not in after for who in _HE_OR_SHE):
+    if any(who in before and who not in after and "by" not in after for who in ("he", "she")):
+        return True
+    was, now = _attached(before), _attached(after)
+    if any(now[word].isdisjoint(was[word]) for word in was.keys() & now.keys()):
         return True
     names = {each.casefold() for text in (source, output) for each in re.findall(r"[A-Z]\w+", text)}
     names &= {each.casefold() for each in _CAPITALISED.findall(f"{source} {output}")}
@@ -67,6 +72,17 @@ def new_gaps(source: str, output: str) -> list[str]:
 
 def _plain_words(text: str) -> list[str]:
     return [re.sub("['’].*", "", each) for each in words(spelt_out(text))]
+
+
+def _attached(text: list[str]) -> dict[str, set[str]]:
+    """Whose each thing is, and who follows each preposition."""
+    found = defaultdict(set)
+    for first, second in pairwise(text):
+        if first in _OWNERS:
+            found[second].add(_OWNERS[first])
+        if first in _PREPOSITIONS and second in _PERSON:
+            found[first].add(_PERSON[second])
+    return found
 
 
 def _deeds(text: list[str], names: set[str]) -> set[tuple[str, str, str]]:

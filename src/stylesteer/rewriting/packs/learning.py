@@ -74,7 +74,8 @@ def learn_contents(
         models.embed.forget()
         if training:
             teacher = Teacher(style_model, models, Generation(), 0, opposed, training.folder)
-            teacher.teach(training.pairs and given_pairs(training.pairs, style_model.styles))
+            rows = training.pairs
+            teacher.teach(given_pairs(rows, style_model.styles) if rows else None)
     scorer = Scorer(scorers.__getitem__, perplexity=settings.perplexity)
     return Contents(
         style_model,

@@ -54,7 +54,9 @@ def _control(control: str, given: Input) -> Output:
     return Output(output, output, "answer", 0, 0, False)
 
 
-def _checked(inputs: list[Input], outputs: list[Output], rewriter: Rewriter, least_entailment: float) -> list[Output]:
+def _checked(
+    inputs: list[Input], outputs: list[Output], rewriter: Rewriter, least_entailment: float
+) -> list[Output]:
     """With their reasons for doubt, and without doubtful alternatives."""
     candidates = {
         (each.text, text): Candidate(each.text, text, not n and made.stop == "length", each.pair)
