@@ -26,6 +26,7 @@ def jobs(tiny_config):
         **{f"generate {g}": (params.generate, plan, model, g, "all") for g in generating},
         **{f"table {name}": (params.table, plan, name) for name in plan.targets},
         **{n: (params.fit, plan, plan.artefacts[n], "all") for n in ("statistics", "datastores")},
+        "adapters": (params.train_adapters, plan, "all"),
         "prepare": (params.prepare, plan, "formality"),
         "controls": (params.controls, plan, model, "random", "all"),
         "trace": (params.trace, plan),

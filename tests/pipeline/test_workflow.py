@@ -8,7 +8,7 @@ import tiny
 import yaml
 from browser import opened
 from latex import compile_latex
-from runs import LIBRARY, planned, snakemake
+from runs import LIBRARY, ROOT, planned, snakemake
 
 import stylesteer
 from stylesteer.base.storage import read_arrays, read_frame, read_json
@@ -16,7 +16,6 @@ from stylesteer.pipeline import knn_params
 from stylesteer.pipeline.call import bound
 from stylesteer.pipeline.plan import Plan
 from stylesteer.report.targets import TARGETS
-from stylesteer.rewriting.built_in import built_in_methods
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
@@ -140,7 +139,8 @@ def test_an_exported_pack_gives_the_runs_outputs_and_scores(folder, results, tin
     rows = records(results).query(
         "benchmark == 'formality' and split == 'test' and method not in ('unrelated', 'reference')"
     )
-    assert rows["method"].nunique() == len(built_in_methods()) - 2
+    shown = {method for target in BUILT.values() for method in target.methods}
+    assert set(rows["method"]) == shown - {"unrelated", "reference"}
     assert {"length", "answer"} <= set(rows["stop"])
     short, long = (f"{'no ' * n}way. see ya!" for n in (1, 40))
     outputs = (pack.rewrite(text, "formal", "unrelated")[0].output for text in (short, long))
@@ -153,6 +153,18 @@ def test_an_exported_pack_gives_the_runs_outputs_and_scores(folder, results, tin
             assert scored["flaw"].tolist() == each["flaw"].tolist()
             for column in ("style_probability", "similarity", "perplexity", "joint", "faithful"):
                 np.testing.assert_allclose(scored[column], each[column], rtol=1e-3)
+
+
+def test_the_adapter_target_trains_once_and_its_pack_has_the_adapters(copy_of_a_run, tiny_config):
+    # A random model keeps no meaning, so pairs are written with no check of it.
+    folder, pack = copy_of_a_run(), "results/tiny/packs/formality.pack"
+    config = tiny_config | {"plugins": [str(ROOT / "tests/true_pairs.py")]}
+    config["tables"] = {"adapter": ["prompt", "checked", "adapter"]}
+    snakemake(folder, config, "adapter", pack)
+    rows = records(folder / "results/tiny").query("method == 'adapter' and target == 'formal'")
+    found = stylesteer.load_pack(folder / pack).rewrite(rows["input"], "formal", "adapter")
+    assert [each.output for each in found] == rows["output"].tolist() != []
+    assert "train_adapters" not in planned(folder, config | {"sentences": {"test": 4}}, "adapter")
 
 
 def test_training_on_two_devices_gives_one_trained_model(results, tiny_config, tmp_path):

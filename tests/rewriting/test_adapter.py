@@ -46,6 +46,13 @@ def test_the_adapter_is_stored_and_combines_with_the_other_components(trained):
     assert pack.rewrite(TEXT, "formal") == pack.rewrite(TEXT, "formal", "adapter+checked")
 
 
+def test_the_adapter_acts_in_int8_too(trained):
+    def output(method):
+        return load_pack(trained).rewrite(TEXT, "formal", method, dtype="int8")[0].output
+
+    assert output("adapter") != output({"prompt": "editor"})
+
+
 def test_peft_loads_the_exported_adapter_and_writes_the_same(trained, tmp_path, model_folder):
     command("export", trained, "--to", "formal", "--out", folder := tmp_path / "formal")
     network = peft.PeftModel.from_pretrained(

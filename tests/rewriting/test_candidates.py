@@ -8,6 +8,7 @@ import pytest
 from stylesteer.models import encoder
 from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.rewriting.candidates import Input, rewrite_all
+from stylesteer.rewriting.choosing import pushed
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.rewriter import Rewrite
 from stylesteer.steering.component import Style, StylePair
@@ -22,6 +23,12 @@ RATINGS = {
     "I have 2 concerns.": (1, 0.1),
     "Please please please pass 2 mugs.": (1, 1),
 }
+MORE = {
+    "Do not pass 2 mugs.": (1, 1),
+    "Kindly hand over 2 mugs.": (0.95, 0.8),
+    "please pass 2 mugs!": (0.8, 0.9),
+}
+ALL = RATINGS | MORE
 
 
 class Scripted:
@@ -41,10 +48,13 @@ class Ratings:
     """A text's embedding is its number."""
 
     def style(self, source, number):
-        return [*RATINGS.values()][int(number[0])][0]
+        return [*ALL.values()][int(number[0])][0]
 
     def meaning(self, source, before, number):
-        return [*RATINGS.values()][int(number[0])][1]
+        return [*ALL.values()][int(number[0])][1]
+
+    def passes(self, source, text, number):
+        return self.style(source, number) > 0.8
 
 
 class Numbering:
@@ -53,7 +63,7 @@ class Numbering:
 
     def embed(self, texts):
         self.batches.append(len(texts))
-        return np.array([[[*RATINGS].index(text) if text in RATINGS else 0] for text in texts])
+        return np.array([[[*ALL].index(text) if text in ALL else 0] for text in texts])
 
 
 @pytest.fixture(autouse=True)
@@ -62,17 +72,20 @@ def numbering(monkeypatch):
 
 
 def new_pair():
-    models = SimpleNamespace(embed=encoder.Embedder(SimpleNamespace(name="")))
+    models = SimpleNamespace(embed=encoder.Embedder(SimpleNamespace(name="")), checker=None)
     source, target = (Style(place, "", [], [], lambda kind: Ratings()) for place in (0, 1))
     return StylePair(source, target, models, 0, {})
 
 
-def choose(*outputs, **choice):
+def choose(*outputs, source=SOURCE, alternatives=0, **choice):
     method = Method(choose={"rounds": [[{"decoding": "nucleus"}]] * len(outputs), **choice})
     rewriter, counts = Scripted(outputs), []
-    [outcome] = rewrite_all(rewriter, [Input(SOURCE, method, new_pair())], counts.append)
+    [outcome] = rewrite_all(
+        rewriter, [Input(source, method, new_pair(), alternatives)], counts.append
+    )
     assert sum(counts) == len(method.attempts)
-    assert len({task.seed for task in rewriter.tasks}) == outcome.candidates
+    assert len({task.seed for task in rewriter.tasks}) == len(rewriter.tasks)
+    assert alternatives or outcome.candidates == len(rewriter.tasks)
     return outcome
 
 
@@ -91,6 +104,43 @@ def test_it_stops_at_a_good_candidate_or_at_n():
 def test_with_no_acceptable_candidate_the_source_comes_back_flagged():
     outcome = choose(*(text for text in RATINGS if "ass 2 mugs." not in text or "please" in text))
     assert (outcome.output, outcome.flagged) == (SOURCE, True)
+
+
+def test_a_checked_choice_passes_over_a_changed_negation_and_names_it():
+    outputs = "Do not pass 2 mugs.", "Please pass 2 mugs."
+    assert choose(*outputs).output == outputs[0]
+    assert choose(*outputs, least_entailment=0.5).output == outputs[1]
+    alone = choose(outputs[0], least_entailment=0.5)
+    assert (alone.output, alone.reasons) == (SOURCE, ("negation changed",))
+
+
+def test_more_strength_waits_for_more_style():
+    outputs = "Pass 2 mugs.", "Please pass 2 mugs."
+    found = [choose(*outputs, strength=strength) for strength in (0.2, 0.9)]
+    assert [(each.output, each.candidates) for each in found] == [(outputs[0], 1), (outputs[1], 2)]
+
+
+def test_more_strength_pushes_harder():
+    method = built_in_methods()["checked"]
+    choices = (method.choose.model_copy(update={"strength": each}) for each in (0, 0.5, 1))
+    pushes = [pushed(method.attempts[0], choice).vector.strength for choice in choices]
+    assert pushes == pytest.approx([-0.4, 0, 0.4])
+
+
+def test_a_source_in_the_target_style_costs_nothing_and_has_no_flag():
+    outcome = choose("Pass 2 mugs.", source="Please pass 2 mugs.", keep_styled=True)
+    assert (outcome.output, outcome.candidates, outcome.flagged) == (
+        "Please pass 2 mugs.",
+        0,
+        False,
+    )
+
+
+def test_alternatives_are_acceptable_differ_in_words_and_leave_the_output_alone():
+    outputs = "Pass 2 mugs.", "Please pass the mugs.", "Please pass 2 mugs.", "please pass 2 mugs!"
+    outcome = choose(*outputs, "Kindly hand over 2 mugs.", alternatives=2, enough=0.4)
+    assert outcome.output == outputs[0]
+    assert outcome.alternatives == ("Please pass 2 mugs.", "Kindly hand over 2 mugs.")
 
 
 def test_the_control_has_the_budget_and_the_selector_of_adaptive():

@@ -23,6 +23,18 @@ def pack(encoder_folder, model_folder):
     return stylesteer.learn(styles, "HuggingFaceTB/SmolLM2-135M-Instruct", statistics=30, **scorers)
 
 
+@pytest.fixture(scope="module")
+def opinions(encoder_folder, model_folder):
+    things = ["soup", "staff", "room", "coffee", "service", "bread", "view", "music"]
+    words = {"positive": ("great", "lovely", "superb"), "negative": ("awful", "bad", "terrible")}
+    styles = {
+        style: [f"The {thing} was {word}." for thing in things for word in own]
+        for style, own in words.items()
+    }
+    scorers = {"similarity": encoder_folder, "perplexity": model_folder}
+    return stylesteer.learn(styles, "HuggingFaceTB/SmolLM2-135M-Instruct", **scorers)
+
+
 def check(pack, sources, results, to):
     """By the pack's judge, which has no say in the choice."""
     scored = pack._score_rows(sources, results, to)
@@ -30,12 +42,28 @@ def check(pack, sources, results, to):
     assert moved.mean() > 0.5 and (moved & scored["hit"]).any(), scored["output"]
 
 
-def test_adaptive_rewrites_toward_the_target_in_python(pack):
+def test_the_default_rewrites_toward_the_target_in_python(pack):
     check(pack, CASUAL, pack.rewrite(CASUAL, "formal"), "formal")
 
 
-def test_adaptive_rewrites_the_other_way_through_the_command(pack, tmp_path):
+def test_the_default_rewrites_the_other_way_through_the_command(pack, tmp_path):
     pack.save(path := tmp_path / "office.pack")
     printed = command("rewrite", path, "--to", "informal", "--json", stdin="\n".join(FORMAL))
     results = [stylesteer.Result(**json.loads(line)) for line in printed.splitlines()]
     check(pack, FORMAL, results, "informal")
+
+
+def test_a_text_in_the_target_style_comes_back_as_it_is(pack):
+    assert pack.rewrite(FORMAL, "formal") == [stylesteer.Result(text, text) for text in FORMAL]
+
+
+def test_the_checker_flags_a_rewrite_that_says_something_else(pack):
+    flags = [each.flag for each in pack.rewrite(CASUAL, "formal", "unrelated")]
+    assert all("meaning may have changed" in flag for flag in flags), flags
+
+
+def test_an_opinion_is_turned_round_with_no_flag(opinions):
+    texts = ["The pizza was awful.", "The waiter was terrible.", "The tea was bad."]
+    results = opinions.rewrite(texts, "positive")
+    assert sum(not each.flag for each in results) >= 2, results
+    check(opinions, texts, results, "positive")

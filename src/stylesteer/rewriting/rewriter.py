@@ -19,7 +19,12 @@ from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.rewriting.settings import Generation, PromptKind
 from stylesteer.scores.form import surface_flaw
 
-_PROMPTS = {"quoted": Prompt, "editor": EditorPrompt, "careful": CarefulPrompt, "driver": DriverPrompt}
+_PROMPTS = {
+    "quoted": Prompt,
+    "editor": EditorPrompt,
+    "careful": CarefulPrompt,
+    "driver": DriverPrompt,
+}
 
 
 @dataclass(frozen=True)

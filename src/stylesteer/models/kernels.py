@@ -23,7 +23,8 @@ from stylesteer.models.caching import cached_file
 
 log = logging.getLogger(__name__)
 
-SOURCES = [Path(__file__).with_name(e) for e in ("vectors.h", "attention.c", "int8.c", "layers.c")]
+_FOLDER = Path(__file__).with_name("csrc")
+SOURCES = [_FOLDER / name for name in ("vectors.h", "attention.c", "int8.c", "layers.c")]
 # The fastest first, each with what it needs of the CPU, in torch's words.
 INSTRUCTIONS = {
     "avx512-vnni": ("avx2", "fma3", "f16c", "avx512_f", "avx512_bw", "avx512_vnni"),
