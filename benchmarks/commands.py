@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import peer
+import torch
 import transformers
 from measure import Line, timed
 from typer.testing import CliRunner
@@ -19,8 +20,7 @@ import stylesteer
 from stylesteer.cli import app
 from stylesteer.engine.sharing import common_length
 from stylesteer.models.hub import fetch
-from stylesteer.models.language_model import load
-from stylesteer.models.perplexity import perplexities
+from stylesteer.models.language_model import LanguageModel, load
 from stylesteer.rewriting.settings import INSTRUCTION
 
 NEW_TOKENS = 24
@@ -101,12 +101,12 @@ class Commands:
     def perplexity(self) -> Iterator[Line]:
         half = len(self.texts) // 2
         texts = [*self.corpus.source[:half], *self.corpus.target[:half]]
-        narrow, wide = (
-            np.exp(np.log(perplexities(load(self.snapshot, dtype), texts)).mean())
-            for dtype in ("int8", "float32")
-        )
-        title = f"Perplexity in int8, against float32 ({self.label})"
-        yield title, "+3% at most", f"{narrow / wide - 1:+.1%}", f"{narrow:.1f} and {wide:.1f}"
+        narrow, wide = (_losses(load(self.snapshot, each), texts) for each in ("int8", "float32"))
+        # The start token's own prediction is never generated from, and is where int8 errs most.
+        for tokens, first in (("all tokens", 0), ("after each text's first token", 1)):
+            ours, theirs = (np.exp(np.mean([e[first:].mean() for e in s])) for s in (narrow, wide))
+            title = f"Perplexity in int8, against float32, {tokens} ({self.label})"
+            yield title, "within 3%", f"{ours / theirs - 1:+.1%}", f"{ours:.1f} and {theirs:.1f}"
 
     @cached_property
     def _pack(self) -> stylesteer.StylePack:
@@ -142,3 +142,17 @@ class Commands:
     def _line(self, what: str, target: str, theirs: float, ours: float, note: str) -> Line:
         title = f"{what} in int8, against llama.cpp ({self.label})"
         return title, target, f"{theirs / ours:.1f}x", f"{ours:.2f} and {theirs:.2f} s; {note}"
+
+
+@torch.inference_mode()
+def _losses(model: LanguageModel, texts: Sequence[str]) -> list[np.ndarray]:
+    """Of each token of each text, after a start token."""
+    rows = model.tokenizer(sorted(texts, key=len), add_special_tokens=False)["input_ids"]
+    rows, found = [torch.tensor([model.start_id, *ids]) for ids in rows if len(ids) > 1], []
+    for start in range(0, len(rows), 16):
+        batch = rows[start : start + 16]
+        ids = torch.nn.utils.rnn.pad_sequence(batch, batch_first=True)
+        logs = model.network(ids).logits[:, :-1].float().log_softmax(-1)
+        losses = -logs.gather(2, ids[:, 1:, None])[..., 0].numpy()
+        found += [own[: len(row) - 1] for own, row in zip(losses, batch, strict=True)]
+    return found
