@@ -36,6 +36,7 @@ class EveryLayer(Component):
 class WordsKept(Score):
     title = "Words of the source that the output keeps"
     scale = 100
+    limits = (0, 100)
     skips_flagged = True
 
     def measure(self, records, scorer):

@@ -42,7 +42,7 @@ def jobs(tiny_config):
         "stores": (knn_params.stores, knn, "scratch"),
         "losses": (knn_params.evaluate, knn, "scratch", "losses"),
         "continue": (knn_params.generate, knn, "scratch"),
-        "judge continuations": (knn_params.score, knn, "gpt2"),
+        "judge continuations": (knn_params.score, knn, plan.config.scorers),
         "survey": (knn_params.survey, knn),
     }
     with pytest.MonkeyPatch.context() as patch:

@@ -67,7 +67,9 @@ def test_a_share_of_an_unknown_subset_is_refused(tiny_config):
 
 def test_requests_suit_the_model_and_grow_on_retry(tiny_config):
     def asked(model, **cluster):
-        plan = Plan(tiny_config | {"models": [model], "cluster": cluster}, LIBRARY)
+        plan = Plan(
+            tiny_config | {"models": [model], "cluster": cluster, "generation": {}}, LIBRARY
+        )
         tries = [resources(plan, "generate", {"model": slug(model)}, each) for each in (1, 2, 3)]
         return {key: [each[key] for each in tries] for key in tries[0]}
 

@@ -23,6 +23,7 @@ from stylesteer.pipeline.jobs.trace import Tracer
 from stylesteer.rewriting.style_model import StyleModel
 from stylesteer.scores.score import SCORES
 from stylesteer.scores.scorer import Scorer
+from stylesteer.steering import lora
 from stylesteer.steering.collect import collect
 from stylesteer.steering.component import COMPONENTS
 from stylesteer.steering.datastore.build import build
@@ -100,10 +101,15 @@ CASES += [("vector", {"depth": layer / tiny.LAYERS}) for layer in range(tiny.LAY
 @pytest.mark.parametrize(("name", "settings"), CASES, ids=str)
 def test_every_component(both, name, settings, selector_folder):
     component = COMPONENTS[name].model_validate(settings)
+    steps = [[lora.Example((0,), (9, 8), (50, 60))]] * 20
+    adapter = lora.train(tiny.model(), steps, seed=0) if name == "adapter" else {}
 
     def work(model):
         models = Models(IDENTITY, lambda: model, lambda: fetch(selector_folder))
-        pair = StyleModel([*"ab"], [*"ab"], STYLES).pair(0, 1, models, 0)
+        styles = StyleModel([*"ab"], [*"ab"], STYLES)
+        if name == "adapter":
+            styles.arrays["adapters", 1] = adapter
+        pair = styles.pair(0, 1, models, 0)
         provided = component.steer(pair, "hey there")
         if component.provides == "examples":
             return provided

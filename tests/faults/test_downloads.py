@@ -182,7 +182,8 @@ def test_one_target_fetches_all_that_a_run_downloads(tmp_path, length_metric):
     everything, fetched = (planned(tmp_path, config, each) for each in ("all", "fetch"))
     assert fetched.pop("fetch") == 1
     assert fetched == {rule: n for rule, n in everything.items() if rule.startswith("fetch_")}
-    downloads = Plan(config, LIBRARY).downloads
+    plan = Plan(config, LIBRARY)
+    downloads = plan.downloads_of(plan.default_targets)
     assert (fetched["fetch_corpus"], fetched["fetch_metric"]) == (len(downloads), 1)
     assert sum(path.startswith("hub/") for path in downloads) == 7
-    assert fetched["fetch_model"] == len(Plan(config, LIBRARY).models)
+    assert fetched["fetch_model"] == len(plan.usual_models)

@@ -98,7 +98,7 @@ def test_a_changed_model_keeps_the_splits_and_judges(again):
 
 
 def test_a_changed_prompt_keeps_the_statistics_too(again):
-    assert again(generation={"instruction": "Go {target}."}) == generated()
+    assert again(generation={"instruction": "Go {target}.", "dtype": "float32"}) == generated()
 
 
 def test_a_changed_seed_keeps_only_the_models(again):

@@ -67,7 +67,7 @@ def test_a_models_own_code_is_not_run(kind, tmp_path):
 
 
 def test_the_library_calls_nothing_that_unpickles_or_unpacks():
-    banned = {"joblib", "shelve", "dill", "tarfile", "zipfile", "torch.load", "np.load"}
+    banned = {"joblib", "shelve", "dill", "tarfile", "zipfile", "torch.load"}
     banned |= {
         "pickle.load",
         "pickle.loads",
@@ -75,10 +75,13 @@ def test_the_library_calls_nothing_that_unpickles_or_unpacks():
         "yaml.load",
         "shutil.unpack_archive",
     }
+    trees = (ast.parse(path.read_text()) for path in (ROOT / "src").rglob("*.py"))
+    nodes = [node for tree in trees for node in ast.walk(tree)]
+    calls = (ast.unparse(node) for node in nodes if isinstance(node, ast.Call))
+    assert all("allow_pickle=False" in each for each in calls if each.startswith("np.load("))
     used = {
         node.name if isinstance(node, ast.alias) else ast.unparse(node)
-        for path in (ROOT / "src").rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text()))
+        for node in nodes
         if isinstance(node, ast.alias | ast.Attribute)
     }
     assert "yaml.safe_load" in used

@@ -90,7 +90,8 @@ def test_a_folder_with_new_weights_is_converted_anew(tmp_path):
 
 def test_a_pack_takes_its_model_in_int8_and_no_other(pack_file, tmp_path):
     pack, settings = stylesteer.load_pack(pack_file), {"instruction": "Be {target}."}
-    for method in set(built_in_methods()) - {"reference"}:
+    untrained = {name for name, each in built_in_methods().items() if not each.needs_training}
+    for method in untrained - {"reference"}:
         assert len(pack.rewrite(["gimme it"], "casual", method, dtype="int8", **settings)) == 1
     assert pack._models["int8"].language.precision == "int8"
     other = stylesteer.load_pack(pack_file, tiny.save_model(tmp_path, seed=1))

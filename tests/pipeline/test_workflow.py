@@ -74,7 +74,8 @@ def test_a_second_run_does_nothing_even_with_another_batch_size(folder, tiny_con
 
 
 def test_a_new_prompt_generates_again_but_keeps_statistics_and_judges(folder, tiny_config):
-    jobs = planned(folder, tiny_config | {"generation": {"instruction": "Go {target}."}})
+    generation = tiny_config["generation"] | {"instruction": "Go {target}."}
+    jobs = planned(folder, tiny_config | {"generation": generation})
     assert "generate" in jobs
     assert not {"collect_statistics", "prepare_judges", "prepare_benchmark"} & set(jobs)
 
@@ -164,7 +165,8 @@ def test_the_adapter_target_trains_once_and_its_pack_has_the_adapters(copy_of_a_
     rows = records(folder / "results/tiny").query("method == 'adapter' and target == 'formal'")
     found = stylesteer.load_pack(folder / pack).rewrite(rows["input"], "formal", "adapter")
     assert [each.output for each in found] == rows["output"].tolist() != []
-    assert "train_adapters" not in planned(folder, config | {"sentences": {"test": 4}}, "adapter")
+    more = config | {"sentences": config["sentences"] | {"test": 4}}
+    assert {"generate"} == {"generate", "train_adapters"} & {*planned(folder, more, "adapter")}
 
 
 def test_training_on_two_devices_gives_one_trained_model(results, tiny_config, tmp_path):

@@ -16,6 +16,7 @@ from stylesteer.rewriting import teaching
 from stylesteer.rewriting.candidates import Output
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.rewriting.settings import Generation
+from stylesteer.steering import lora
 
 TEXT = "gimme the file"
 STYLES = {"informal": tiny.sentences(side=0)[:24], "formal": tiny.sentences(side=1)[:24]}
@@ -28,9 +29,10 @@ def trained(tmp_path_factory, model_folder, pack_settings):
     (table := folder / "pairs.tsv").write_text("\n".join(lines), "utf-8")
     options = [f"--style={name}={table}" for name in STYLES]
     options += [f"--set={key}={value}" for key, value in pack_settings.items()]
-    command(
-        "learn", *options, "--model", model_folder, "--pairs", table, "--out", folder / "a.pack"
-    )
+    options += ["--model", model_folder, "--pairs", table, "--out", folder / "a.pack"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lora, "_LEARNING_RATE", 0.05)  # so that a few steps change the outputs
+        command("learn", *options)
     assert {path.name for path in folder.iterdir()} == {"pairs.tsv", "a.pack"}
     return folder / "a.pack"
 

@@ -12,7 +12,7 @@ from stylesteer.rewriting.packs import neutral, restyling
 from stylesteer.rewriting.rewriter import Rewrite
 
 CASUAL, FORMAL = tiny.sentences(side=0), tiny.sentences(side=1)
-COUNTS = [f"{n} + {n * 7} = {n * 8}" for n in range(60)]
+COUNTS = [f"sum {n} + {n * 7} = {n * 8}" for n in range(60)]
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def sources(monkeypatch):
 
 
 def test_each_sentences_style_is_found_unless_it_is_given(three, sources):
-    texts = ["91 + 5 = 96", "gimme the file lol"]
+    texts = ["sum 91 + 5 = 96", "gimme the file lol"]
     load_pack(three).rewrite(texts, "formal", "prompt", instruction="Be {target}.")
     assert sources == ["sums", "casual"]
     options = ["--from", "sums", "--method", "prompt", "--set", "instruction=Be {target}."]
@@ -46,7 +46,7 @@ def test_each_sentences_style_is_found_unless_it_is_given(three, sources):
 
 
 def test_each_of_three_styles_is_judged_against_the_rest(three):
-    pack, texts = load_pack(three), [f"{n} + 1 = {n + 1}" for n in range(70, 80)]
+    pack, texts = load_pack(three), [f"sum {n} + 1 = {n + 1}" for n in range(70, 80)]
     right, wrong = (pack.score(CASUAL[:10], texts, to)["accuracy"] for to in ("sums", "formal"))
     assert right > 80 and wrong < 20
 

@@ -16,8 +16,9 @@ def test_three_styles_have_a_selector_for_every_direction():
     noise[1, :, 0] += 4
     noise[2, :, 1] += 4
     points = noise / np.linalg.norm(noise, axis=-1, keepdims=True)
-    model = StyleModel([*"abc"], [*"abc"], list(points[:, :100]))
-    models = SimpleNamespace(embed=np.asarray)
+    texts = [[f"{style} {number}" for number in range(100)] for style in range(3)]
+    model = StyleModel([*"abc"], [*"abc"], texts)
+    models = SimpleNamespace(embed=lambda own: points[int(own[0][0]), :100])
     for source, target in [(0, 1), (1, 0), (0, 2), (2, 1)]:
         selector = model.pair(source, target, models, 0).target.learnt(Selector)
         before, after = (selector.style(source, points[e, 100:]).mean() for e in (source, target))

@@ -103,16 +103,29 @@ def answer_loss(model: LanguageModel, batch: Sequence[Example]) -> Tensor:
         torch.tensor(each + padding, device=model.device) for each in (tokens, positions, owners)
     )
     visible = ((owner[:, None] == owner) | (owner == 0)).tril()
-    mask = torch.where(visible, 0, torch.finfo(model.dtype).min).to(model.dtype)
     hidden = model.decoder(
         input_ids=ids[None],
         position_ids=offsets[None],
-        attention_mask=mask[None, None],
+        attention_mask=_masks(model, visible, offsets),
         use_cache=False,
     ).last_hidden_state[0, places]
     logits = model.cap(model.head(hidden.to(model.head.weight.device))).float()
     wanted = [token for example in batch for token in example.answer]
     return nn.functional.cross_entropy(logits, torch.tensor(wanted, device=logits.device))
+
+
+def _masks(model: LanguageModel, visible: Tensor, positions: Tensor) -> Any:
+    """One for all layers, or one for each kind where only some have a sliding window."""
+
+    def additive(seen: Tensor) -> Tensor:
+        return torch.where(seen, 0, torch.finfo(model.dtype).min).to(model.dtype)[None, None]
+
+    config = model.decoder.config
+    window, kinds = (getattr(config, key, None) for key in ("sliding_window", "layer_types"))
+    if not window or (kinds and "sliding_attention" not in kinds):
+        return additive(visible)
+    near = additive(visible & (positions[:, None] - positions < window))
+    return {"full_attention": additive(visible), "sliding_attention": near} if kinds else near
 
 
 def check_trainable(model: LanguageModel) -> None:

@@ -27,7 +27,8 @@ def in_digits(text: str) -> list[str]:
 
 def in_words(text: str) -> list[str]:
     """Of two or more, since "one" is as often a pronoun."""
-    return [str(each) for each in _read(text, _VALUES) if each > 1]
+    whole = _read(text, _VALUES | _ORDINALS)  # "twenty-first" states no twenty.
+    return [str(each) for each in _read(text, _VALUES) if each > 1 and each in whole]
 
 
 def meant(text: str) -> set[str]:

@@ -50,6 +50,7 @@ def read_method(
     if given is None:
         given = "adapter+checked" if contents.has_adapters else "checked"
     where = f"Settings of {given if isinstance(given, str) else 'the method'}"
+    name = given if isinstance(given, str) else "The method"
     if isinstance(given, str):
         named = {**built_in_methods(), **contents.methods}
         check_known("method", [given], set(named) - {"reference"})
@@ -76,7 +77,7 @@ def read_method(
         owners[key][key] = value
 
     method = parse(Method, keys, where)
-    _check_learnt(contents, method, given if isinstance(given, str) else "The method")
+    _check_learnt(contents, method, name)
     method.check(contents.shape, f"{where}, with {contents.models['model']['name']}")
     return method, parse(RewriteSettings, general, where)
 
