@@ -12,10 +12,7 @@ benchmarks:
 sentences: {statistics: 40, datastore: 40, selector: 40, validation: 3, test: 4}
 tuning:
   k: [500, 2000]
-generation:
-  dtype: fastest
 scorers:
-  dtype: fastest
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: distilbert/distilgpt2
   content: [sentence-transformers/all-MiniLM-L6-v2, chrf]

@@ -13,10 +13,8 @@ tuning:
   k: [500, 1000, 1500, 2000, 2500, 3000, 3500, 4000, 4500, 5000,
       5500, 6000, 6500, 7000, 7500, 8000, 8500, 9000, 9500, 10000]
 generation:
-  dtype: auto
   repetition_penalty: 1.2
 scorers:
-  dtype: float32
   similarity: sentence-transformers/paraphrase-mpnet-base-v2
   perplexity: openai-community/gpt2-large
   content:

@@ -16,10 +16,7 @@ benchmarks:
 sentences: {statistics: 600, datastore: 600, selector: 1500, validation: 16, test: 32}
 tuning:
   k: [500, 2000, 5000, 10000]
-generation:
-  dtype: auto
 scorers:
-  dtype: float32
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
   judge: FacebookAI/roberta-base

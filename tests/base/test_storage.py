@@ -1,5 +1,6 @@
 import errno
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -57,3 +58,11 @@ def test_a_full_disk_leaves_the_earlier_file_and_no_other(tmp_path):
         temporary.write_text("half")
         raise OSError(errno.ENOSPC, "No space left on device")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("result", "earlier")]
+
+
+def test_the_working_folder_is_filled_and_not_replaced(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with storage.replacing(".") as folder:
+        folder.mkdir()
+        (folder / "made").touch()
+    assert [path.name for path in Path.cwd().iterdir()] == ["made"]

@@ -99,6 +99,25 @@ def test_a_pack_takes_its_model_in_int8_and_no_other(pack_file, tmp_path):
         other.rewrite(["gimme it"], "casual", "prompt", dtype="int8", **settings)
 
 
+@pytest.mark.parametrize("default", [torch.bfloat16, torch.float64])
+def test_weights_are_packed_alike_whatever_torchs_default_type(default):
+    weights = torch.randn(70, 100)
+    expected = int8.pack(weights, balanced=False)
+    torch.set_default_dtype(default)
+    try:
+        found = int8.pack(weights, balanced=False)
+    finally:
+        torch.set_default_dtype(torch.float32)
+    assert all(map(torch.equal, found, expected))
+
+
+def test_a_callers_autocast_does_not_reach_the_kernels(pack_file):
+    texts = [f"gimme the file number {number} right now" for number in range(16)]
+    with torch.autocast("cpu", torch.bfloat16):
+        results = stylesteer.load_pack(pack_file).rewrite(texts, "casual", "prompt")
+    assert [each.input for each in results if each.output] == texts
+
+
 def test_a_quantised_checkpoint_is_not_quantised_again(tmp_path):
     config = Path(tiny.save_model(tmp_path), "config.json")
     config.write_text(config.read_text().replace("{", '{"quantization_config": {"bits": 4},', 1))

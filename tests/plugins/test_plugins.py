@@ -289,3 +289,22 @@ def test_a_plug_in_that_fails_at_work_is_named_too(plugin, pack_file, code, meth
     pack = load_pack(pack_file)
     with pytest.raises(UserError, match=rf"mine\.py, {message}"), plugins.plugin_errors():
         pack.score("Good day.", pack.rewrite("Good day.", "casual", method, **SHORT), "casual")
+
+
+def test_a_plug_in_keeps_working_with_a_name_that_stylesteer_took_later(tiny_config, tmp_path):
+    (plugin := tmp_path / "early.py").write_text(
+        "from stylesteer.plugins import Component, Score, register\n"
+        "@register('adapter')\n"
+        "class Mine(Component):\n"
+        "    provides = 'examples'\n"
+        "    line: str\n"
+        "    def prepare(self, pair): return (self.line,)\n"
+        "@register('meaning')\n"
+        "class Length(Score):\n"
+        "    title = 'Length'\n"
+        "    def measure(self, records, scorer): return records['output'].str.len()\n"
+    )
+    config = tiny_config | {"plugins": [str(plugin)], "tables": {"mine": ["own"]}}
+    config["methods"] = {"own": {"adapter": {"line": "Hello."}}}
+    printed = snakemake(tmp_path, config, "mine", "--dry-run")
+    assert "is named 'plugin_meaning'" in printed and "train_adapters" not in printed

@@ -13,6 +13,8 @@ CASUAL = shares(["hey can u send it over", "i think we're good lol", "that was s
     [
         ("the parcel is on its way", "The parcel is on its way."),
         ("could you send the form", "Could you send the form?"),
+        ("have it ready by noon", "Have it ready by noon."),
+        ("is the office open today", "Is the office open today?"),
         ("Today i will call, and i'll write.", "Today I will call, and I'll write."),
         ("iPhone sales have risen again.", "iPhone sales have risen again."),
         ("help@example.com will answer you.", "help@example.com will answer you."),

@@ -136,6 +136,13 @@ def test_a_method_may_be_given_by_its_keys(pack):
     assert shown == pack.rewrite(TEXTS, FORMAL, "few-shot", **SHORT)
 
 
+def test_a_packs_own_method_does_not_replace_the_default(pack_file):
+    pack = load_pack(pack_file)
+    pack._contents.methods["checked"] = {"control": "unrelated"}
+    assert pack.rewrite(TEXTS[0], FORMAL, **SHORT)[0].output == TEXTS[0]
+    assert pack.rewrite(TEXTS[0], FORMAL, "checked")[0].output != TEXTS[0]
+
+
 def test_another_model_is_refused(pack_file, tmp_path):
     other = tiny.save_model(tmp_path, seed=1)
     with pytest.raises(UserError, match="learnt with another model"):

@@ -1,16 +1,19 @@
 """Parts that are chosen by name. Ours register the way that a plug-in's do."""
 
 import inspect
+import logging
 import pkgutil
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pydantic import BaseModel, model_serializer
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Name, Settings, parse, unknown
+
+log = logging.getLogger(__name__)
 
 
 class Part(Settings):
@@ -20,6 +23,9 @@ class Part(Settings):
     name: ClassVar[str]
     origin: ClassVar[tuple[str, int]]  # the file and line that registered it
     samples: ClassVar[bool] = False  # whether it draws at random, from the seed that it is given
+    # Plug-ins could take the name of one of ours before we did. Theirs then replaces ours, or gets
+    # a prefix where tables cannot do without ours.
+    if_taken: ClassVar[Literal["refuse", "replace", "prefix"]] = "refuse"
 
     def __hash__(self) -> int:
         return hash(self.name)  # Its settings may be lists.
@@ -67,8 +73,18 @@ class Registry(Mapping[str, type[P]]):
     def add(self, part: type[P]) -> None:
         ours = part.__module__.startswith(f"{self._package}.")
         taken = (self._parts if ours else self._all()).get(part.name)
+        rule = vars(taken).get("if_taken") if taken and not ours else None
+        if rule == "prefix":
+            message = "Warning: stylesteer has a %s '%s', so the plug-in's is named '%s'."
+            log.warning(message, self.kind, part.name, name := f"plugin_{part.name}")
+            part.name = name
         # A notebook's cell may be run twice.
-        if taken and taken.__module__ != part.__module__ and taken.origin != part.origin:
+        elif (
+            taken
+            and not rule
+            and taken.__module__ != part.__module__
+            and taken.origin != part.origin
+        ):
             raise UserError(
                 f"{taken.origin[0]} already has a {self.kind} '{part.name}'. Give another name."
             )

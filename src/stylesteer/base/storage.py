@@ -52,7 +52,11 @@ def replacing(path: StrPath) -> Iterator[Path]:
         for written in filter(Path.is_file, [temporary, *temporary.rglob("*")]):
             with written.open("rb+") as file:
                 os.fsync(file.fileno())
-        temporary.replace(path)
+        if temporary.is_dir() and path == Path.cwd() and not any(path.iterdir()):
+            for made in temporary.iterdir():  # A shell would be left in a folder that is gone.
+                made.replace(path / made.name)
+        else:
+            temporary.replace(path)
     except OSError as error:
         raise UserError(f"Could not write {path}: {error.strerror or error}.") from None
     finally:

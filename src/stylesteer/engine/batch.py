@@ -192,6 +192,8 @@ class Batch:
 
         # Everything is undone after each pass, so the model is as it was found between results.
         with ExitStack() as stack:
+            # The kernels write float32, into buffers that a caller's autocast would halve.
+            stack.enter_context(torch.autocast("cpu", enabled=False))
             stack.enter_context(packed_attention(model))
             stack.enter_context(replaced(self._forwards))
             stack.enter_context(self._masks.applied(prefixes))

@@ -66,7 +66,7 @@ class Int8Linear(nn.Module):
 def pack(weights: Tensor, balanced: bool = True) -> list[Tensor]:
     """Of [outputs, inputs]. The first step is taken only if `balanced`."""
     sizes = sum(each.float().square().sum(0) for each in weights.split(1024)) ** 0.5
-    sizes = torch.as_tensor(sizes if balanced else torch.ones(weights.shape[1]))
+    sizes = torch.as_tensor(sizes if balanced else torch.ones(weights.shape[1]).float())
     balance = (sizes / sizes.mean().clamp_min(1e-30)).clamp_min(0.01).sqrt()
     # Without random signs, the rotation would gather a constant input in one channel.
     factors = pad(balance, (0, -len(balance) % PANEL), value=1)
@@ -89,7 +89,8 @@ def quantise(rows: Tensor, factors: Tensor) -> tuple[Tensor, Tensor]:
     """The rotated rows as whole numbers from -127 to 127, and the scale of each."""
     (count, width), block = rows.shape, _block(rows.shape[1])
     if kernels.available():
-        whole, scales = torch.empty(count, padded(width), dtype=torch.int8), torch.empty(count)
+        whole = torch.empty(count, padded(width), dtype=torch.int8)
+        scales = torch.empty(count, dtype=torch.float32)
         kernels.run("quantise", rows.contiguous(), count, width, block, factors, whole, scales)
         return whole, scales
     rotated = pad(rows, (0, -width % PANEL)) * factors
@@ -97,7 +98,7 @@ def quantise(rows: Tensor, factors: Tensor) -> tuple[Tensor, Tensor]:
         first, second = rotated.view(count, -1, 2, 1 << power).unbind(2)
         rotated = torch.stack([first + second, first - second], 2).flatten(1)
     peaks = rotated.abs().amax(1, keepdim=True)
-    steps = torch.tensor(127.0) / peaks.clamp_min(1e-30)
+    steps = peaks.new_tensor(127) / peaks.clamp_min(1e-30)
     return (rotated * steps).round().to(torch.int8), peaks[:, 0] / 127
 
 

@@ -34,6 +34,7 @@ INSTRUCTIONS = {
 # A product that the compiler fused with a sum in one place and not in another would round apart.
 _OPTIONS = ["-O3", "-shared", "-fPIC", "-fopenmp", "-ffp-contract=off", "-fno-math-errno"]
 _TENSORS = (Tensor, torch.nn.Parameter)
+_FOREIGN = (torch.bfloat16, torch.float64)
 
 
 def supported() -> list[str]:
@@ -48,6 +49,8 @@ def available() -> bool:
 def run(name: str, *arguments: Any) -> int:
     """Takes numbers, None and tensors. A tensor is passed as its address, so its type and layout
     are the caller's business."""
+    if any(type(each) in _TENSORS and each.dtype in _FOREIGN for each in arguments):
+        raise TypeError(f"the kernel {name} computes in float32")
     function = getattr(_library(), name)
     if function.argtypes is None:
         kinds = (ctypes.c_double if type(each) is float else ctypes.c_long for each in arguments)

@@ -1,6 +1,6 @@
 """Every config key, with its type and default. config/README.md explains them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -115,6 +115,16 @@ def beside_config(name: str, configfiles: Iterable[str | Path]) -> Path:
     folders = [Path(), *(Path(each).parent for each in reversed([*configfiles]))]
     paths = [folder / Path(name).expanduser() for folder in folders]
     return next(filter(Path.is_file, paths), paths[0])
+
+
+def with_formats(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The quick run takes the fastest number formats. Its file cannot say so, since every other
+    run starts from that file, and would then get other numbers on each kind of CPU."""
+    generation, scorers = given.get("generation", {}), given.get("scorers", {})
+    if given.get("run") != "quick" or not all(isinstance(e, dict) for e in (generation, scorers)):
+        return dict(given)
+    fastest = {} if "dtype" in generation else {"dtype": "fastest"}
+    return {**given, "generation": fastest | generation, "scorers": fastest | scorers}
 
 
 def without_unreachable(config: Config) -> tuple[Config, list[str]]:

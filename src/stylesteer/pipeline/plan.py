@@ -29,6 +29,7 @@ from stylesteer.pipeline.config import (
     Config,
     beside_config,
     load_config_plugins,
+    with_formats,
     without_unreachable,
 )
 from stylesteer.pipeline.knn_plan import KnnPlan
@@ -53,7 +54,7 @@ class Plan:
     ) -> None:
         """`library` is the folder of the benchmarks that config may name."""
         self.plugins = load_config_plugins(given.get("plugins", []), configfiles)
-        config, self.warnings = without_unreachable(parse(Config, dict(given), "config"))
+        config, self.warnings = without_unreachable(parse(Config, with_formats(given), "config"))
         self.config = config
         self.root = f"results/{config.run}"
         self.data_dir = Path(config.data_dir).expanduser()
@@ -283,6 +284,8 @@ class Plan:
 
     def _obstacle(self, name: str, target: Target) -> str:
         """Why this run cannot make a target, if it cannot."""
+        if target.layout == "comparison" and not {*target.methods} <= self.methods.keys():
+            return f"{name} needs the component `adapter`, and a plug-in has taken that name."
         if (target.model or 0) >= len(self.config.models):
             return f"{name} needs a second model, and `models` in config has only one."
         if target.layout == "knn" and not self.knn:

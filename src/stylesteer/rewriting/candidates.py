@@ -7,7 +7,7 @@ from typing import Any
 
 from stylesteer.base.storage import seed_for
 from stylesteer.engine.interventions import Lora, Mask, SteeringVector
-from stylesteer.engine.rules.nucleus import Nucleus
+from stylesteer.engine.rule import DECODINGS
 from stylesteer.rewriting.checks.reasons import Candidate, Verdict, basic_reasons, verdicts
 from stylesteer.rewriting.choosing import Rating, already_styled, presented, pushed, rate
 from stylesteer.rewriting.method import Attempt, Method
@@ -117,7 +117,7 @@ class _Pool:
         missing = self.input.alternatives - len(self._others())
         if self.chosen and (missing <= 0 or self.rounds == len(rounds) + _SAMPLED_ROUNDS):
             return []
-        sample = rounds[0][0].model_copy(update={"decoding": Nucleus()})
+        sample = rounds[0][0].model_copy(update={"decoding": DECODINGS["nucleus"]()})
         attempts = rounds[self.rounds] if self.rounds < len(rounds) else [sample] * 2 * missing
         self.rounds += 1
         return [

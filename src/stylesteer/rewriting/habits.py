@@ -18,7 +18,8 @@ _SMALL_START = re.compile(r"[a-z]+(?:['’-][a-z]+)*(?=[,:;!?]?(?: |$)|\.$)")
 _SMALL_I = re.compile(r"(?<![\w(.-])i(?=['’]\w| )")
 _FEWEST_WORDS = 4  # Fewer are more often a heading or a label.
 _QUESTION = re.compile(
-    r"(?:(?:can|could|would|will|may|shall|do|did|does|are|is|have|has) (?:I|you|we|it|they|there)"
+    r"(?:(?:can|could|would|will|may|shall|did|does|are|is|has) (?:I|you|we|it|s?he|they|there)"
+    r"|(?:do|have) (?:I|you|we|they)|(?:is|are|does|did) (?:the|this|that|these|your|my|anyone)"
     r"|(?:how|what|why|when|where|who) (?:is|are|do|did|does|can|much|many|about))\b",
     re.IGNORECASE,
 )

@@ -17,10 +17,11 @@ _DAYS = re.compile(
     r"|april|june|july|august|september|october|november|december)s?\b"
 )
 _TODAY = re.compile(r"\b(?:this (?:day|morning|afternoon|evening)|tonight)\b")
-_CURRENCIES = {
+_UNITS = {
     "$": r"\$|\b(?:dollars?|bucks|usd)\b",
-    "£": r"£|\b(?:pounds?|quid|gbp)\b",
+    "£": r"£|\b(?:pounds?|quid|gbp|lbs?)\b",
     "€": r"€|\b(?:euros?|eur)\b",
+    "%": r"%|\b(?:per ?cent\w*|pct)\b",
 }
 
 
@@ -38,7 +39,8 @@ def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list
     initials = "".join(word[0] for word in words)
     for match in _WORD.finditer(source):
         word = match[0]
-        if word == word.lower() or word.casefold() in words:
+        spelt = any(_shortens(day, word) for day in _DAYS.findall(" ".join(words)))
+        if word == word.lower() or word.casefold() in words or spelt:
             continue
         if word.isupper():
             named = is_name(word) and word.casefold() not in initials
@@ -57,9 +59,16 @@ def unmatched(text: str, other: str) -> list[str]:
     meant = numbers.meant(other)
     found += [e for e in (*numbers.in_digits(text), *numbers.in_words(text)) if e not in meant]
     days = _DAYS.findall(_TODAY.sub("today", other))
+    days += [day for day in _DAYS.findall(text.casefold()) if _shortens(day, other)]
     found += [each for each in _DAYS.findall(text.casefold()) if each not in days]
+    found += [e for e in numbers.times(text) if numbers.half_a_day_off(e, numbers.times(other))]
     return found + [
         sign
-        for sign, pattern in _CURRENCIES.items()
+        for sign, pattern in _UNITS.items()
         if re.search(pattern, text.casefold()) and not re.search(pattern, other)
     ]
+
+
+def _shortens(day: str, text: str) -> bool:
+    """Whether the text has a day or month in short, such as Wed or Sept."""
+    return any(len(word) > 2 and day.startswith(word) for word in _WORD.findall(text.casefold()))

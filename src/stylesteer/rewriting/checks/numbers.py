@@ -5,6 +5,10 @@ import re
 _DIGITS = re.compile(r"(?:(?<![^\s(])-)?\d+(?:[.,:/]\d+)*")
 # 1,200 is 1200, and 5:00 is 5.
 _SPARE = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)|[:.]00\b)")
+# 5k, and $2.5m. Without a currency, m is as often for metres or minutes.
+_SHORT = re.compile(r"([$£€])?(?<![\w.])(\d{1,3}(?:\.\d{1,3})?)(?:([kK])| million|(?(1)[mM]|mn))\b")
+_TIME = re.compile(r"\b(\d{1,2}(?::\d\d)?) ?([ap])\.?m\b")
+_CLOCK = re.compile(r"\b(\d{1,2})(:\d\d)?( ?p\.?m\b)?")
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen"
@@ -22,11 +26,26 @@ _TOKEN = re.compile(r"[a-z]+|[^\sa-z-]")
 
 
 def in_digits(text: str) -> list[str]:
-    return _DIGITS.findall(_SPARE.sub("", text))
+    return _DIGITS.findall(_SPARE.sub("", _SHORT.sub(_in_full, text)))
+
+
+def times(text: str) -> list[str]:
+    """Those with a.m. or p.m., written as 3pm."""
+    found = _TIME.findall(_SPARE.sub("", text.casefold()))
+    return [f"{clock}{half}m" for clock, half in found]
+
+
+def half_a_day_off(time: str, others: list[str]) -> bool:
+    return time not in others and any(each[:-2] == time[:-2] for each in others)
+
+
+def _in_full(match: re.Match[str]) -> str:
+    return f"{match[1] or ''}{round(float(match[2]) * (1000 if match[3] else 10**6))}"
 
 
 def in_words(text: str) -> list[str]:
     """Of two or more, since "one" is as often a pronoun."""
+    text = re.sub(r"(?i)\bthanks a million\b|(?<=\d) million\b", "", text)
     whole = _read(text, _VALUES | _ORDINALS)  # "twenty-first" states no twenty.
     return [str(each) for each in _read(text, _VALUES) if each > 1 and each in whole]
 
@@ -34,9 +53,16 @@ def in_words(text: str) -> list[str]:
 def meant(text: str) -> set[str]:
     """All that the text can be read to state."""
     words = _TOKEN.findall(text.casefold())
-    values = [*_read(text, _VALUES), *_read(text, _VALUES | _ORDINALS), *map(_LOOSE.get, words)]
+    values: list[int | str | None] = [*_read(text, _VALUES), *_read(text, _VALUES | _ORDINALS)]
+    values += map(_LOOSE.get, words)
     values += [_SCALES.get(word) for word in words]  # of "5 million"
-    return {*in_digits(text), *(str(each) for each in values if each is not None)}
+    values += [30] * ("half" in words) + [15] * ("quarter" in words)  # of an hour
+    for hour, minutes, half in _CLOCK.findall(text.casefold()):  # 3 p.m. is 15:00.
+        if half or minutes:
+            other = int(hour) + 12 if half else int(hour) - 12
+            values += [f"{other}{minutes}".removesuffix(":00")]
+    digits = *in_digits(text), *_DIGITS.findall(_SPARE.sub("", text))
+    return {*digits, *(str(each) for each in values if each is not None)}
 
 
 def _read(text: str, values: dict[str, int]) -> list[int]:

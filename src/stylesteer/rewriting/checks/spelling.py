@@ -72,6 +72,12 @@ _SHORTHAND = {
     "would not": "wouldnt",
     "could not": "couldnt",
     "should not": "shouldnt",
+    "has not": "hasnt",
+    "had not": "hadnt",
+    "are not": "arent",
+    "were not": "werent",
+    "must not": "mustnt",
+    "need not": "neednt",
     "Tuesday": "tue tues",
     "Thursday": "thu thur thurs",
     "Friday": "fri",
@@ -95,7 +101,8 @@ _DIGIT_AS_WORD = re.compile(
 def spelt_out(text: str) -> str:
     def full(match: re.Match[str]) -> str:
         # With capitals, B4 is a room and Jan a name, unless they start or all of it shouts.
-        plain = not match.start() or text.isupper() or "-" in match[0]
+        starts = not match.start() and match[0] not in ("Jan", "Ty")
+        plain = starts or text.isupper() or "-" in match[0]
         return _FULL.get(match[0].lower() if plain else match[0], match[0])
 
     spelt = _WORD.sub(full, text.replace("my bad", "my-bad"))

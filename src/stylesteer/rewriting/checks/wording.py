@@ -10,7 +10,8 @@ from stylesteer.scores.form import words
 
 _IDIOMS = re.compile(
     r"^(?:no|nay),|\bno (?:worries|problem|biggie|way)\b|\bnot going to lie\b|\bwhether or not\b"
-    r"|\b(?:do not|don['’]t) hesitate\b|\bor not\b|\bwhy not\b"
+    r"|\b(?:do not|don['’]t) hesitate\b|\bor not\b|\bwhy not\b|\bno (?:rush|hurry)\b"
+    r"|\bcan(?:not|['’]t) wait\b|\bfeel free\b|\bregardless\b"
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|none|nothing|nobody|neither|nor|cannot|\w+n['’]t)\b")
 # With any of these, a text may deny something without a "not".
@@ -40,9 +41,14 @@ _GAP = re.compile(r"\[[^\[\]]+\]")
 def changes_negation(source: str, output: str) -> bool:
     texts = [_IDIOMS.sub("", spelt_out(each).casefold()) for each in (source, output)]
     return any(
-        _DENIAL.search(one) and not (_DENIAL.search(other) or _HINT.search(other))
+        _DENIAL.search(one) and not (_DENIAL.search(other) or _hints(other) - _hints(one))
         for one, other in (texts, texts[::-1])
     )
+
+
+def _hints(text: str) -> set[str]:
+    """By their first letters. One that both texts have cannot stand for the "not" of one."""
+    return {each[:4] for each in _HINT.findall(text)}
 
 
 def changes_roles(source: str, output: str) -> bool:

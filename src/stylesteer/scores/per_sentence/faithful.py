@@ -20,6 +20,7 @@ class Faithful(Score):
     title = "Faithful score"
     scale = 100
     limits = PERCENT
+    if_taken = "prefix"
     needs = (Accuracy, Meaning, WellFormed)
 
     def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":

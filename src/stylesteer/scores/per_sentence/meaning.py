@@ -30,6 +30,7 @@ class Meaning(Score):
     title = "Meaning kept"
     scale = 100
     limits = PERCENT
+    if_taken = "prefix"
     needs = (Similarity,)
     skips_flagged = True
 
