@@ -66,10 +66,10 @@ def sample_weights(model: "LanguageModel") -> Floats:
 
 
 @torch.inference_mode()
-@torch.autocast("cpu", enabled=False)
 def sketch(model: "LanguageModel") -> Floats:
     """A row for each tensor: its norm, whether it has been rounded to float16, and its sums."""
-    return np.array([*_rows(model)], np.float32)
+    with torch.autocast("cpu", enabled=False):
+        return np.array([*_rows(model)], np.float32)
 
 
 def same_weights(first: Floats, second: Floats) -> bool:

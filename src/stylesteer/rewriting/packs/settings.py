@@ -47,13 +47,13 @@ def read_method(
     contents: Contents, given: GivenMethod | None, values: Mapping[str, Any]
 ) -> tuple[Method, RewriteSettings]:
     """Give each value to the first part of the method that has its key."""
-    own = {} if given is None else contents.methods  # One may have the default's name.
+    stored = {} if given is None else contents.methods  # One may have the default's name.
     if given is None:
         given = "adapter+checked" if contents.has_adapters else "checked"
     where = f"Settings of {given if isinstance(given, str) else 'the method'}"
     name = given if isinstance(given, str) else "The method"
     if isinstance(given, str):
-        named = {**built_in_methods(), **own}
+        named = {**built_in_methods(), **stored}
         check_known("method", [given], set(named) - {"reference"})
         given = named[given]
     method = parse(Method, given, where)
