@@ -12,6 +12,7 @@ dependencies:
       - filelock==4.7.0
       - huggingface-hub==2.8.0
       - jinja2==3.1.6
+      - markdown-it-py==4.4.0
       - matplotlib==3.11.2
       - numpy==2.4.6
       - openpyxl==3.1.5
@@ -29,6 +30,7 @@ dependencies:
       - scipy==1.17.1
       - sentence-transformers==6.3.0
       - sentencepiece==0.2.3
+      - sentencex==1.0.32
       - spacy==3.8.21
       - tenacity==9.2.1
       - torch==2.13.0

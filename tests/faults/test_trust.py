@@ -15,7 +15,7 @@ from safetensors.torch import load_file
 from stylesteer.base.errors import UserError
 from stylesteer.corpora.files import locate, read_text
 from stylesteer.corpora.sources import File
-from stylesteer.files.reading import opened
+from stylesteer.files.reading import Options, opened
 from stylesteer.models.encoder import Encoder
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
@@ -102,7 +102,7 @@ def test_an_archive_is_refused_and_never_unpacked(name, tmp_path, monkeypatch):
     before = contents(tmp_path)
     with pytest.raises(UserError, match=name):
         read_text(File(path=name), path)
-    with pytest.raises(UserError, match=name), opened(path, None):
+    with pytest.raises(UserError, match=name), opened(path, Options()):
         pass
     assert contents(tmp_path) == before
 

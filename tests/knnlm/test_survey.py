@@ -5,6 +5,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 from browser import opened
+from runs import LIBRARY
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import read_frame, write_frame
@@ -13,6 +14,7 @@ from stylesteer.knnlm.settings import ARCHITECTURES
 from stylesteer.knnlm.survey import agreement, deal, items, read_answers
 from stylesteer.pipeline.jobs.knn.generate import combinations
 from stylesteer.pipeline.jobs.knn.survey import write_survey
+from stylesteer.pipeline.plan import Plan
 from stylesteer.report.knn.continuations import compare
 
 STYLES = ("rude", "kind")
@@ -115,6 +117,19 @@ def test_a_file_that_a_spreadsheet_saved_again_counts_once(tmp_path):
     (tmp_path / "b.csv").write_text("Rater;Item;Fluency;Style\r\nr;q1;a;b\r\n", encoding="utf-16")
     ratings = read_answers(tmp_path.iterdir(), pd.DataFrame({"item": ["q1"], "ours": ["A"]}))
     assert ratings["won"].tolist() == [True, False]
+
+
+def test_answers_in_a_workbook_are_found_and_read(tmp_path, tiny_config):
+    (folder := tmp_path / "tiny").mkdir()
+    answer = {"Rater": [7], "item": "q1", "fluency": "B", "style": None}
+    pd.DataFrame(answer).to_excel(folder / "a.xlsx", index=False)
+    for name in ("~$a.xlsx", "b.ods"):
+        (folder / name).touch()
+    knn = tiny_config["knn"] | {"survey": {"answers": str(tmp_path)}}
+    plan = Plan(tiny_config | {"knn": knn}, LIBRARY)
+    ratings = read_answers(plan.knn.answers, pd.DataFrame({"item": ["q1"], "ours": ["A"]}))
+    assert ratings[["rater", "aspect", "won"]].to_numpy().tolist() == [["7", "fluency", False]]
+    assert ["b.ods is not read" in each for each in plan.warnings] == [True]
 
 
 def test_agreement_on_a_case_worked_by_hand():

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from stylesteer.base.errors import UserError
 from stylesteer.files.delimited import delimited_rows
-from stylesteer.files.reading import opened
-from stylesteer.files.text import decode, split_lines, stream_lines
+from stylesteer.files.reading import Options, opened
+from stylesteer.files.source import Source
+from stylesteer.files.text import decode, split_lines
 
 CELLS = st.text("ab é中😀,;|\t\"'=\n", max_size=12).map(lambda middle: f"<{middle}>")
 LINES = st.text('ab é中😀,"\t\x0c\u2028', max_size=20).map(lambda rest: f"A line{rest}.")
@@ -25,7 +26,7 @@ def test_lines_survive_any_encoding_and_ending(lines, last, ending, final_break,
     data = (ending.join(lines) + ending * final_break).encode(encoding)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "a.txt")).write_bytes(data)
-        assert list(stream_lines(path, "a", 100)) == split_lines(decode(data, "a")) == lines
+        assert list(Source(path, "a").lines(100)) == split_lines(decode(data, "a")) == lines
 
 
 @given(
@@ -44,7 +45,7 @@ def test_cells_survive_any_dialect(rows, delimiter, ending, quoting, encoding):
     assert [tuple(row.cells.values()) for row in corpus] == rows
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "a.csv")).write_bytes(data)
-        with opened(path, "text") as (document, _):
+        with opened(path, Options("text")) as (document, _):
             assert [tuple(row.cells.values()) for row in document.rows()] == rows
 
 
@@ -54,7 +55,7 @@ def test_any_bytes_give_rows_or_a_message_that_names_the_file(data, suffix):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, f"given.{suffix}")).write_bytes(data)
         try:
-            with opened(path, None) as (document, count):
+            with opened(path, Options()) as (document, count):
                 assert len(list(document.rows())) == count > 0
         except UserError as error:
             assert path.name in str(error)

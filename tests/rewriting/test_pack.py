@@ -11,6 +11,7 @@ from stylesteer.rewriting.packs.examples import divide
 FORMAL = "Très formel"
 # The tiny model's context has no room for the real instruction.
 SHORT = {"instruction": "Be {target}."}
+TWO = {"a": tiny.sentences(side=0), "b": tiny.sentences(side=1)}
 TEXTS = ["gimme the file", "", "no way. see ya at 5!"]
 
 
@@ -180,14 +181,14 @@ def test_bad_input_is_refused_before_the_model_loads(pack_file, arguments, setti
         ({"a": ["one"] * 50, "b": tiny.sentences()}, {}, "'a' has too few examples: 1"),
         ({}, {}, "from 1 to 16 styles"),
         (dict.fromkeys("aA", tiny.sentences()), {}, "a name of its own"),
-        (dict.fromkeys("ab", tiny.sentences()), {"checker": "x", "nli": "x"}, "checker: x also"),
-        (dict.fromkeys("ab", tiny.sentences()), {"pairs": [{"a": "x", "b": "y"}]}, "Only 1 pairs"),
-        (dict.fromkeys("ab", tiny.sentences()), {"pairs": [{"a": "x", "c": "y"}]}, "Pair 1.*'c'"),
-        (dict.fromkeys("ab", tiny.sentences()), {"pairs": [("x", "y")]}, "Give a dict"),
+        (TWO, {"checker": "x", "nli": "x"}, "checker: x also"),
+        (TWO, {"pairs": [{"a": "x", "b": "y"}]}, "Only 1 pairs"),
+        (TWO, {"pairs": [{"a": "x", "c": "y"}]}, "Pair 1.*'c'"),
+        (TWO, {"pairs": [("x", "y")]}, "Give a dict"),
         ({"a": "text", "b": "text"}, {}, "list of texts"),
-        (dict.fromkeys("ab", tiny.sentences()), {"descriptions": {"c": "x"}}, "'c'"),
+        (TWO, {"descriptions": {"c": "x"}}, "'c'"),
         (
-            dict.fromkeys("ab", tiny.sentences()),
+            TWO,
             {"selector": "x", "similarity": "x"},
             "also scores",
         ),
@@ -206,5 +207,6 @@ def test_a_damaged_pack_is_named(pack_file, tmp_path):
 
 def test_a_sentence_of_both_styles_does_not_teach_both_the_selector_and_the_judge():
     texts = tiny.sentences()
-    first, second = divide({"a": texts, "b": texts[1:]}).values()
-    assert not {*first.steering, *second.steering} & {*first.judging, *second.judging}
+    first, second = divide({"a": texts, "b": [text.upper() for text in texts[1:]]}).values()
+    steering, judging = [*first.steering, *second.steering], [*first.judging, *second.judging]
+    assert not {*map(str.upper, steering)} & {*map(str.upper, judging)}

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+import stat
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 # Of the formats that are past version 1. Raise one only together with a migration.
 VERSIONS = {"style pack": 2}
 _KEY = "stylesteer"
+# Given in their place may be any file of the user's, which nobody should be told to delete.
+_NAMED_BY_USERS = {
+    "style pack": "Give first the pack that `stylesteer learn` wrote, and then your text.",
+    "datastore": "Give a folder that `stylesteer datastore` wrote.",
+}
 
 StrPath = str | Path
 Header = dict[str, Any]
@@ -40,18 +46,27 @@ def seed_for(*keys: Any) -> int:
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
-    """Yield a temporary path. What is made there becomes `path` if the block succeeds."""
-    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolving would follow a link)
+    """Yield a temporary path. What is made there becomes `path` if the block succeeds.
+
+    A link is followed, and a file that is replaced passes on its permissions.
+    """
+    path = Path(os.path.realpath(path))
     temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         # What a killed writer left may be most of a datastore.
         for stale in path.parent.glob(f".{glob.escape(path.name)}.????????.partial"):
             _remove(stale)
+        if path.is_file():
+            temporary.touch(path.stat().st_mode | stat.S_IWUSR | stat.S_IRUSR)
+        elif path.exists() and not path.is_dir():
+            raise UserError(f"{path} is a device or a pipe. Name a file.")
         yield temporary
         for written in filter(Path.is_file, [temporary, *temporary.rglob("*")]):
             with written.open("rb+") as file:
                 os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, temporary)
         if temporary.is_dir() and path == Path.cwd() and not any(path.iterdir()):
             for made in temporary.iterdir():  # A shell would be left in a folder that is gone.
                 made.replace(path / made.name)
@@ -163,6 +178,5 @@ def _reading(path: StrPath, kind: str, *more: type[Exception]) -> Iterator[None]
         raise UserError(f"There is no file {path}.") from None
     except damage as error:
         cause = " ".join(str(error).split())
-        raise UserError(
-            f"{path} is damaged or is no {kind} file ({cause}). Delete it and make it again."
-        ) from None
+        fix = _NAMED_BY_USERS.get(kind, "Delete it and make it again.")
+        raise UserError(f"{path} is damaged or is not a {kind} file ({cause}). {fix}") from None

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -33,14 +35,24 @@ app.command(context_settings={"ignore_unknown_options": True})(run)
 app.command(context_settings={"ignore_unknown_options": True})(estimate)
 
 
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"stylesteer {metadata.version('stylesteer')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _about() -> None:
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """Steer the style of a language model's text."""
 
 
 def main() -> None:
     # Results are UTF-8 whatever the locale, as the files that they came from usually are.
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
     collect_rarely()
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:

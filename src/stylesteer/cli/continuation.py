@@ -7,10 +7,20 @@ from typing import Annotated
 import typer
 
 from stylesteer.base.plugins import load_plugins
-from stylesteer.cli.options import AsJson, Assignments, InputFile, Model, Plugins, read_assignments
+from stylesteer.cli.options import (
+    AsJson,
+    Assignments,
+    Column,
+    Encoding,
+    InputFile,
+    Model,
+    Plugins,
+    Sheet,
+    read_assignments,
+)
 from stylesteer.engine.rule import DECODINGS
-from stylesteer.files.reading import read_lines
-from stylesteer.rewriting.continuation import check_lengths, continue_prompts, read_settings
+from stylesteer.files.reading import Options, read_rows
+from stylesteer.rewriting.continuation import MAX_CHARACTERS, continue_prompts, read_settings
 
 
 def continue_(
@@ -21,15 +31,17 @@ def continue_(
     datastore: Annotated[Path | None, typer.Option(help="Mix in this datastore.")] = None,
     assignments: Assignments = None,
     max_new_tokens: Annotated[int, typer.Option(min=1)] = 64,
+    column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     as_json: AsJson = False,
     plugins: Plugins = None,
 ) -> None:
     """Continue raw prompts, one a line, and print the new text."""
     load_plugins(plugins or ())
     rule, settings = read_settings(decoding, read_assignments(assignments), datastore)
-    name, prompts = read_lines(file)
-    check_lengths(prompts, name)
-    for result in continue_prompts(model, prompts, name, rule, settings, max_new_tokens, datastore):
+    rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS))
+    for result in continue_prompts(model, rows, rule, settings, max_new_tokens, datastore):
         # Line breaks are spelt out, to keep one line of output for each line of input.
         plain = result["output"].replace("\r", "\\r").replace("\n", "\\n")
         print(json.dumps(result, ensure_ascii=False) if as_json else plain, flush=True)

@@ -9,9 +9,18 @@ import typer
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Dtype, parse
 from stylesteer.base.storage import replacing
-from stylesteer.cli.options import Assignments, InputFile, Model, read_assignments
-from stylesteer.files.reading import read_lines
-from stylesteer.rewriting.continuation import check_lengths
+from stylesteer.cli.options import (
+    Assignments,
+    Column,
+    Encoding,
+    InputFile,
+    Model,
+    Sheet,
+    read_assignments,
+)
+from stylesteer.files.claiming import claimed
+from stylesteer.files.reading import Options, read_rows
+from stylesteer.rewriting.continuation import MAX_CHARACTERS
 from stylesteer.steering.datastore.settings import Search
 
 
@@ -24,24 +33,25 @@ def datastore(
     *,
     model: Model,
     out: Annotated[Path, typer.Option(help="A new folder.")],
+    column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     assignments: Assignments = None,
 ) -> None:
-    """Build a datastore from text in one style, one document a line."""
+    """Build a datastore from text in one style, one document a line or row."""
     settings = parse(DatastoreSettings, read_assignments(assignments), "--set")
-    name, lines = read_lines(file)
-    check_lengths(lines, name)
+    rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS))
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise UserError(f"{out} already exists. Remove it, or give another --out.")
+        raise UserError(f"{out} already exists. Give another --out.")
 
-    from stylesteer.models.hub import fetch
-    from stylesteer.models.language_model import load
-    from stylesteer.steering.datastore.build import build
+    with claimed(out), replacing(out) as folder:
+        from stylesteer.models.hub import fetch
+        from stylesteer.models.language_model import load
+        from stylesteer.steering.datastore.build import build
 
-    snapshot = fetch(model)
-    with replacing(out) as folder:
-        store, tuned = build(
-            load(snapshot, settings.dtype), snapshot.identity, lines, [], settings, folder
-        )
+        snapshot, texts = fetch(model), [row.text for row in rows]
+        opened = load(snapshot, settings.dtype)
+        store, tuned = build(opened, snapshot.identity, texts, [], settings, folder)
     verdict = "Lambda and T could not be tuned, which takes several lines."
     if tuned:
         verdict = (

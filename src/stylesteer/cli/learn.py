@@ -3,6 +3,7 @@
 import logging
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -14,18 +15,33 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import parse
 from stylesteer.base.storage import replacing
-from stylesteer.cli.options import Assignments, Column, Plugins, read_assignments, read_pairs
-from stylesteer.files.reading import opened
+from stylesteer.cli.options import (
+    Assignments,
+    Column,
+    Encoding,
+    Plugins,
+    Sheet,
+    read_assignments,
+    read_pairs,
+)
+from stylesteer.files.claiming import claimed
+from stylesteer.files.reading import Options, opened
+from stylesteer.files.styled import examples_of, style_names
 from stylesteer.rewriting.packs import learn as learning
+from stylesteer.rewriting.packs.examples import MOST_STYLES
 from stylesteer.rewriting.packs.pack import load_pack
 from stylesteer.rewriting.packs.settings import LearnSettings
 
 
 def learn(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="All styles, by a column of names or a sheet each."),
+    ] = None,
     *,
     style: Annotated[
-        list[str], typer.Option(metavar="NAME=FILE", help="A style and its examples.")
-    ],
+        list[str] | None, typer.Option(metavar="NAME=FILE", help="A style and its examples.")
+    ] = None,
     out: Annotated[Path, typer.Option(metavar="PACK", help="The file to write.")],
     describe: Annotated[
         list[str] | None, typer.Option(metavar="NAME=WORDS", help="A style's words in the prompt.")
@@ -34,6 +50,11 @@ def learn(
         str | None, typer.Option(help="A Hugging Face id or a folder. By default, one that suits.")
     ] = None,
     column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    style_column: Annotated[
+        str | None, typer.Option(help="In a table, the column that has the names of the styles.")
+    ] = None,
     examples: Annotated[
         bool, typer.Option(help="Keep example sentences in the pack. Leave them out to share it.")
     ] = True,
@@ -49,9 +70,14 @@ def learn(
     assignments: Assignments = None,
     plugins: Plugins = None,
 ) -> None:
-    """Learn styles from examples, and write a style pack. Give --style once for each."""
+    """Learn styles from examples, and write a style pack. Give FILE, or --style for each."""
     load_plugins(plugins or ())
     files = {name: Path(path).expanduser() for name, path in read_pairs(style, "--style").items()}
+    options = Options(column, encoding, sheet)
+    if file:
+        files = dict.fromkeys(style_names(file, style_column, options, MOST_STYLES), file) | files
+    if not files:
+        raise UserError("Give examples: --style NAME=FILE for each style, or one FILE with all.")
     descriptions = read_pairs(describe, "--describe")
     settings = parse(LearnSettings, read_assignments(assignments), "--set")
     given = [*files.values(), *filter(None, [pairs])]
@@ -59,10 +85,14 @@ def learn(
         raise UserError(f"--out {out} is a folder or one of the examples. Name a new file.")
     checkpoints = out.with_name(f".{out.name}.checkpoints")
     with ExitStack() as stack:
+        stack.enter_context(claimed(out))
         stack.enter_context(_showing_the_forecast())
-        rows = _rows(pairs, [*files], stack) if pairs else None
-        documents = {n: stack.enter_context(opened(p, column, [n]))[0] for n, p in files.items()}
-        texts = {name: (row.text for row in each.rows()) for name, each in documents.items()}
+        rows = _rows(pairs, [*files], encoding, stack) if pairs else None
+        uses = Counter(path.resolve() for path in files.values())
+        texts = {
+            name: examples_of(name, path, style_column, options, uses[path.resolve()] > 1)
+            for name, path in files.items()
+        }
         path = stack.enter_context(replacing(out))
         path.touch()  # so that a folder that cannot be written to fails before the work
         pack = learning.learn(
@@ -81,8 +111,10 @@ def learn(
     print(f"Wrote {out}. {load_pack(out)}{hint}", file=sys.stderr)
 
 
-def _rows(path: Path, styles: list[str], stack: ExitStack) -> Iterator[dict[str, str]]:
-    columns = [stack.enter_context(opened(path, style))[0].rows() for style in styles]
+def _rows(
+    path: Path, styles: list[str], encoding: str | None, stack: ExitStack
+) -> Iterator[dict[str, str]]:
+    columns = [stack.enter_context(opened(path, Options(e, encoding)))[0].rows() for e in styles]
     for cells in zip(*columns, strict=False):
         yield {style: cell.text for style, cell in zip(styles, cells, strict=True)}
 

@@ -19,6 +19,12 @@ Model = Annotated[str, typer.Option(help="A Hugging Face id or a folder.")]
 Pack = Annotated[Path, typer.Argument(help="A file from `stylesteer learn`.")]
 To = Annotated[str, typer.Option(metavar="NAME", help="The target style.")]
 Column = Annotated[str | None, typer.Option(help="In a table, the column that has the text.")]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="That of a text file, such as cp1251.")
+]
+Sheet = Annotated[
+    str | None, typer.Option(metavar="NAME", help="In a workbook, the sheet to read.")
+]
 Plugins = Annotated[
     list[Path] | None,
     typer.Option("--plugin", metavar="FILE", help="Run this Python file, to add its parts."),

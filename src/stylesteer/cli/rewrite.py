@@ -1,7 +1,7 @@
 """`stylesteer rewrite`."""
 
-import sys
-from collections.abc import Iterable, Iterator
+import logging
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,23 +9,34 @@ import typer
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
-from stylesteer.base.progress import progress
 from stylesteer.cli.options import (
     AsJson,
     Assignments,
     Column,
+    Encoding,
     InputFile,
     Pack,
     Plugins,
+    Sheet,
     To,
     read_assignments,
     read_yaml,
 )
-from stylesteer.files.formats import Row
-from stylesteer.files.reading import opened
-from stylesteer.files.writing import Results, write
+from stylesteer.files.claiming import claimed
+from stylesteer.files.documents.parsing import BY_SUFFIX, FORMATS
+from stylesteer.files.documents.plain import looks_wrapped
+from stylesteer.files.reading import Options, opened
+from stylesteer.files.writing import check_out
+from stylesteer.rewriting.packs.file_rewriting import rewrite_file
 from stylesteer.rewriting.packs.pack import load_pack
-from stylesteer.rewriting.packs.results import Result
+from stylesteer.rewriting.packs.settings import read_job
+
+log = logging.getLogger(__name__)
+
+_WRAPPED = (
+    "Warning: this text looks wrapped, but each line is rewritten by itself. Give --format prose "
+    "to keep sentences whole, or --format lines if that is what you want."
+)
 
 
 def rewrite(
@@ -49,7 +60,15 @@ def rewrite(
     configfile: Annotated[
         Path | None, typer.Option(help="Take further methods and plug-ins from this config.")
     ] = None,
+    format: Annotated[
+        str | None, typer.Option(help=f"One of: {', '.join(FORMATS)}. By default, by the suffix.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="TERM", help="A term that must stay as it is.")
+    ] = None,
     column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     model: Annotated[str | None, typer.Option(help="The pack's model, if it has moved.")] = None,
     out: Annotated[Path | None, typer.Option(help="Write here, in the suffix's format.")] = None,
     assignments: Assignments = None,
@@ -71,25 +90,18 @@ def rewrite(
         if not 0 <= strength <= 1:
             raise UserError(f"--strength {strength:g}: give a number from 0 to 1.")
         settings["strength"] = strength
+    named = format or BY_SUFFIX.get(file.suffix.lower() if file else "")
     # Refuse what it can before waiting for input.
-    styles._stream([], to, given, settings, source, alternatives)
+    job_in = partial(read_job, styles._contents, to, given, settings, source, alternatives)
+    job = job_in(named or "prose", keep or ())
     if out and out.resolve() in (pack.resolve(), file and file.resolve()):
         raise UserError(f"--out {out} is the pack or the input. Name another file.")
-    with opened(file, column) as (document, count):
-        texts = (row.text for row in document.rows())
-        results = styles._stream(texts, to, given, settings, source, alternatives)
-        watched = _watched(document.rows(), results, count)
-        write(document, Results(watched, alternatives), out, as_json)
-
-
-def _watched(
-    rows: Iterable[Row], results: Iterable[Result], count: int
-) -> Iterator[tuple[Row, Result]]:
-    with progress(count, "Rewriting", "rows") as bar:
-        for row, result in zip(rows, results, strict=True):
-            if sys.stderr.isatty():
-                bar.clear()
-            yield row, result
-            if result.flag:
-                print(f"Warning: {row.place}: {result.flag}", file=sys.stderr)
-            bar.update()
+    if out:
+        check_out(out, as_json)
+    options = Options(column, encoding, sheet, (), job.longest_text, named not in (None, "lines"))
+    with claimed(out), opened(file, options) as (document, count):
+        if document.kind == "txt" and not named:
+            job = job_in("lines", keep or ())
+            if looks_wrapped(row.text for row in document.rows()):
+                log.warning(_WRAPPED)
+        rewrite_file(styles, pack, job, document, count, out, as_json)

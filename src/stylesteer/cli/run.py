@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from stylesteer.cli.options import Plugins
+from stylesteer.files.text import require_utf8
 
 _PACKAGE = Path(__file__).parent.parent
 _NAMES_A_FILE = ("--configfile", "--configfiles", "--profile")
@@ -61,5 +62,7 @@ def located(arguments: list[str], root: Path) -> list[str]:
             head = option + equals
         if option in _NAMES_A_FILE and not Path(value).exists() and (root / value).exists():
             value = str(root / value)
+        if option.startswith("--configfile") and Path(value).is_file():
+            require_utf8(Path(value))  # Snakemake reads nothing else, and fails with a traceback.
         found.append(head + value)
     return found

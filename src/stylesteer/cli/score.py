@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from stylesteer.base.plugins import load_plugins
-from stylesteer.cli.options import AsJson, Column, Pack, Plugins, To
+from stylesteer.cli.options import AsJson, Column, Encoding, Pack, Plugins, Sheet, To
 from stylesteer.files.formats import Document, Row
-from stylesteer.files.reading import opened
+from stylesteer.files.reading import Options, opened
 from stylesteer.files.spreadsheets import unguarded
 from stylesteer.rewriting.packs.pack import load_pack
 from stylesteer.rewriting.packs.results import Result
@@ -22,16 +22,22 @@ def score(
     *,
     to: To,
     column: Column = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     output_column: Annotated[str | None, typer.Option(help="The column of OUTPUTS.")] = None,
+    output_encoding: Annotated[str | None, typer.Option(help="The encoding of OUTPUTS.")] = None,
     as_json: AsJson = False,
     plugins: Plugins = None,
 ) -> None:
     """Rate rewrites for style, meaning and form."""
     load_plugins(plugins or ())
     styles = load_pack(pack)
-    with opened(sources, column) as (document, _):
+    with opened(sources, Options(column, encoding, sheet)) as (document, _):
         before = [_text(document, row) for row in document.rows()]
-    with opened(outputs, output_column, ["output", *filter(None, [column])]) as (document, _):
+    options = Options(
+        output_column, output_encoding, likely=("output", *filter(None, [column, sheet]))
+    )
+    with opened(outputs, options) as (document, _):
         after = [
             Result("", _text(document, row), str(row.cells.get("flag") or ""))
             for row in document.rows()

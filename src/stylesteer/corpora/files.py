@@ -56,7 +56,7 @@ def read_bytes(file: File, path: Path) -> bytes:
         hint = f"Download it from {file.url}" if file.url else "Check the path and data_dir"
         raise UserError(f"Cannot read {path}: {error.strerror}. {hint}.") from None
     if file.sha256 and (found := hashlib.sha256(data).hexdigest()) != file.sha256:
-        fix = "Remove it to download the original" if file.url else "Restore the original"
+        fix = "Move it away to download the original" if file.url else "Restore the original"
         raise UserError(
             f"{path} has the sha256 {found}, but the benchmark expects {file.sha256}. "
             f"{fix}, or change sha256 in the benchmark if this is the file you mean."

@@ -11,7 +11,7 @@ from stylesteer.base.fingerprints import fingerprint
 from stylesteer.corpora.benchmark import Direction
 from stylesteer.corpora.normalize import tidy
 from stylesteer.files.headers import UnknownColumn, simplify
-from stylesteer.files.reading import USUAL_COLUMNS, opened
+from stylesteer.files.reading import USUAL_COLUMNS, Options, opened
 from stylesteer.files.spreadsheets import unguarded
 
 _COLUMNS = ("input", "output", "benchmark", "target", "flag")
@@ -19,7 +19,7 @@ _COLUMNS = ("input", "output", "benchmark", "target", "flag")
 
 def read_outputs(path: Path) -> pd.DataFrame:
     """All but the first two of the columns are optional."""
-    with opened(path, "output", needs_text=False) as (document, _):
+    with opened(path, Options("output"), needs_text=False) as (document, _):
         names = {simplify(name) for name in document.columns}
         # `rewrite` keeps the name of the column that it read.
         if not (given := [name for name in ("input", *USUAL_COLUMNS) if name in names]):

@@ -3,14 +3,13 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from stylesteer.base.errors import UserError
-from stylesteer.files.formats import LONGEST_ROW, Document, Row, row_of, unique_names
+from stylesteer.files.formats import Document, Row, row_of, unique_names
 from stylesteer.files.headers import LINES_SEARCHED, Candidate, Layout, find_header
-from stylesteer.files.text import split_lines, stream_lines
+from stylesteer.files.source import LONGEST_ROW, Source
+from stylesteer.files.text import split_lines
 
 # Sentences are full of commas, so the comma is the last guess.
 _DELIMITERS = "\t;|,"
@@ -20,10 +19,10 @@ class _BrokenQuoting(UserError):
     pass
 
 
-def delimited(path: Path, name: str, column: str) -> Document:
+def delimited(source: Source, column: str) -> Document:
     """Every row and cell as it is, since a command writes them back."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
-    lines = partial(stream_lines, path, name, LONGEST_ROW)
+    path, name, lines = source.path, source.name, source.lines
     head = list(islice(lines(), LINES_SEARCHED))
     layout, quoted = find_header(_candidates(head), name, [column]), True
     # Cells beyond the last named column are kept, in a table whose first row has them too.
@@ -33,7 +32,8 @@ def delimited(path: Path, name: str, column: str) -> Document:
 
     def rows() -> Iterator[Row]:
         for place, cells in _records(lines(), name, layout, quoted, skip_spaces):
-            yield row_of(place, dict(zip(names, cells, strict=True)), names[layout.positions[0]])
+            named = dict(zip(names, cells, strict=True))
+            yield row_of(place, named, names[layout.positions[0]], source.longest)
 
     if layout.delimiter == "\t":
         # Most programs write TSV with no quoting, and then two stray quotes would join rows.

@@ -1,24 +1,22 @@
-"""Rows, and readers of text, JSON Lines and Parquet. All stream, and may be read again."""
+"""Rows, and readers of text and Parquet. Rows may be read again."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stylesteer.base.errors import UserError
+from stylesteer.files.documents.pieces import LINE
 from stylesteer.files.headers import UnknownColumn, simplify
-from stylesteer.files.text import SURROGATE, stream_lines, too_long
-
-LONGEST_TEXT = 20_000
-LONGEST_ROW = 1_000_000
+from stylesteer.files.source import Source
+from stylesteer.files.text import exact_text, too_long
 
 
 class Row(NamedTuple):
     place: str
     text: str
     cells: dict[Any, Any]  # by the name of the column, or by its number if there is no header
+    end: str = "\n"  # of a line of text
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,9 @@ class Document:
     delimiter: str = ","
     schema: Any = None  # Parquet's
     header_in_doubt: bool = False  # as in `Layout`
+    # How a document of text is written back: its encoding, and its byte-order mark.
+    encoding: str = "utf-8"
+    start: str = ""
 
 
 def line_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
@@ -36,49 +37,43 @@ def line_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
         yield Row(f"{name}, line {number}", line, {})
 
 
-def json_object(line: Row, expected: str = "a valid JSON object") -> dict[str, Any]:
-    """The object on a line, which is empty if the line is blank."""
-    try:
-        cells = json.loads(line.text) if line.text.strip() else {}
-    except (ValueError, RecursionError):
-        cells = None
-    if not isinstance(cells, dict):
-        raise UserError(f"{line.place} is not {expected}. Write one object on each line.")
-    return cells
+def lines(source: Source) -> Document:
+    return Document("txt", lambda: line_rows(source.lines(source.longest), source.name))
 
 
-def lines(path: Path, name: str) -> Document:
-    return Document("txt", lambda: line_rows(stream_lines(path, name, LONGEST_TEXT), name))
-
-
-def json_lines(path: Path, name: str, column: str) -> Document:
-    def objects() -> Iterator[tuple[str, dict[str, Any]]]:
-        for line in line_rows(stream_lines(path, name, LONGEST_ROW), name):
-            if SURROGATE.search(json.dumps(cells := json_object(line), ensure_ascii=False)):
-                raise UserError(f"{line.place} has half of an emoji. Remove it.")
-            yield line.place, cells
+def whole(source: Source, longest: int) -> Document:
+    """Its lines as they are, so that it can be written back byte for byte."""
+    name, text, encoding = source.name, "", ""
+    if fits := source.path.stat().st_size <= 4 * longest:
+        text, encoding = exact_text(source.path, name, source.encoding)
+    if not fits or len(text) > longest:
+        raise UserError(
+            f"{name}: over the limit of {longest:,} characters for a document. Break it up, or "
+            "give --format lines."
+        )
+    start = "\ufeff" * text.startswith("\ufeff")
 
     def rows() -> Iterator[Row]:
-        for place, cells in objects():
-            yield row_of(place, cells, _key(cells, column, place)) if cells else Row(place, "", {})
+        for row in line_rows(LINE.findall(text, len(start)), name):
+            words = row.text.rstrip("\r\n")
+            yield Row(row.place, words, {}, row.text[len(words) :])
 
-    names = list(dict.fromkeys(key for _, cells in objects() for key in cells))
-    _key(names, column, name)
-    return Document("jsonl", rows, names)
+    return Document("txt", rows, encoding=encoding, start=start)
 
 
-def parquet(path: Path, name: str, column: str) -> Document:
+def parquet(source: Source, column: str) -> Document:
     import pyarrow.parquet as pq
 
+    path, name = source.path, source.name
     with reporting_damage(name, "Parquet"):
         schema = pq.read_schema(path)
-    key = _key(schema.names, column, name)
+    key = key_of(schema.names, column, name)
 
     def rows() -> Iterator[Row]:
         with reporting_damage(name, "Parquet"), pq.ParquetFile(path) as file:
             found = (cells for batch in file.iter_batches(1000) for cells in batch.to_pylist())
             for number, cells in enumerate(found, 1):
-                yield row_of(f"{name}, row {number}", cells, key)
+                yield row_of(f"{name}, row {number}", cells, key, source.longest)
 
     return Document("parquet", rows, schema.names, schema=schema)
 
@@ -94,15 +89,15 @@ def reporting_damage(name: str, kind: str) -> Iterator[None]:
         raise UserError(f"{name} is damaged, or is no {kind} file ({cause}).") from None
 
 
-def row_of(place: str, cells: dict[str, Any], key: str) -> Row:
+def row_of(place: str, cells: dict[str, Any], key: str, longest: int) -> Row:
     if isinstance(value := cells[key], dict | list | bytes):
         raise UserError(f"{place}: '{key}' is not text.")
-    if len(text := "" if value is None else str(value)) > LONGEST_TEXT:
-        raise too_long(place, LONGEST_TEXT)
+    if len(text := "" if value is None else str(value)) > longest:
+        raise too_long(place, longest)
     return Row(place, text, cells)
 
 
-def _key(names: Iterable[str], column: str, place: str) -> str:
+def key_of(names: Iterable[str], column: str, place: str) -> str:
     """Which of `names` is `column`, in any case."""
     names = list(names)
     matches = [column] if column in names else [n for n in names if simplify(n) == simplify(column)]

@@ -4,33 +4,47 @@ import logging
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 
 from stylesteer.base.errors import UserError
-from stylesteer.files import formats
+from stylesteer.files import formats, workbooks
 from stylesteer.files.delimited import delimited
-from stylesteer.files.formats import LONGEST_ROW, Document
+from stylesteer.files.documents.parsing import LONGEST_DOCUMENT
+from stylesteer.files.formats import Document
 from stylesteer.files.headers import UnknownColumn
-from stylesteer.files.text import stream_lines
-from stylesteer.files.workbooks import workbook
+from stylesteer.files.json_tables import json_table
+from stylesteer.files.source import LONGEST_TEXT, Source
 
 log = logging.getLogger(__name__)
 
 USUAL_COLUMNS = ("text", "sentence", "input")
 _READERS = {".csv": delimited, ".tsv": delimited}
-_READERS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), formats.json_lines)
+_READERS |= dict.fromkeys((".jsonl", ".ndjson", ".json"), json_table)
+TABLE_SUFFIXES = (*_READERS, *workbooks.SUFFIXES, ".parquet")
+
+
+@dataclass(frozen=True)
+class Options:
+    column: str | None = None  # that has the text
+    encoding: str | None = None
+    sheet: str | None = None
+    likely: tuple[str, ...] = ()  # names of columns or sheets, to try before the usual ones
+    longest: int = LONGEST_TEXT
+    whole: bool = False  # A file of text is one document, to be written back as it is.
 
 
 @contextmanager
 def opened(
-    path: Path | None, column: str | None, likely: Sequence[str] = (), needs_text: bool = True
+    path: Path | None, options: Options, needs_text: bool = True
 ) -> Iterator[tuple[Document, int]]:
-    """With its number of rows. With no `column`, the `likely` ones are tried, then the usual."""
+    """With its number of rows."""
     with _on_disk(path) as (file, name):
         with _reporting_os_errors(name):
-            document = _document(file, name, column, [*likely, *USUAL_COLUMNS])
+            settings = options.encoding, options.sheet, options.likely, options.longest
+            document = _document(Source(file, name, *settings), options)
             count = filled = 0
             for row in document.rows():
                 count, filled = count + 1, filled + bool(row.text.strip())
@@ -39,13 +53,9 @@ def opened(
         yield document, count
 
 
-def read_lines(path: Path | None) -> tuple[str, list[str]]:
-    """The name of the input, for messages, and its lines as they are, whatever its suffix."""
-    with _on_disk(path) as (file, name), _reporting_os_errors(name):
-        lines = list(stream_lines(file, name))
-    if not any(line.strip() for line in lines):
-        raise _no_text(name)
-    return name, lines
+def read_rows(path: Path | None, options: Options) -> list[formats.Row]:
+    with opened(path, options) as (document, _):
+        return [*document.rows()]
 
 
 @contextmanager
@@ -74,17 +84,18 @@ def _no_text(name: str) -> UserError:
     return UserError(f"{name} has no text.")
 
 
-def _document(path: Path, name: str, column: str | None, guesses: list[str]) -> Document:
-    if not (reader := _reader(path, name, column)):
-        return formats.lines(path, name)
+def _document(source: Source, options: Options) -> Document:
+    name, column = source.name, options.column
+    if not (reader := _reader(source, column)):
+        return formats.whole(source, LONGEST_DOCUMENT) if options.whole else formats.lines(source)
     if column:
-        if (document := reader(path, name, column)).header_in_doubt:
+        if (document := reader(source, column)).header_in_doubt:
             log.warning("Warning: in %s, the lines above '%s' are taken for a title.", name, column)
         return document
     known = ""
-    for guess in guesses:
+    for guess in (*options.likely, *USUAL_COLUMNS):
         try:
-            if not (document := reader(path, name, guess)).header_in_doubt:
+            if not (document := reader(source, guess)).header_in_doubt:
                 return document
         except UnknownColumn as error:
             known = ", ".join(" ".join(each.split())[:40] for each in error.known)
@@ -94,17 +105,19 @@ def _document(path: Path, name: str, column: str | None, guesses: list[str]) -> 
     )
 
 
-def _reader(path: Path, name: str, column: str | None) -> Callable[..., Document] | None:
-    with path.open("rb") as file:
-        magic = file.read(4)
+def _reader(source: Source, column: str | None) -> Callable[[Source, str], Document] | None:
+    with source.path.open("rb") as file:
+        magic, suffix = file.read(4), source.path.suffix.lower()
     if magic == b"PAR1":
         return formats.parquet
-    if magic == b"PK\x03\x04" and path.suffix.lower() in ("", ".xlsx", ".xlsm"):
-        return workbook
-    reader = _READERS.get(path.suffix.lower())
+    if magic == b"PK\x03\x04" and suffix in ("", *workbooks.SUFFIXES):
+        return workbooks.workbook
+    reader = _READERS.get(suffix)
     if not reader and not column:
         return None
-    first = next((line for line in stream_lines(path, name, LONGEST_ROW) if line.strip()), None)
-    if first is None:
-        raise _no_text(name)
-    return reader or (formats.json_lines if first.lstrip().startswith("{") else delimited)
+    # An array of JSON may be all on one line.
+    lines = source.lines(None) if suffix == ".json" else source.lines()
+    if (first := next((line for line in lines if line.strip()), None)) is None:
+        raise _no_text(source.name)
+    is_json = first.lstrip().startswith(("{", "[{")) or first.strip() == "["
+    return reader or (json_table if is_json else delimited)

@@ -11,6 +11,7 @@ from typing import Any, Protocol, TextIO
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import replacing
+from stylesteer.files.documents.parsing import BY_SUFFIX
 from stylesteer.files.formats import Document, Row, free_name
 from stylesteer.files.headers import simplify
 from stylesteer.files.spreadsheets import as_text
@@ -35,8 +36,14 @@ class Results:
     alternatives: int  # the most that a result may have
 
 
-_KINDS = (".txt", ".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
+_KINDS = {f".{kind}": kind for kind in ("txt", "csv", "tsv", "jsonl", "parquet", "xlsx")}
+_KINDS |= dict.fromkeys(BY_SUFFIX, "txt")
 _LONGEST_CELL = 32_767
+
+
+def check_out(out: Path, as_json: bool) -> None:
+    if (out.exists() and not out.is_file()) or not (as_json or out.suffix.lower() in _KINDS):
+        raise UserError(f"--out {out}: name a file that ends in one of {', '.join(_KINDS)}.")
 
 
 def write(document: Document, results: Results, out: Path | None, as_json: bool) -> None:
@@ -45,9 +52,8 @@ def write(document: Document, results: Results, out: Path | None, as_json: bool)
         kind = {"parquet": "csv", "xlsx": "csv"}.get(document.kind, document.kind)
         _write_text(document, results, "json" if as_json else kind, document.delimiter, sys.stdout)
         return
-    if out.is_dir() or (not as_json and out.suffix.lower() not in _KINDS):
-        raise UserError(f"--out {out}: name a file that ends in one of {', '.join(_KINDS)}.")
-    kind = "json" if as_json else out.suffix.lower()[1:]
+    check_out(out, as_json)
+    kind = "json" if as_json else _KINDS[out.suffix.lower()]
     with replacing(out) as path:
         path.touch()  # so that a folder that cannot be written to fails before the work
         if kind in ("parquet", "xlsx"):
@@ -55,7 +61,8 @@ def write(document: Document, results: Results, out: Path | None, as_json: bool)
             return
         delimiter = "\t" if kind == "tsv" else document.delimiter.replace("\t", ",")
         # Excel reads CSV as UTF-8 only after a byte-order mark.
-        with path.open("w", encoding="utf-8-sig" if kind == "csv" else "utf-8", newline="") as file:
+        encoding = {"csv": "utf-8-sig", "txt": document.encoding}.get(kind, "utf-8")
+        with path.open("w", encoding=encoding, errors="xmlcharrefreplace", newline="") as file:
             _write_text(document, results, kind, delimiter, file)
 
 
@@ -90,9 +97,11 @@ def _write_text(
     document: Document, results: Results, kind: str, delimiter: str, file: TextIO
 ) -> None:
     if kind == "txt":
-        for _, result in results.rows:
-            line = "\t".join([result.output, *result.alternatives])
-            print(line.replace("\n", " "), file=file, flush=True)
+        start = document.start
+        for source, result in results.rows:
+            line = "\t".join([result.output, *result.alternatives]).replace("\n", " ")
+            print(start + line, end=source.end, file=file, flush=True)
+            start = ""
         return
     names, rows = _table(document, results, kind == "json", kind.startswith("json"))
     writer = csv.DictWriter(file, names, delimiter=delimiter, lineterminator="\n")
@@ -101,7 +110,7 @@ def _write_text(
             print(json.dumps(row, ensure_ascii=False, default=str), file=file)
         else:
             if not number:
-                writer.writeheader()
+                writer.writerow({e: e if document.kind == "csv" else as_text(e) for e in names})
             # A CSV's own cells go back as they came. All other text is new to a spreadsheet.
             new = names[names.index("output") :] if document.kind == "csv" else row
             writer.writerow(row | {name: as_text(_flat(row[name])) for name in new})

@@ -14,7 +14,8 @@ from stylesteer.corpora.files import Locator, read_text
 from stylesteer.corpora.normalize import detokenize
 from stylesteer.corpora.readers import read_score, table_rows, within
 from stylesteer.corpora.sources import Column
-from stylesteer.files.formats import Row, json_object, line_rows
+from stylesteer.files.formats import Row, line_rows
+from stylesteer.files.json_tables import json_object
 from stylesteer.files.text import split_lines
 from stylesteer.knnlm.corpus import Corpus, Origin, Subset
 from stylesteer.knnlm.words import replace_markup, to_text, to_words, wikitext_words

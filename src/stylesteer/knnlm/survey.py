@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,8 @@ import pandas as pd
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import StrPath, digest, seed_for
-from stylesteer.files.delimited import delimited_rows
-from stylesteer.files.text import decode
+from stylesteer.files.formats import Row, key_of
+from stylesteer.files.reading import Options, opened
 from stylesteer.knnlm.pairs import pairs
 
 ASPECTS = ("fluency", "style")
@@ -49,8 +49,7 @@ def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
     known = set(key["item"])
     choices: dict[tuple[str, str, str], str] = {}
     for path in paths:
-        text = decode(Path(path).read_bytes(), str(path))
-        for row in delimited_rows(text, str(path), ["rater", "item", *ASPECTS], quoted=True):
+        for row in _answers(Path(path)):
             rater, item = (row.cells[name].casefold() for name in ("rater", "item"))
             if item not in known:
                 raise UserError(
@@ -71,6 +70,17 @@ def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
         key, on="item"
     )
     return ratings.assign(won=ratings["choice"] == ratings["ours"])
+
+
+def _answers(path: Path) -> Iterator[Row]:
+    """Without blank rows, and without the further headers of files that were joined."""
+    with opened(path, Options("item"), needs_text=False) as (document, _):
+        keys = {e: key_of(document.columns, e, str(path)) for e in ("rater", "item", *ASPECTS)}
+        for row in document.rows():
+            values = {name: row.cells.get(key) for name, key in keys.items()}
+            cells = {name: "" if e is None else str(e).strip() for name, e in values.items()}
+            if any(cells.values()) and cells != keys:
+                yield row._replace(cells=cells)
 
 
 def agreement(ratings: pd.DataFrame) -> tuple[float, float]:

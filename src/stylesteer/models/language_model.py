@@ -160,7 +160,7 @@ def loading(snapshot: Snapshot) -> Iterator[str]:
     except (OSError, EOFError, RuntimeError, ValueError, SafetensorError) as error:
         raise UserError(
             f"Could not load {snapshot.name} from {folder} ({' '.join(str(error).split())}). "
-            "If a file is damaged, delete it and run again."
+            "If a file is damaged, get a new copy of it."
         ) from None
 
 

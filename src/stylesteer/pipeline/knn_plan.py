@@ -5,6 +5,7 @@ A *variant* is one trained network, and a *shard* the variants that one job cove
 
 from pathlib import Path
 
+from stylesteer.files.reading import TABLE_SUFFIXES
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.knnlm.settings import ARCHITECTURES, Backbone, Variant
 from stylesteer.pipeline.config import Config
@@ -31,8 +32,16 @@ class KnnPlan:
 
     @property
     def answers(self) -> list[str]:
-        paths = self.answers_folder.glob("[!.]*")
-        return sorted(str(path) for path in paths if path.suffix.lower() == ".csv")
+        return [str(path) for path in self._returned if path.suffix.lower() in TABLE_SUFFIXES]
+
+    @property
+    def unread_answers(self) -> list[str]:
+        return [str(path) for path in self._returned if str(path) not in self.answers]
+
+    @property
+    def _returned(self) -> list[Path]:
+        """Without hidden files, and those by which Excel marks an open workbook."""
+        return sorted(filter(Path.is_file, self.answers_folder.glob("[!.~]*")))
 
     def shard(self, variant: Variant) -> str:
         return variant.backbone if self._whole else variant.name

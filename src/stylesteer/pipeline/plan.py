@@ -90,6 +90,8 @@ class Plan:
         judges += config.scorers.standard.values()
         check_chooser("selector", config.selector, judges, "config")
         self._judges = judges
+        for path in self.knn.unread_answers if self.knn else ():
+            self.warnings.append(f"{path} is not read as answers. Save answers as CSV or xlsx.")
         self.targets = self._targets()
         check_known("target", config.targets, self.targets, "config: targets")
         self.groups = self._groups()
@@ -300,7 +302,7 @@ class Plan:
         if "answers" in target.needs and self.knn and not self.knn.answers:
             return (
                 f"{name} needs people's ratings, and there are none. Build `survey`, and put the "
-                f"CSV files that raters return in {self.knn.answers_folder}."
+                f"files that raters return in {self.knn.answers_folder}."
             )
         return ""
 

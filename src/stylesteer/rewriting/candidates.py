@@ -27,6 +27,8 @@ class Input:
     method: Method
     pair: StylePair
     alternatives: int = 0
+    # Why a candidate cannot stand in the sentence's document.
+    faults: Callable[[str], tuple[str, ...]] = lambda output: ()
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,7 @@ def _rate(made: Sequence[tuple[_Pool, Rewrite]], is_name: Callable[[str], bool])
             found = verdicts(candidates, is_name, least)
         for (pool, each), candidate, verdict in zip(group, candidates, found, strict=True):
             assert pool.input.method.choose
+            verdict = replace(verdict, reasons=(*pool.input.faults(each.output), *verdict.reasons))
             pool.ratings[each] = rate(candidate, verdict, pool.input.method.choose)
 
 

@@ -11,7 +11,7 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Dtype, check_known, parse
 from stylesteer.base.storage import read_json, seed_for
 from stylesteer.engine.rule import DECODINGS, DecodingRule
-from stylesteer.files.text import too_long
+from stylesteer.files.formats import Row
 from stylesteer.steering.datastore.settings import RetrievalSettings
 
 log = logging.getLogger(__name__)
@@ -54,16 +54,9 @@ def read_settings(
     )
 
 
-def check_lengths(lines: Sequence[str], name: str) -> None:
-    for number, line in enumerate(lines, 1):
-        if len(line) > MAX_CHARACTERS:
-            raise too_long(f"{name}, line {number}", MAX_CHARACTERS)
-
-
 def continue_prompts(
     model_name: str,
-    prompts: Sequence[str],
-    name: str,
+    rows: Sequence[Row],
     decoding: DecodingRule,
     settings: ContinueSettings,
     max_new_tokens: int,
@@ -91,7 +84,7 @@ def continue_prompts(
                 "%s was tuned to lambda 0, and does nothing. Try --set lambda=0.5.", datastore
             )
     model = load(snapshot, settings.dtype)
-    requests = {}
+    requests, prompts = {}, [row.text for row in rows]
     for index, prompt in enumerate(prompts):
         if prompt.strip():
             ids = model.tokenizer.encode(prompt, split_special_tokens=True)
@@ -103,7 +96,7 @@ def continue_prompts(
             try:
                 check_fits(model, requests[index])
             except UserError as error:
-                raise UserError(f"{name}, line {index + 1}: {error}") from None
+                raise UserError(f"{rows[index].place}: {error}") from None
 
     engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
     rule = with_neighbours(decoding, requests.values())

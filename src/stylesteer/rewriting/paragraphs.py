@@ -1,44 +1,45 @@
-"""Cut text into sentences, in such a way that joining the pieces gives it back."""
+"""Find the sentences of a text."""
 
 import re
 from collections.abc import Iterator
-from functools import cache
+
+import sentencex
 
 # Small models lose their place in anything longer.
 LONGEST_SENTENCE = 300
 
-_END = re.compile(r"""(\S*?)([.!?…।؟]+)["'”’)\]]*(?=\s)|[。！？]+[」』”]*|(?=[\n\t\u2028\u2029])""")
+_RUN = re.compile(r"[^\n\r\t\u2028\u2029]+")
 # List marks, and an address that stands alone or is too long for a sentence.
-_LEAD = re.compile(
-    r"\s*(?:(?:[-*•>]|#+|\d{1,3}[.)])\s+|https?://(?:\S{200,}|\S+(?= *$))\s*)*", re.M
-)
-_INITIALS = re.compile(r"[^\W\d](?:\.[^\W\d])+|[A-HJ-Z]")
-
-
-def pieces(text: str) -> list[tuple[str, bool]]:
-    """Each piece, and whether it is a sentence. Spaces, list marks and bare symbols are not."""
-    found, place = [], 0
-    while place < len(text):
-        start = _LEAD.match(text, place).end()  # type: ignore[union-attr]
-        end = next(_ends(text, start), len(text))
-        sentence = _shortened(text[start:end]).rstrip()
-        found += [(text[place:start], False), (sentence, any(map(str.isalpha, sentence)))]
-        place = start + len(sentence)
-    return [piece for piece in found if piece[0]]
+_LEAD = re.compile(r"\s*(?:(?:[-*•>]|#+|\d{1,3}[.)])\s+|https?://(?:\S{200,}|\S+(?= *$))\s*)*")
+# Those that the splitter lacks. They go on to a number or a word in lower case.
+_ABBREVIATION = re.compile(r"\b(?:approx|apt|vol|incl|excl|esp|misc|qty|ref|tel|ext|max|min)\. +$")
 
 
 def sentences(text: str) -> list[str]:
-    return [piece for piece, is_sentence in pieces(text) if is_sentence]
+    return [text[start:end] for start, end in spans(text)]
 
 
-def _ends(text: str, start: int) -> Iterator[int]:
-    for match in _END.finditer(text, start, start + LONGEST_SENTENCE + 1):
-        word, marks = (match[1] or "").lstrip("\"'“‘(["), match[2]
-        short = marks == "." and (word in _abbreviations() or _INITIALS.fullmatch(word))
-        # An ellipsis, or a quoted question, may stand in the middle of a sentence.
-        open_ended = marks and (marks in ("…", "...") or not match[0].endswith(marks))
-        if not short and not (open_ended and text[match.end() :].lstrip()[:1].islower()):
-            yield match.end()
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    """Spaces, list marks and bare symbols lie outside them."""
+    for run in _RUN.finditer(text):
+        place = _LEAD.match(text, *run.span()).end()  # type: ignore[union-attr]
+        for end in _ends(text, place, run.end()):
+            while place < end:
+                start = _LEAD.match(text, place, end).end()  # type: ignore[union-attr]
+                sentence = _shortened(text[start : min(end, start + LONGEST_SENTENCE + 1)])
+                if any(map(str.isalpha, sentence)):
+                    yield start, start + len(sentence.rstrip())
+                place = start + len(sentence)
+
+
+def _ends(text: str, start: int, end: int) -> Iterator[int]:
+    for found in sentencex.get_sentence_boundaries("en", text[start:end]):
+        place = start + found["end_index"]
+        if not (
+            _ABBREVIATION.search(found["text"][-12:]) and not text[place : place + 1].isupper()
+        ):
+            yield place
+    yield end
 
 
 def _shortened(sentence: str) -> str:
@@ -49,11 +50,3 @@ def _shortened(sentence: str) -> str:
         if (place := max(map(head.rfind, breaks))) > earliest:
             return head[: place + 1]
     return head
-
-
-@cache
-def _abbreviations() -> frozenset[str]:
-    from sacremoses.corpus import NonbreakingPrefixes
-
-    listed = (word for word in NonbreakingPrefixes().words("en") if len(word) > 1)
-    return frozenset(word for word in listed if " " not in word)

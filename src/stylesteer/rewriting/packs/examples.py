@@ -3,11 +3,12 @@
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.fingerprints import fingerprint
 from stylesteer.base.settings import check_known
-from stylesteer.files.formats import LONGEST_TEXT
+from stylesteer.files.source import LONGEST_TEXT
 from stylesteer.files.text import too_long
 from stylesteer.rewriting.paragraphs import LONGEST_SENTENCE, sentences
 
@@ -15,7 +16,9 @@ FEWEST = 10
 # Of each half. More adds time and size, and little else.
 _MOST = 1500
 # Each is told from each other, so the work grows with the square.
-_STYLES = 16
+MOST_STYLES = 16
+# Of the smaller style's sentences. A parallel corpus has some that need no change.
+_MOST_SHARED = 0.9
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,28 @@ class Examples:
 
 
 def divide(styles: Mapping[str, Iterable[str]]) -> dict[str, Examples]:
-    if not 0 < len({name.strip().casefold() for name in styles} - {""}) == len(styles) <= _STYLES:
-        raise UserError(f"Give from 1 to {_STYLES} styles, each with a name of its own.")
+    if (
+        not 0
+        < len({name.strip().casefold() for name in styles} - {""})
+        == len(styles)
+        <= MOST_STYLES
+    ):
+        raise UserError(f"Give from 1 to {MOST_STYLES} styles, each with a name of its own.")
     sides: dict[int, int] = {}  # so that a sentence of two styles is on one side in both
-    return {name: _divide(name, texts, sides) for name, texts in styles.items()}
+    exact: dict[str, set[int]] = {name: set() for name in styles}
+    found = {name: _divide(name, texts, sides, exact[name]) for name, texts in styles.items()}
+    for (first, own), (second, other) in combinations(exact.items(), 2):
+        if (shared := len(own & other)) > _MOST_SHARED * min(len(own), len(other)):
+            raise UserError(
+                f"'{first}' and '{second}' have the same sentences ({shared} of them), so there is "
+                "no difference to learn. Give each style its own file, sheet or column, or name "
+                "the column of style names with --style-column."
+            )
+    return found
 
 
-def _divide(name: str, texts: Iterable[str], sides: dict[int, int]) -> Examples:
+def _divide(name: str, texts: Iterable[str], sides: dict[int, int], exact: set[int]) -> Examples:
+    """`exact` gains a hash of each sentence. Two styles may differ only in capitals or marks."""
     if isinstance(texts, str):
         raise UserError(f"Give the examples of '{name}' as a list of texts, not as one string.")
     halves: tuple[list[str], list[str]] = [], []
@@ -43,6 +61,7 @@ def _divide(name: str, texts: Iterable[str], sides: dict[int, int]) -> Examples:
     for text in texts:
         check_text(text, f"An example of '{name}'")
         for sentence in sentences(text):
+            exact.add(hash(sentence))
             if (key := hash(fingerprint(sentence))) in seen:
                 continue
             seen.add(key)
@@ -90,8 +109,8 @@ def read_pairs(rows: Iterable[Mapping[str, str]], styles: Sequence[str]) -> list
     return found
 
 
-def check_text(text: object, place: str) -> None:
+def check_text(text: object, place: str, longest: int = LONGEST_TEXT) -> None:
     if not isinstance(text, str):
         raise UserError(f"{place} is {text!r}, not text.")
-    if len(text) > LONGEST_TEXT:
-        raise too_long(place, LONGEST_TEXT)
+    if len(text) > longest:
+        raise too_long(place, longest)

@@ -1,7 +1,7 @@
 """A style pack in Python. Everything that can be refused is, before a model loads."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,10 +15,12 @@ from stylesteer.rewriting.packs import models
 from stylesteer.rewriting.packs.contents import Contents
 from stylesteer.rewriting.packs.examples import check_text
 from stylesteer.rewriting.packs.results import Result
-from stylesteer.rewriting.packs.settings import GivenMethod, check_alternatives, read_method
+from stylesteer.rewriting.packs.settings import GivenMethod, Job, read_job
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from stylesteer.rewriting.packs.restyling import Restyler
 
 log = logging.getLogger(__name__)
 
@@ -82,17 +84,21 @@ class StylePack:
         *,
         source: str | None = None,
         alternatives: int = 0,
+        format: str = "prose",
+        keep: str | Iterable[str] = (),
         **settings: Any,
     ) -> list[Result]:
         """One result for each text, in order. `settings` are those of `--set`, such as `strength`.
 
         `method` is a name, or a mapping of a method's keys as config has them. `source` is the
-        texts' style, which is otherwise found for each sentence.
+        texts' style, which is otherwise found for each sentence. `format` is `lines`, `prose`,
+        `markdown` or `html`. The terms to `keep` come back exactly as they are.
         """
         texts = [texts] if isinstance(texts, str) else list(texts)
+        job = read_job(self._contents, to, method, settings, source, alternatives, format, keep)
         for number, text in enumerate(texts, 1):
-            check_text(text, f"Text {number}")
-        return list(self._stream(texts, to, method, settings, source, alternatives))
+            check_text(text, f"Text {number}", job.longest_text)
+        return list(self._restyler(job).texts(texts))
 
     def stream(
         self,
@@ -102,11 +108,17 @@ class StylePack:
         *,
         source: str | None = None,
         alternatives: int = 0,
+        format: str = "prose",
+        keep: str | Iterable[str] = (),
         **settings: Any,
     ) -> Iterator[Result]:
         """As `rewrite`, but reads the texts and yields the results a few at a time."""
-        texts = [texts] if isinstance(texts, str) else texts
-        return self._stream(texts, to, method, settings, source, alternatives)
+        job = read_job(self._contents, to, method, settings, source, alternatives, format, keep)
+
+        def results() -> Iterator[Result]:
+            yield from self._restyler(job).texts([texts] if isinstance(texts, str) else texts)
+
+        return results()
 
     def score(
         self, sources: Iterable[str], outputs: Iterable[str | Result], to: str
@@ -117,32 +129,15 @@ class StylePack:
 
         return summary(scores)
 
-    def _stream(
-        self,
-        texts: Iterable[str],
-        to: str,
-        given: GivenMethod | None,
-        values: Mapping[str, Any],
-        source: str | None = None,
-        alternatives: int = 0,
-    ) -> Iterator[Result]:
-        load_plugins()
-        styles = self._contents.style_model
-        target, (method, settings) = styles.place(to), read_method(self._contents, given, values)
-        check_alternatives(alternatives, method)
-        sources = range(len(self.styles)) if source is None else [styles.place(source)]
-        if not (sources := [each for each in sources if each != target]):
-            raise UserError(f"'{to}' is both the source style and the target. Name two styles.")
+    def _restyler(self, job: Job) -> "Restyler":
+        """Loads the model."""
+        opened, styles = self._open(job.settings.dtype), self._contents.style_model
+        from stylesteer.rewriting.packs.restyling import Restyler
 
-        def results() -> Iterator[Result]:
-            opened = self._open(settings.dtype)
-            from stylesteer.rewriting.packs.restyling import restyle
-
-            opposite = self._is_opinion(self.styles[target], opened)
-            pairs = [styles.pair(e, target, opened, settings.seed, opposite) for e in sources]
-            yield from restyle(texts, method, pairs, settings, alternatives)
-
-        return results()
+        opposite, seed = self._is_opinion(self.styles[job.target], opened), job.settings.seed
+        return Restyler(
+            job, [styles.pair(e, job.target, opened, seed, opposite) for e in job.sources]
+        )
 
     def _is_opinion(self, style: str, opened: Models) -> bool:
         from stylesteer.rewriting.opinions import opinions

@@ -4,48 +4,92 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from stylesteer.engine.loop import Engine
+from stylesteer.files.documents.pieces import LINE, Piece
 from stylesteer.rewriting.candidates import Input, Output, rewrite_all
 from stylesteer.rewriting.checks.reasons import LEAST_ENTAILMENT, Candidate, verdicts
 from stylesteer.rewriting.choosing import likeliest_source
 from stylesteer.rewriting.controls import control_output
-from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.documents.outline import Done, Outline, Rewritten, whole_lines
+from stylesteer.rewriting.documents.sentence import Sentence
 from stylesteer.rewriting.packs.examples import check_text
 from stylesteer.rewriting.packs.models import evaluating
-from stylesteer.rewriting.packs.results import GAVE_UP, Result, flag_of
-from stylesteer.rewriting.packs.settings import RewriteSettings
-from stylesteer.rewriting.paragraphs import pieces
+from stylesteer.rewriting.packs.results import GAVE_UP, Result
+from stylesteer.rewriting.packs.settings import Job
 from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.steering.component import StylePair
 
-_Pieces = list[tuple[str, bool]]
 
+class Restyler:
+    def __init__(self, job: Job, pairs: Sequence[StylePair]) -> None:
+        """`pairs` lead to one style, from each that a sentence may have."""
+        self._job, self._pairs, self._model = job, pairs, pairs[0].models.language
+        engine = Engine(self._model, job.settings.batch_size)
+        self._rewriter = Rewriter(engine, job.settings, abandon=bool(job.method.choose))
 
-def restyle(
-    texts: Iterable[str],
-    method: Method,
-    pairs: Sequence[StylePair],
-    settings: RewriteSettings,
-    alternatives: int = 0,
-) -> Iterator[Result]:
-    """`pairs` lead to one style, from each that a sentence may have."""
-    model = pairs[0].models.language
-    rewriter = Rewriter(Engine(model, settings.batch_size), settings, abandon=bool(method.choose))
-    most = 2048 if model.device.type == "cuda" else 160
-    for chunk in _chunks(texts, max(1, most // len(method.rounds[0])), settings.split_above):
-        sentences = list(dict.fromkeys(p for each in chunk for p, wanted in each if wanted))
+    def texts(self, texts: Iterable[str], skip: int = 0) -> Iterator[Result]:
+        """A result for each text after the first `skip`."""
+
+        def parsed() -> Iterator[Iterable[Piece]]:
+            for number, text in enumerate(texts, 1):
+                check_text(text, f"Text {number}", self._job.longest_text)
+                yield self._job.parser.pieces(LINE.findall(text))
+
+        for chunk in self._chunks(parsed()):
+            if skip < len(chunk):
+                done = self._rewritten(chunk)
+                yield from (each.result(done) for each in chunk[skip:])
+            skip = max(0, skip - len(chunk))
+
+    def lines(self, lines: Iterable[str], skip: int = 0) -> Iterator[Result]:
+        """A result for each line of one document, after the first `skip`. Lines have their ends."""
+        for chunk in self._chunks(whole_lines(self._job.parser.pieces(lines))):
+            count = sum(len(LINE.findall(each.source)) for each in chunk)
+            if skip < count:
+                done = self._rewritten(chunk)
+                yield from [row for each in chunk for row in each.line_results(done)][skip:]
+            skip = max(0, skip - count)
+
+    def _chunks(self, parsed: Iterable[Iterable[Piece]]) -> Iterator[list[Outline]]:
+        """Small at first, so that results appear soon. Any smaller would take nearly as long.
+
+        They do not depend on what is skipped, so work that goes on has the batches it had before.
+        """
+        rows = 2048 if self._model.device.type == "cuda" else 160
+        most = max(1, rows // len(self._job.method.rounds[0]))
+        chunk: list[Outline] = []
+        size, count = min(16, most), 0
+        for pieces in parsed:
+            chunk.append(Outline(pieces, self._job.parser.escape, self._job.settings.split_above))
+            count += len(chunk[-1].sentences)
+            if count >= size or len(chunk) >= 10_000:
+                yield chunk
+                chunk, size, count = [], min(4 * size, most), 0
+        if chunk:
+            yield chunk
+
+    def _rewritten(self, chunk: Sequence[Outline]) -> Done:
+        """A sentence that fails with stand-ins gets another try with its own protected spans."""
+        sentences = [*{e.pieces: e for outline in chunk for e in outline.sentences}.values()]
+        done = self._attempt(sentences)
+        failed = (e for e in sentences if GAVE_UP in done[e.pieces].reasons)
+        again = [plain for e in failed if (plain := e.undisguised()).text != e.text]
+        return done | {k: v for k, v in self._attempt(again).items() if GAVE_UP not in v.reasons}
+
+    def _attempt(self, sentences: Sequence[Sentence]) -> Done:
+        job, pairs = self._job, likeliest_source([each.text for each in sentences], self._pairs)
         inputs = [
-            Input(text, method, pair, alternatives)
-            for text, pair in zip(sentences, likeliest_source(sentences, pairs), strict=True)
+            Input(each.text, job.method, pair, job.alternatives, each.faults)
+            for each, pair in zip(sentences, pairs, strict=True)
         ]
-        if method.control:
-            outputs = [_control(method.control, each) for each in inputs]
+        if job.method.control:
+            outputs = [_control(job.method.control, each) for each in inputs]
         else:
-            with evaluating(model):
-                outputs = rewrite_all(rewriter, inputs)
-        if not method.uses_checker:
-            outputs = _checked(inputs, outputs, rewriter, LEAST_ENTAILMENT * settings.entailment)
-        done = dict(zip(sentences, outputs, strict=True))
-        yield from (_joined(each, done) for each in chunk)
+            with evaluating(self._model):
+                outputs = rewrite_all(self._rewriter, inputs)
+        if not job.method.uses_checker:
+            least = LEAST_ENTAILMENT * job.settings.entailment
+            outputs = _checked(inputs, outputs, self._rewriter, least)
+        return {e.pieces: _placed(e, output) for e, output in zip(sentences, outputs, strict=True)}
 
 
 def _control(control: str, given: Input) -> Output:
@@ -75,38 +119,10 @@ def _checked(
     ]
 
 
-def _joined(text: _Pieces, done: dict[str, Output]) -> Result:
-    """A text's nth alternative has that of each sentence, or else its output."""
-    made = [(piece, done[piece]) for piece, wanted in text if wanted]
-
-    def version(number: int) -> str:
-        return "".join(
-            (done[piece].alternatives[number - 1 : number] or [done[piece].output])[0]
-            if wanted
-            else piece
-            for piece, wanted in text
-        )
-
-    count = max((len(each.alternatives) for _, each in made), default=0)
-    return Result(
-        "".join(piece for piece, _ in text),
-        version(0),
-        flag_of((piece, (GAVE_UP,) * each.flagged + each.reasons) for piece, each in made),
-        tuple(map(version, range(1, count + 1))),
-    )
-
-
-def _chunks(texts: Iterable[str], most: int, split_above: int) -> Iterator[list[_Pieces]]:
-    """Small at first, so that results appear soon. Any smaller would take nearly as long."""
-    chunk: list[_Pieces] = []
-    size, count = min(16, most), 0
-    for number, text in enumerate(texts, 1):
-        check_text(text, f"Text {number}")
-        whole = 0 < len(text) <= split_above and text == " ".join(text.split())
-        chunk.append([(text, True)] if whole else pieces(text))
-        count += sum(wanted for _, wanted in chunk[-1])
-        if count >= size or len(chunk) >= 10_000:
-            yield chunk
-            chunk, size, count = [], min(4 * size, most), 0
-    if chunk:
-        yield chunk
+def _placed(sentence: Sentence, made: Output) -> Rewritten:
+    """Whatever the method, a rewrite that would damage the document leaves its source in place."""
+    faults = sentence.faults(made.output)
+    reasons = [GAVE_UP] * bool(made.flagged or faults) + [*faults]
+    reasons += map(sentence.revealed, made.reasons)
+    outputs = [sentence.text] if faults else [made.output, *made.alternatives]
+    return Rewritten(tuple(map(sentence.placed, outputs)), tuple(dict.fromkeys(reasons)))

@@ -1,12 +1,16 @@
 """The settings of `learn` and `rewrite`, as `--set` and keyword arguments give them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import Dtype, Settings, check_known, parse
+from stylesteer.files.documents.parsing import LONGEST_DOCUMENT, Parser
+from stylesteer.files.source import LONGEST_TEXT
 from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.method import Method
@@ -41,6 +45,43 @@ class RewriteSettings(Generation):
     split_above: NonNegativeInt = 0
     # Whether the checker reads the outputs of a method that does not choose with it.
     entailment: bool = True
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a rewrite is asked for, checked against its pack."""
+
+    target: int  # the places of the styles
+    sources: tuple[int, ...]
+    method: Method
+    settings: RewriteSettings
+    alternatives: int
+    parser: Parser
+
+    @property
+    def longest_text(self) -> int:
+        return LONGEST_TEXT if self.parser.format in ("lines", "prose") else LONGEST_DOCUMENT
+
+
+def read_job(
+    contents: Contents,
+    to: str,
+    method: GivenMethod | None,
+    values: Mapping[str, Any],
+    source: str | None = None,
+    alternatives: int = 0,
+    format: str = "prose",
+    keep: str | Iterable[str] = (),
+) -> Job:
+    load_plugins()
+    styles = contents.style_model
+    target, (chosen, settings) = styles.place(to), read_method(contents, method, values)
+    _check_alternatives(alternatives, chosen)
+    places = range(len(styles.styles)) if source is None else [styles.place(source)]
+    if not (sources := tuple(each for each in places if each != target)):
+        raise UserError(f"'{to}' is both the source style and the target. Name two styles.")
+    parser = Parser(format, (keep,) if isinstance(keep, str) else tuple(keep))
+    return Job(target, sources, chosen, settings, alternatives, parser)
 
 
 def read_method(
@@ -83,7 +124,7 @@ def read_method(
     return method, parse(RewriteSettings, general, where)
 
 
-def check_alternatives(count: int, method: Method) -> None:
+def _check_alternatives(count: int, method: Method) -> None:
     if type(count) is not int or not 0 <= count <= _MOST_ALTERNATIVES:
         raise UserError(f"Ask for 0 to {_MOST_ALTERNATIVES} alternatives, not {count!r}.")
     if count and not method.choose:

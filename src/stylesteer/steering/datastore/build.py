@@ -12,7 +12,8 @@ from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.states import TokenStates, read, windows
 from stylesteer.steering.datastore.store import Datastore, writing
 
-_TUNING_TEXTS = 200
+# Tuning searches the store for each token, so it stops at whichever comes first.
+_TUNING_TEXTS, _TUNING_TOKENS = 200, 4000
 
 
 def read_texts(
@@ -39,5 +40,15 @@ def build(
             writer.add(states)
             bar.update(int(states.documents[-1]) + 1 - bar.n)
     store = Datastore(out, identity)
-    held_out = read_texts(model, (validation or texts)[:_TUNING_TEXTS], frame)
+    held_out = read_texts(model, _to_tune_on(model, validation or texts), frame)
     return store, tune(model, store, held_out, inside=not validation)
+
+
+def _to_tune_on(model: LanguageModel, texts: Sequence[str]) -> list[str]:
+    """The first ones, whole."""
+    chosen, tokens = [], 0
+    for text in texts[:_TUNING_TEXTS]:
+        if tokens < _TUNING_TOKENS:
+            chosen.append(text)
+            tokens += len(model.tokenizer.encode(text, add_special_tokens=False, verbose=False))
+    return chosen

@@ -1,0 +1,95 @@
+"""A document as a flat run of pieces. Joining their `raw` gives it back."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+LINE_END = re.compile(r"\r\n|\r|\n")
+# Stands for a kept piece in plain text, so that nothing looks for sentences inside it.
+OBJECT = "\ufffc"
+_ENTITY = re.compile(r"(&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});)")
+_FEWEST_LABEL_WORDS = 3
+
+Kind = Literal[
+    "fixed",  # no prose; it also ends a passage, which is a run of all the other kinds
+    "text",
+    "wrap",  # a line break between two words, with the indent after it
+    "kept",  # reads as a word, but must not change: code, an address, a placeholder
+    "open",  # the start of an inline mark, such as emphasis or a link
+    "close",
+    "unseen",  # stands among the words, and has none: an image, a comment
+]
+
+
+class Piece(NamedTuple):
+    kind: Kind
+    raw: str
+    text: str = ""  # as a reader sees it
+    in_label: bool = False  # in a heading, a table's cell or the like, which needs no full stop
+
+    @property
+    def plain(self) -> str:
+        return OBJECT if self.kind == "kept" else self.text
+
+
+@dataclass(frozen=True)
+class Format:
+    parse: Callable[[Iterable[str]], Iterator[Piece]]  # from lines, with their ends
+    escape: Callable[[str], str] | None = None  # makes new text safe among its markup
+
+
+def raw(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.raw for piece in pieces)
+
+
+def plain(pieces: Iterable[Piece]) -> str:
+    return "".join(piece.plain for piece in pieces)
+
+
+def fixed(pieces: Iterable[Piece]) -> Piece:
+    return Piece("fixed", raw(pieces))
+
+
+def with_entities(text: str) -> Iterator[Piece]:
+    for part in filter(None, _ENTITY.split(text)):
+        yield Piece("text", part, html.unescape(part) if _ENTITY.fullmatch(part) else part)
+
+
+def passages(pieces: Iterable[Piece]) -> Iterator[tuple[bool, list[Piece]]]:
+    """Each run of pieces, and whether it is prose."""
+    for is_prose, run in groupby(pieces, lambda piece: piece.kind != "fixed"):
+        yield is_prose, list(run)
+
+
+def as_label(pieces: Sequence[Piece]) -> list[Piece]:
+    """A heading or a table's cell. One of a word or two names a thing, and has no style."""
+    if len(plain(pieces).split()) < _FEWEST_LABEL_WORDS:
+        return [fixed(pieces)]
+    return [piece._replace(in_label=True) for piece in pieces]
+
+
+def divided(pieces: Sequence[Piece], spans: Iterable[tuple[int, int]]) -> list[list[Piece]]:
+    """What lies before, in, between and after the spans of the plain text, in turn. A mark at the
+    edge of a span is outside it."""
+    edges = [edge for span in spans for edge in span]
+    parts: list[list[Piece]] = [[]]
+    place = 0
+    for piece in pieces:
+        rest: Piece | None = piece
+        while rest:
+            inside, size = len(parts) % 2 == 0, len(rest.plain)
+            edge = edges[len(parts) - 1] if len(parts) <= len(edges) else None
+            if edge is not None and place >= edge and (inside or size):
+                parts.append([])
+                continue
+            head, rest = rest, None
+            if edge is not None and place + size > edge and head.raw == head.plain:
+                halves = head.raw[: edge - place], head.raw[edge - place :]
+                head, rest = (piece._replace(raw=each, text=each) for each in halves)
+            parts[-1].append(head)
+            place += len(head.plain)
+    return parts + [[] for _ in range(len(edges) + 1 - len(parts))]

@@ -1,0 +1,1 @@
+"""Take the sentences out of a document, and put their rewrites back."""

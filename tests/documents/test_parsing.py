@@ -1,0 +1,288 @@
+"""Parsing documents, and putting rewrites back. The texts are model-written."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stylesteer.files.documents.parsing import FORMATS, Parser
+from stylesteer.files.documents.pieces import LINE
+from stylesteer.files.documents.plain import looks_wrapped
+from stylesteer.rewriting.documents.outline import Outline, Rewritten
+
+
+def outline(text, format, keep=()):
+    parser = Parser(format, keep)
+    return Outline(parser.pieces(LINE.findall(text)), parser.escape)
+
+
+def read(text, format, keep=()):
+    return [each.readable for each in outline(text, format, keep).sentences]
+
+
+def rewritten(text, format, change):
+    found = outline(text, format)
+    plain = (each.undisguised() for each in found.sentences)
+    done = {e.pieces: Rewritten((e.placed(change(e.text)),), ()) for e in plain}
+    return found.result(done).output
+
+
+def faults(text, format, output, keep=()):
+    [sentence] = outline(text, format, keep).sentences
+    return sentence.undisguised().faults(output)
+
+
+PAGE = """---
+title: ur router
+---
+# Resetting ur old router #
+
+Stuff's broken? Try
+this:
+
+- [x] hold the **reset button** for 10 secs
+- check out [our guide](https://acme.example/a_b "the title") if ur
+  stuck
+
+> quoted and
+> wrapped.
+
+| Name | What it's for |
+|------|:--------------|
+| `-f` | skips a \\| b checks |
+
+    indented code here
+
+```sh
+rm -rf the cache
+```
+
+<div>left as it is</div>
+
+[ref]: https://acme.example "not prose at all"
+"""
+
+
+def test_markdowns_prose_is_found():
+    assert read(PAGE, "markdown") == [
+        "Resetting ur old router",
+        "Stuff's broken?",
+        "Try this:",
+        "hold the reset button for 10 secs",
+        "check out our guide if ur stuck",
+        "quoted and wrapped.",
+        "What it's for",
+        "skips a | b checks",
+    ]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_all_else_in_markdown_comes_back(ending):
+    expected = PAGE
+    for old in ("Resetting ur old router", "Stuff's broken? Try\nthis", "hold the", "reset button"):
+        expected = expected.replace(old, old.upper())
+    for old in ("for 10 secs", "check out [our guide]", "if ur\n  stuck", "quoted and\n> wrapped"):
+        expected = expected.replace(old, old.upper())
+    expected = expected.replace("What it's for", "WHAT IT'S FOR")
+    expected = expected.replace("skips a \\| b checks", "SKIPS A \\| B CHECKS")
+    page, expected = (each.replace("\n", ending) for each in (PAGE, expected))
+    assert rewritten(page, "markdown", str.upper) == expected
+
+
+def test_all_else_in_html_comes_back():
+    page = (
+        "<!DOCTYPE html><style>p {a: b}</style><script>if (a<b) say('hi there')</script>\n"
+        "<p title='keep this one' class=a>{}<!-- note --></p><pre>as it\nis</pre>"
+        '<blockquote type="cite">old <b>mail</b></blockquote><![weird]><p>{}'
+    )
+    first = 'fish &amp; chips&rsquo; <a href="x?a=b&c">menu is\n   here</a>, run <code>ls -a</code>'
+    upper = 'FISH &amp; CHIPS&rsquo; <a href="x?a=b&c">MENU IS\n   HERE</a>, RUN <code>ls -a</code>'
+    before, after = (
+        page.replace("{}", one, 1).replace("{}", two)
+        for one, two in ((first, "no end tag"), (upper, "NO END TAG"))
+    )
+    assert rewritten(before, "html", str.upper) == after
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("[the guide](a.md) is cool", "Please see the guide.", "Please see [the guide](a.md)."),
+        ("**don't** unplug it", "Please do not unplug it.", "Please **do not** unplug it."),
+        ("hit the *reset btn* now", "Hit the reset button now.", "Hit the *reset button* now."),
+        ("**gonna be late**.", "I will be late.", "**I will be late**."),
+        ("a ***big* red** box", "It is a big red box.", "It is a ***big* red** box."),
+        ("tap ![i](i.png) to go", "Please tap to go.", "Please tap ![i](i.png) to go."),
+        ("it's true[^1], ok", "It is true, yes.", "It is true[^1], yes."),
+        ("two times three", "1. Use 2 * 3 <b>", "1\\. Use 2 \\* 3 \\<b>"),
+        ("## fixing ur router", "Fixing your router.", "## Fixing your router"),
+        (
+            "> u should not\n> restart it",
+            "You must not do a restart.",
+            "> You must not do\n> a restart.",
+        ),
+    ],
+)
+def test_marks_stay_around_the_right_words(source, output, expected):
+    assert rewritten(source, "markdown", lambda text: output) == expected
+
+
+def test_a_mark_may_reach_over_sentences():
+    outputs = {"so it broke.": "Thus it failed and broke.", "sorry about that": "Sorry about it."}
+    found = rewritten("so it *broke. sorry* about that", "markdown", outputs.get)
+    assert found == "Thus it failed and *broke. Sorry* about it."
+
+
+@pytest.mark.parametrize(
+    "span",
+    [
+        *("{name}", "{{name}}", "{{ user.name }}", "${name}", "%s", "%(name)s", "%1$s", "%.2f"),
+        *("`rm -rf x`", "https://a.example/b_(c)?d=e.f", "www.acme.example/a", "bo.li@a.example"),
+    ],
+)
+def test_a_protected_span_survives_or_is_named(span):
+    source = f"we lost {span}, try again"
+    assert read(source, "lines") == [source]
+    assert rewritten(source, "lines", lambda text: f"Sorry: {span.upper()}.") == f"Sorry: {span}."
+    assert faults(source, "lines", "We lost the thing.") == (f"lost {span}",)
+    [sentence] = outline(source, "lines").sentences
+    assert sentence.placed(f"{sentence.text} soon.") == f"{source} soon."
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "expected"),
+    [
+        ("due {day}", "Due {{day}}.", "invented { }"),
+        ("due {day}", "Due {day}, {name}.", "invented { }"),
+        ("due {day}", "Due {day} or {day}.", "repeated {day}"),
+        ("%s owes %d", "%d is owed by %s.", "changed the order of %s, %d"),
+        ("%s is sure", "%s is 100% sure.", "invented %"),
+        ("we love acme cloud", "We love the cloud.", "lost acme cloud"),
+        ("see [the guide](a) ok", "Consult our documentation.", "lost the marked words the guide"),
+        ("one\ntwo\nthree", "Count.", "too short for its lines"),
+    ],
+)
+def test_a_rewrite_that_would_damage_the_document_is_refused(source, output, expected):
+    [fault] = faults(source, "markdown", output, keep=("Acme Cloud",))
+    assert fault.startswith(expected.removesuffix(" { }"))
+
+
+def test_a_percentage_is_no_placeholder():
+    assert faults("it's 15% off, 100%sure", "lines", "It is a 15 percent discount.") == ()
+
+
+EMAIL = """Subject: ur order
+
+Hi Tom,
+
+sorry for the mess with order 77120. we sent the
+wrong size.
+
+Cheers,
+Maria Lopez
+Acme Support | +1 555 0142
+
+On Mon, 3 May 2021 at 09:12, Tom Hale
+<tom@acme.example> wrote:
+> where is my
+> order?
+"""
+
+
+def test_only_the_writers_prose_of_an_email_is_rewritten():
+    first = "sorry for the mess with order 77120."
+    assert read(EMAIL, "prose") == [first, "we sent the wrong size."]
+    assert read(EMAIL, "lines") == [first, "we sent the", "wrong size."]
+    assert read("hi {name},\nit's late.\n-- \nBo sells good shoes.\n", "prose") == ["it's late."]
+    assert read("ok then.\n\n-----Original Message-----\nold text here.", "prose") == ["ok then."]
+    assert read("hey call me back\nthanks\nsee u", "lines") == [
+        "hey call me back",
+        "thanks",
+        "see u",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("you should not\nrestart the server", ["you should not restart the server"]),
+        ("we sent the parcel out to\nLondon today", ["we sent the parcel out to London today"]),
+        (
+            "Shipping\nWe ship on all days of the week.",
+            ["Shipping", "We ship on all days of the week."],
+        ),
+        ("- one thing that\n  wraps\n- another", ["one thing that wraps", "another"]),
+        ("run this\n```\nls the files\n```\nok", ["run this", "ok"]),
+    ],
+)
+def test_wrapped_lines_are_one_sentence(text, expected):
+    assert read(text, "prose") == expected
+
+
+def test_wrapped_text_is_told_from_a_text_on_each_line():
+    assert looks_wrapped(["sorry but we can't ship the", "shelves until all those guys", "get back to us."])
+    assert not looks_wrapped(["gonna be late", "can u send the slides over to me", "ok?"])
+    assert not looks_wrapped(["It rained all of that day.", "So we stayed in the house."])
+
+
+BITS = [
+    *(
+        "word",
+        "Two words. ",
+        "dr. ",
+        "é中",
+        " ",
+        "  ",
+        "\t",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\r",
+        "\0",
+        "\ufffc",
+    ),
+    *(
+        "*",
+        "**",
+        "_",
+        "`",
+        "```",
+        "~~",
+        "[",
+        "]",
+        "](a)",
+        "![",
+        "[x]: y",
+        "[ ] ",
+        "[^1]",
+        "\\",
+        "|",
+    ),
+    *("# ", "> ", "- ", "1. ", "---", "|-|-|", "<b>", "</b>", "<p>", "<code>", "</code>", "<br>"),
+    *(
+        "<!--",
+        "-->",
+        "<",
+        ">",
+        "<![",
+        "&amp;",
+        "&",
+        "<a:b>",
+        "{a}",
+        "%s",
+        "http://a.b",
+        "Hi,",
+        "-- ",
+    ),
+]
+DOCUMENTS = st.lists(st.sampled_from(BITS), max_size=30).map("".join) | st.text(max_size=40)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(DOCUMENTS)
+def test_any_rewrite_that_fits_keeps_the_lines_of_any_document(format, text):
+    found = outline(text, format)
+    assert found.source == text
+    for sentence in found.sentences:
+        if not sentence.faults(output := f"Well {sentence.text.swapcase()}"):
+            assert len(LINE.findall(sentence.placed(output))) == len(LINE.findall(sentence.raw))
