@@ -219,7 +219,9 @@ def test_wrapped_lines_are_one_sentence(text, expected):
 
 
 def test_wrapped_text_is_told_from_a_text_on_each_line():
-    assert looks_wrapped(["sorry but we can't ship the", "shelves until all those guys", "get back to us."])
+    assert looks_wrapped(
+        ["sorry but we can't ship the", "shelves until all those guys", "get back to us."]
+    )
     assert not looks_wrapped(["gonna be late", "can u send the slides over to me", "ok?"])
     assert not looks_wrapped(["It rained all of that day.", "So we stayed in the house."])
 
