@@ -113,6 +113,11 @@ def test_all_else_in_html_comes_back():
         ("a ***big* red** box", "It is a big red box.", "It is a ***big* red** box."),
         ("tap ![i](i.png) to go", "Please tap to go.", "Please tap ![i](i.png) to go."),
         ("it's true[^1], ok", "It is true, yes.", "It is true[^1], yes."),
+        (
+            "see [[A B]], $x_1 \\le y$ [sic]",
+            "See [[A B]], $x_1 \\le y$ [sic].",
+            "See [[A B]], $x_1 \\le y$ [sic].",
+        ),
         ("two times three", "1. Use 2 * 3 <b>", "1\\. Use 2 \\* 3 \\<b>"),
         ("## fixing ur router", "Fixing your router.", "## Fixing your router"),
         (
@@ -155,6 +160,9 @@ def test_a_protected_span_survives_or_is_named(span):
         ("due {day}", "Due {day}, {name}.", "invented { }"),
         ("due {day}", "Due {day} or {day}.", "repeated {day}"),
         ("%s owes %d", "%d is owed by %s.", "changed the order of %s, %d"),
+        ("%s got 5%% off", "%s got 5% off.", "lost %%"),
+        ("see a.de/x now", "See a.de/x/page now.", "invented a.de/x/page"),
+        ("go {% if a %}now{% endif %} ok", "Go now.", "a template's condition"),
         ("%s is sure", "%s is 100% sure.", "invented %"),
         ("we love acme cloud", "We love the cloud.", "lost acme cloud"),
         ("see [the guide](a) ok", "Consult our documentation.", "lost the marked words the guide"),
@@ -216,6 +224,50 @@ def test_only_the_writers_prose_of_an_email_is_rewritten():
 )
 def test_wrapped_lines_are_one_sentence(text, expected):
     assert read(text, "prose") == expected
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "expected"),
+    [
+        (
+            "lines",
+            "cheers\nok cool\nHey THIS IS BAD!\nTo: be fair",
+            "cheers|ok cool|Hey THIS IS BAD!|To: be fair",
+        ),
+        ("prose", "see below.\nFrom: 3 May\n\nwe'll write.", "see below.|we'll write."),
+        (
+            "prose",
+            "Notes\n~~~~~\n\nwe fixed it.\n```x``` is how",
+            "Notes|we fixed it.|```x``` is how",
+        ),
+        ("prose", "Run this:\n\n    make test\n    make it\n\nthen wait", "Run this:|then wait"),
+        ("prose", "order: one hat\nstatus: sent", "order: one hat|status: sent"),
+        (
+            "prose",
+            "Dear valued customer,\nit's late.\nThanks!\nAnna Li\nSupport Lead",
+            "it's late.",
+        ),
+        ("prose", "Tom,\nit's late.\n\nCheers, Anna", "it's late."),
+        ("html", "<p>click <button>Save</button> <svg><g/></svg>now</p>", "click Save now"),
+        ("html", "u should not<br>\nrestart it.<br>Then go", "u should not restart it.|Then go"),
+        ("html", '<p translate="no">as it is</p><p>not this one</p>', "not this one"),
+        ("html", '<p>new text</p><div id="divRplyFwdMsg">From: Tom</div><p>old text', "new text"),
+        ("markdown", "[^1]: see the docs\n[^2]: ask tom about it", "see the docs|ask tom about it"),
+        ("markdown", ":::tip\nthis is a tip\n:::\n\n!!! note\n    a note", "this is a tip|a note"),
+        ("markdown", "export ur data with a=b", "export ur data with a=b"),
+        ("markdown", "u can pass <script> tags. ok", "u can pass <script> tags.|ok"),
+        ("markdown", "---\nsome prose here.\n\n---", "some prose here."),
+        ("markdown", "it's late.\n\n-- \nAnna Li\nAcme Support", "it's late."),
+        ("markdown", "{% if vip %}ur a star.{% endif %}", "ur a star."),
+    ],
+)
+def test_what_only_looks_like_prose_or_like_none(format, text, expected):
+    assert "|".join(read(text, format)) == expected
+
+
+def test_a_long_url_does_not_set_the_width():
+    text = f"see\nhttps://a.example/{'b' * 70}\nand know that u should never restart\nPostgres."
+    assert len(read(text, "prose")) == 1
 
 
 def test_wrapped_text_is_told_from_a_text_on_each_line():

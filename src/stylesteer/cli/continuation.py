@@ -40,7 +40,7 @@ def continue_(
     """Continue raw prompts, one a line, and print the new text."""
     load_plugins(plugins or ())
     rule, settings = read_settings(decoding, read_assignments(assignments), datastore)
-    rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS))
+    rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))
     for result in continue_prompts(model, rows, rule, settings, max_new_tokens, datastore):
         # Line breaks are spelt out, to keep one line of output for each line of input.
         plain = result["output"].replace("\r", "\\r").replace("\n", "\\n")

@@ -40,7 +40,7 @@ def datastore(
 ) -> None:
     """Build a datastore from text in one style, one document a line or row."""
     settings = parse(DatastoreSettings, read_assignments(assignments), "--set")
-    rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS))
+    rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} already exists. Give another --out.")
 

@@ -89,6 +89,8 @@ def rewrite(
     if strength is not None:
         if not 0 <= strength <= 1:
             raise UserError(f"--strength {strength:g}: give a number from 0 to 1.")
+        if not read_job(styles._contents, to, given, settings).method.choose:
+            raise UserError("--strength is for the default method. With this one, use --set.")
         settings["strength"] = strength
     named = format or BY_SUFFIX.get(file.suffix.lower() if file else "")
     # Refuse what it can before waiting for input.

@@ -34,6 +34,7 @@ class Options:
     likely: tuple[str, ...] = ()  # names of columns or sheets, to try before the usual ones
     longest: int = LONGEST_TEXT
     whole: bool = False  # A file of text is one document, to be written back as it is.
+    or_lines: bool = False  # A CSV file of one column needs no header.
 
 
 @contextmanager
@@ -92,13 +93,17 @@ def _document(source: Source, options: Options) -> Document:
         if (document := reader(source, column)).header_in_doubt:
             log.warning("Warning: in %s, the lines above '%s' are taken for a title.", name, column)
         return document
-    known = ""
+    known, one_column = "", False
     for guess in (*options.likely, *USUAL_COLUMNS):
         try:
             if not (document := reader(source, guess)).header_in_doubt:
                 return document
         except UnknownColumn as error:
+            one_column = len(error.known) == 1 and reader is delimited
             known = ", ".join(" ".join(each.split())[:40] for each in error.known)
+    if one_column and options.or_lines:
+        log.warning("Warning: %s has no known header, so each of its lines is a text.", name)
+        return formats.lines(source)
     raise UserError(
         f"{name}: say with --column which column has the text: {known}. If it has no header, "
         "give it as a .txt file."

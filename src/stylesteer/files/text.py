@@ -44,7 +44,7 @@ def encoding_of(file: BinaryIO, name: str, given: str | None, option: str = "") 
     """`option` is how the user can give one."""
     if given:
         try:
-            io.TextIOWrapper(io.BytesIO(), given)
+            b"a   ".decode(given, "replace")
         except (LookupError, ValueError):
             raise UserError(f"'{given}' is no known encoding. Try cp1251 or latin-1.") from None
         return codecs.lookup(given).name

@@ -5,22 +5,32 @@ from collections.abc import Iterable, Iterator
 
 from stylesteer.files.documents.pieces import OBJECT, Piece, fixed, plain
 
-_NAME = rf"(?:[A-ZÀ-Þ][\w.'’-]*|[{{$%\[<]\S+(?: \S*[}}\]>])*|{OBJECT})"
+_NAME = rf"(?:[A-ZÀ-Þ](?:[a-zß-ÿ.'’-][\w.'’-]*)|[{{$%\[<]\S+(?: \S*[}}\]>])*|{OBJECT})"
 _ANYONE = r"(?i:there|all|team|everyone|everybody|guys|folks|sir|madam|customer|again|and|or|&)"
 _GREETING = re.compile(
     r"(?i:hi|hiya|hello|hey|dear|greetings|(?:good )?(?:morning|afternoon|evening))"
-    rf"(?:(?:,? (?:{_NAME}|{_ANYONE})){{0,5}} ?[,!:.]?|,? (?i:m[rs]s?\.? |dr\.? )?\w+ ?[,:])"
+    rf"(?:(?:,? (?:{_NAME}|{_ANYONE})){{0,4}} ?[,!:.]?|,? (?i:m[rs]s?\.? |dr\.? )?\w+ ?[,:])"
+    rf"|(?i:dear(?: [\w.]+){{1,4}}|to whom it may concern)[,:]|{_NAME},"
 )
-_THANKS = r"(?:many )?thanks(?: again| a lot)?|thank you|thx|take care|talk soon|love|best"
+_THANKS = (
+    r"(?:many )?(?:thanks|thank you)(?: again| a lot| so much| very much| in advance)?|thx"
+    r"|take care|talk soon|love|best"
+)
 _CLOSING = (
     r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) )?(?:regards|wishes)|cheers|all the best"
     r"|(?:yours )?(?:sincerely|faithfully|truly)|yours|warmly|respectfully"
 )
-# "Thanks" is also a whole message, so it needs its comma.
-_SIGN_OFF = re.compile(rf"(?:{_THANKS}),|(?:{_CLOSING})[,.!]?", re.IGNORECASE)
-_QUOTE = re.compile(r"\s*>|On .{5,200} wrote:\s*$|Sent from my \w+( \w+)?\s*$")
-_HEADER = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Subject|Reply-To): ")
-_FORWARDED = re.compile(r"[-_ ]*(?:Original|Forwarded) [Mm]essage[-_ ]*|Begin forwarded message:")
+_SIGN_OFF = re.compile(rf"(?i:{_THANKS}|{_CLOSING}),(?: {_NAME}){{0,2}}")
+# With no comma it may be a whole message, so it counts only within a longer one.
+_BARE_SIGN_OFF = re.compile(rf"(?:{_THANKS}|{_CLOSING})[.!]?", re.IGNORECASE)
+# The line before a quote, a phone's signature, or a header.
+_BY_A_PROGRAM = re.compile(
+    r"On .{5,200} wrote:\s*$|Sent from my \w+( \w+)?\s*$|(?:Cc|Bcc|Sent|Subject|Reply-To): "
+    r"|(?:From|To|Date): (?:[A-Z\d]|.*@)"
+)
+_EARLIER_MESSAGE = re.compile(
+    r"[-_ ]*(?:Original|Forwarded) [Mm]essage[-_ ]*$|Begin forwarded message:|From: .*@|Sent: .*\d"
+)
 _CONTACT = re.compile(r"@|www\.|://|\d{3}|\|")
 _LONGEST_FORMULA = 80
 _SIGNATURE_LINES, _SIGNATURE_WORDS = 6, 8
@@ -34,11 +44,11 @@ def is_formula(line: str) -> bool:
 
 
 def quoted_lines(lines: Iterable[str], whole: bool) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is a quote, a header or in a signature that starts with `--`.
+    """Each line of plain text, and whether it is a quote or was written by a mail program.
 
     If the lines are one `whole` message, an earlier message or a signature runs to its end.
     """
-    to_the_end = in_signature = has_prose = False
+    to_the_end = has_prose = False
     opening = None  # "On ..., someone", which may be wrapped before "wrote:"
     for line in lines:
         text = line.strip().lstrip("\ufeff")
@@ -49,11 +59,9 @@ def quoted_lines(lines: Iterable[str], whole: bool) -> Iterator[tuple[str, bool]
             if wrapped:
                 yield line, True
                 continue
-        header = bool(_HEADER.match(text))
-        in_signature = text == "--" or (in_signature and bool(text))
-        earlier = _FORWARDED.fullmatch(text[:200]) or (has_prose and text.startswith("From: "))
-        to_the_end |= whole and bool(in_signature or earlier)
-        quoted = bool(to_the_end or in_signature or earlier or header or _QUOTE.match(text))
+        earlier = has_prose and bool(_EARLIER_MESSAGE.match(text[:200]))
+        to_the_end |= whole and (earlier or text == "--")
+        quoted = to_the_end or earlier or text.startswith(">") or bool(_BY_A_PROGRAM.match(text))
         has_prose |= bool(text) and not quoted
         if not quoted and text.startswith("On ") and re.search(r"\d:\d\d", text):
             opening = line
@@ -63,20 +71,23 @@ def quoted_lines(lines: Iterable[str], whole: bool) -> Iterator[tuple[str, bool]
         yield opening, False
 
 
-def without_formulas(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """With greetings, sign-offs and the names and addresses under those made fixed."""
+def without_formulas(pieces: Iterable[Piece], whole: bool) -> Iterator[Piece]:
+    """With greetings, sign-offs and signatures made fixed. `whole` is as for `quoted_lines`."""
     line: list[Piece] = []
     room, wrap = 0, None  # the lines that a signature may still have; the wrap before this line
-    starts = True  # whether this line starts a sentence
+    starts, has_prose = True, False  # whether this line starts a sentence, and any came before
 
     def finished(end: Piece) -> Iterator[Piece]:
-        nonlocal room, wrap, starts
+        nonlocal room, wrap, starts, has_prose
         frozen = False
         if text := plain(line).strip():
-            signs_off = starts and bool(_SIGN_OFF.fullmatch(text))
+            bare = whole and has_prose and _BARE_SIGN_OFF.fullmatch(text)
+            signs_off = text == "--" or (starts and bool(bare or _SIGN_OFF.fullmatch(text[:100])))
             in_signature = room > 0 and _is_signature(text)
             room = _SIGNATURE_LINES if signs_off else room - 1 if in_signature else 0
-            frozen = in_signature or (starts and is_formula(text))
+            formula = signs_off or is_formula(text) or bool(_BY_A_PROGRAM.match(text))
+            frozen = in_signature or (starts and formula)
+            has_prose = True
             starts = frozen or text[-1] in ".!?"
         before = [wrap] if wrap else []
         yield from [fixed([*before, *line])] if frozen else [*before, *line]

@@ -8,16 +8,25 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from stylesteer.files.documents import tags
-from stylesteer.files.documents.pieces import LINE_END, Piece, as_label, passages, with_entities
+from stylesteer.files.documents.pieces import (
+    LINE_END,
+    Kind,
+    Piece,
+    as_label,
+    passages,
+    with_entities,
+)
 
 _SPACE = re.compile(r"([ \t\r\n\f]{2,}|[\t\r\n\f])")
 _LABELS = re.compile(r"<(?:h[1-6]|title|th|td|dt|label|button|option|caption|summary|li)\b", re.I)
+_GOES_ON = re.compile(r"\s*(?=[a-z]+\b(?![@.]\w))")
+_OTHERS: dict[str, Kind] = {"comment": "unseen", "other": "fixed"}
 _TAG = re.compile(r"<[^<>]*>")
 
 
 class Event(NamedTuple):
     start: int
-    kind: str  # start, end, text, comment or other
+    kind: str  # start, end, text, comment, code or other
     tag: str = ""
     attributes: dict[str, str | None] = {}
 
@@ -35,7 +44,8 @@ class _Tokenizer(HTMLParser):
         self._add("start", tag, dict(attrs))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._add("comment" if tags.kind_of(tag, False) != "fixed" else "other")
+        is_inline = tags.kind_of(tag, False) != "fixed"
+        self._add("comment" if is_inline else "other", tag if tag == "br" else "")
 
     def handle_endtag(self, tag: str) -> None:
         self._add("end", tag)
@@ -50,7 +60,7 @@ class _Tokenizer(HTMLParser):
         self._add("other")
 
     def handle_pi(self, data: str) -> None:
-        self._add("other")
+        self._add("code" if data.startswith(("=", "php echo")) else "other")
 
     def unknown_decl(self, data: str) -> None:
         self._add("other")
@@ -75,7 +85,7 @@ def parse(lines: Iterable[str]) -> Iterator[Piece]:
         is_label = bool(_LABELS.match(run[-1].raw))
 
 
-def escape(text: str) -> str:
+def escape(text: str, source: str) -> str:
     return html.escape(text, quote=False)
 
 
@@ -91,29 +101,40 @@ def shown(element: str) -> str:
 def _pieces(text: str) -> Iterator[Piece]:
     found = [Event(0, "other"), *events(text)]
     ends = [each.start for each in found[1:]] + [len(text)]
-    outer, depth = found[0], 0  # the element that is one piece
+    done, depth, outer = 0, 0, found[0]  # `outer` is the element that is one piece.
     for event, end in zip(found, ends, strict=True):
-        part = text[event.start : end]
-        if not depth and event.kind == "start" and tags.whole_element(event.tag, event.attributes):
-            outer, depth = event, 1
-        elif depth:
+        if depth:
             depth += (event.tag == outer.tag) * (1 if event.kind == "start" else -1)
-            if not depth:
-                kind, whole = (
-                    tags.whole_element(outer.tag, outer.attributes),
-                    text[outer.start : end],
-                )
-                yield (
-                    Piece("kept", whole, shown(whole)) if kind == "kept" else Piece("fixed", whole)
-                )
+        elif tags.starts_an_earlier_message(event.attributes):
+            break
+        elif event.kind == "start" and tags.whole_element(event.tag, event.attributes):
+            outer, depth = event, 1
+        if depth or end <= done:
+            continue
+        part = text[done:end]
+        if event.kind == "end" and done < event.start:
+            kind = tags.whole_element(outer.tag, outer.attributes) or "fixed"
+            yield Piece(kind, part, shown(part) if kind == "kept" else "")
         elif event.kind == "text":
             yield from _text(part)
-        elif event.tag:
-            yield Piece(tags.kind_of(event.tag, event.kind == "end"), part)
+        elif event.tag == "br" and (wrap := _wrap_at(text, event.start, end)):
+            yield Piece("wrap", text[done : (end := wrap)], " ")
+        elif event.kind == "code":
+            yield Piece("kept", part, " ".join(part.split()))
         else:
-            yield Piece("unseen" if event.kind == "comment" else "fixed", part)
-    if depth:
-        yield Piece("fixed", text[outer.start :])
+            yield Piece(
+                tags.kind_of(event.tag, event.kind == "end") if event.tag else _OTHERS[event.kind],
+                part,
+            )
+        done = end
+    yield Piece("fixed", text[done:])
+
+
+def _wrap_at(text: str, start: int, end: int) -> int | None:
+    """Where the next word starts, if a <br> is in the middle of a sentence."""
+    following = _GOES_ON.match(text, end)
+    last = text[max(start - 2, 0) : start].rstrip(" ")[-1:]
+    return following.end() if following and (last.isalnum() or last == ",") else None
 
 
 def _text(text: str) -> Iterator[Piece]:

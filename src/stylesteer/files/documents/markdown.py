@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import TYPE_CHECKING
 
 from stylesteer.files.documents import html, tags
@@ -15,16 +15,23 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _FRONT_MATTER = re.compile(
-    r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?=\S).*?\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?", re.DOTALL
+    r"\ufeff?(?:(---|\+\+\+)[ \t]*\r?\n(?=\s*(?:#|\[|[\w\"'.-]+ ?[:=]))"
+    r".*?\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?",
+    re.DOTALL,
 )
-# Displayed formulas, and the directives of MDX and of documentation generators.
-_NO_PROSE = re.compile(r"\$\$|:::|!!! |(?:import|export) .*(?: from ['\"]|=)")
-# A task box, a footnote's label, or the kind of an alert.
-_LEAD = re.compile(r"\[[ xX]\][ \t]+|\[\^[^\]\s]+\]:[ \t]*|\[![A-Za-z]+\][ \t]*\n?")
+# Displayed formulas, and the JavaScript of MDX.
+_NO_PROSE = re.compile(r"\$\$|import (?:.* from )?['\"]|export (?:const|default|function|let) ")
+# Within a paragraph: a task box, the kind of an alert, a footnote's label, a directive's line.
+_NOT_READ = re.compile(
+    r"\A(?:\[[ xX]\][ \t]+|\[![A-Za-z]+\][ \t]*\n?)"
+    r"|(?:\A|\n)[ \t]*(?:\[\^[^\]\s]+\]:[ \t]*|(?::::|!!! ).*(?:\n[ \t]*(?!:::))?)"
+)
 _FOOTNOTE = re.compile(r"(\[\^[^\]\s]+\]|[ \t]*\{#[\w-]+\}$)")
 _BREAK = re.compile(r"\\?[ \t]*\n[ \t]*")
 _MARKUP = re.compile(r"[\\`*\[\]<|~]|&(?=[#\w]+;)|(?<![^\W_])_|_(?![^\W_])|^[-+#=](?= )|^>")
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+# A piece's kind, its start and end in a block's content, and what a reader sees of it.
+_Span = tuple[Kind, int, int, str]
 
 
 def parse(lines: Iterable[str]) -> Iterator[Piece]:
@@ -42,7 +49,7 @@ def parse(lines: Iterable[str]) -> Iterator[Piece]:
         # A wrap takes in the marks of the next line's list or quote.
         found = [
             Piece(kind, text[places[start] : places[end]], shown)
-            for kind, start, end, shown in _inline(token)
+            for kind, start, end, shown in _without_unread(_inline(token), token.content)
         ]
         yield Piece("fixed", text[done : places[0]])
         yield from found if before.type == "paragraph_open" else as_label(found)
@@ -50,8 +57,14 @@ def parse(lines: Iterable[str]) -> Iterator[Piece]:
     yield Piece("fixed", text[done:])
 
 
-def escape(text: str) -> str:
-    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+def escape(text: str, source: str) -> str:
+    """Brackets and tildes stay as they are if the source's needed no backslash."""
+
+    def escaped(match: re.Match[str]) -> str:
+        is_safe = match[0] in "[]~" and match[0] in source and f"\\{match[0]}" not in source
+        return match[0] if is_safe and "](" not in source + text else f"\\{match[0]}"
+
+    return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(escaped, text))
 
 
 @cache
@@ -98,23 +111,34 @@ def _places(text: str, token: "Token", block: str, starts: Sequence[int], done: 
     return places
 
 
-def _inline(token: "Token") -> Iterator[tuple[Kind, int, int, str]]:
-    """The kind of each piece, its span in the token's content, and what a reader sees of it."""
+def _without_unread(spans: Iterable[_Span], source: str) -> Iterator[_Span]:
+    unread = {place for match in _NOT_READ.finditer(source) for place in range(*match.span())}
+    for kind, start, end, shown in spans:
+        if unread.isdisjoint(range(start, end)):
+            yield kind, start, end, shown
+        elif kind == "text" and shown == source[start:end]:
+            for is_unread, run in groupby(range(start, end), unread.__contains__):
+                first, last = (places := [*run])[0], places[-1] + 1
+                yield (
+                    ("fixed", first, last, "")
+                    if is_unread
+                    else (kind, first, last, source[first:last])
+                )
+        else:
+            yield "fixed", start, end, ""
+
+
+def _inline(token: "Token") -> Iterator[_Span]:
     source, children = token.content, iter(token.children or ())
     place = 0
-    lead = found.end() if (found := _LEAD.match(source)) else 0
     links: list[int] = []
-    spans: list[tuple[Kind, int, int, str]] = []
+    spans: list[_Span] = []
     for child in children:
         kind: Kind
         if child.type == "text":
             for number, part in enumerate(_FOOTNOTE.split(child.content)):
-                cut = min(max(lead - place, 0), len(part))
-                if cut:
-                    spans.append(("fixed", place, place + cut, ""))
-                if rest := part[cut:]:
-                    kind, shown = ("unseen", "") if number % 2 else ("text", rest)
-                    spans.append((kind, place + cut, place + len(part), shown))
+                kind, shown = ("unseen", "") if number % 2 else ("text", part)
+                spans += [(kind, place, place + len(part), shown)] if part else []
                 place += len(part)
             continue
         end, shown = child.meta.get("end", place + len(child.markup)), ""
@@ -140,7 +164,7 @@ def _inline(token: "Token") -> Iterator[tuple[Kind, int, int, str]]:
         else:
             kind = "open" if child.nesting > 0 else "close" if child.nesting < 0 else "unseen"
             links = links[:-1] if child.type == "link_close" else links
-        spans.append(("fixed", place, end, "") if place < lead else (kind, place, end, shown))
+        spans.append((kind, place, end, shown))
         place = end
     yield from spans
     yield "fixed", place, len(source), ""
@@ -154,6 +178,8 @@ def _html(
     kind = tags.whole_element(event.tag, event.attributes) if event.kind == "start" else None
     if not kind:
         return tags.kind_of(event.tag, event.kind == "end") if event.tag else "unseen", end, ""
+    if f"</{event.tag}" not in source[end:].lower():
+        return "kept", end, child.content
     for each in rest:
         if each.type == "html_inline":
             end = source.index(each.content, end) + len(each.content)

@@ -36,10 +36,14 @@ class Piece(NamedTuple):
         return OBJECT if self.kind == "kept" else self.text
 
 
+# Makes new text safe among a format's markup. It also gets the sentence that the text replaces.
+Escape = Callable[[str, str], str]
+
+
 @dataclass(frozen=True)
 class Format:
     parse: Callable[[Iterable[str]], Iterator[Piece]]  # from lines, with their ends
-    escape: Callable[[str], str] | None = None  # makes new text safe among its markup
+    escape: Escape | None = None
 
 
 def raw(pieces: Iterable[Piece]) -> str:

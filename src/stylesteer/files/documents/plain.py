@@ -8,7 +8,9 @@ from stylesteer.files.documents.emails import is_formula, quoted_lines
 from stylesteer.files.documents.pieces import Piece
 
 _ITEM = re.compile(r"(?:[-*+•–]|#+|\d{1,3}[.)]|\(?[a-z]\))\s")
-_FENCE = re.compile(r"\s*(```|~~~)")
+_FENCE = re.compile(r"(```|~~~) ?[\w+-]*")
+_FIELD = re.compile(r"\w+: ")
+_LONG_WORD = re.compile(r"\S{40}")  # such as a URL, which no wrapping breaks
 _ENDS_A_SENTENCE = re.compile(r"""[.!?…:。！？]["'”’)\]]*$""")
 _LEADS_ON = re.compile(
     r"(?:,|\b(?:a|an|the|and|or|but|of|to|for|with|from|at|by|not|is|are|was|our|your|my))$"
@@ -18,12 +20,17 @@ _SAMPLE = 200  # lines
 
 
 def parse_lines(lines: Iterable[str]) -> Iterator[Piece]:
-    for line, left_alone in _marked(lines, whole=False):
-        yield from _line(line, left_alone)
+    for line, quoted in quoted_lines(lines, whole=False):
+        yield from _line(line, quoted or not line.strip())
 
 
 def parse_prose(lines: Iterable[str]) -> Iterator[Piece]:
-    for left_alone, run in groupby(_marked(lines, whole=True), lambda each: each[1]):
+    code = set(_code(lines := list(lines)))
+    marked = (
+        (line, quoted or number in code or not any(map(str.isalnum, line)))
+        for number, (line, quoted) in enumerate(quoted_lines(lines, whole=True))
+    )
+    for left_alone, run in groupby(marked, lambda each: each[1]):
         group = [line for line, _ in run]
         yield from (Piece("fixed", line) for line in group) if left_alone else _paragraph(group)
 
@@ -45,13 +52,21 @@ def looks_wrapped(lines: Iterable[str]) -> bool:
     return False
 
 
-def _marked(lines: Iterable[str], whole: bool) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it has no prose of the writer's."""
-    fence = ""
-    for line, quoted in quoted_lines(lines, whole):
-        mark = found[1] if whole and (found := _FENCE.match(line)) else ""
-        yield line, bool(quoted or fence or mark or not line.strip())
-        fence = "" if fence == mark else fence or mark
+def _code(lines: Sequence[str]) -> Iterator[int]:
+    """The numbers of the lines that are fenced, or indented after a line that leads to them."""
+    opening, indented, before = None, False, ""
+    for number, line in enumerate(lines):
+        mark = found[1] if (found := _FENCE.fullmatch(line.strip())) else ""
+        if opening is None and mark:
+            opening = number, mark
+        elif opening and mark == opening[1]:
+            yield from range(opening[0], number + 1)
+            opening = None
+        if line.strip():
+            follows = indented or (before.endswith(":") and not lines[number - 1].strip())
+            indented = follows and line.startswith(("    ", "\t")) and not _ITEM.match(line.strip())
+            yield from [number] * indented
+            before = line.strip()
 
 
 def _parts(line: str) -> tuple[str, str, str]:
@@ -70,7 +85,7 @@ def _line(line: str, left_alone: bool) -> Iterator[Piece]:
 
 def _paragraph(lines: Sequence[str]) -> Iterator[Piece]:
     parts = [*map(_parts, lines)]
-    width = max(len(before + text) for before, text, _ in parts)
+    width = max((len(a + b) for a, b, _ in parts if not _LONG_WORD.search(b)), default=0)
     yield Piece("fixed", parts[0][0])
     for (before, text, after), (indent, following, _) in pairwise(parts):
         yield Piece("text", text, text)
@@ -82,7 +97,8 @@ def _paragraph(lines: Sequence[str]) -> Iterator[Piece]:
 
 def _continues(line: str, following: str, width: int) -> bool:
     """A short line before a capital is a heading, a label or part of an address."""
-    if not following or _ITEM.match(following) or is_formula(line):
+    are_fields = _FIELD.match(line.strip()) and _FIELD.match(following)
+    if not following or are_fields or _ITEM.match(following) or is_formula(line):
         return False
     return (
         following[0].islower() or bool(_LEADS_ON.search(line)) or _is_full(line, following, width)

@@ -35,7 +35,7 @@ _PREPOSITIONS = ("with", "without", "from")
 _NEAR = 3  # words between a verb and those who take part
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 _MOST_NEW_CAPITALS = 2
-_GAP = re.compile(r"\[[^\[\]]+\]")
+_GAP = re.compile(r"\[[^\[\]]+\]|\{[^{}]+\}")
 
 
 def changes_negation(source: str, output: str) -> bool:
@@ -72,7 +72,7 @@ def has_title_case(source: str, output: str, is_name: Callable[[str], bool]) -> 
 
 
 def new_gaps(source: str, output: str) -> list[str]:
-    """Such as [Your Name]."""
+    """Such as [Your Name] or {count}."""
     return [each for each in _GAP.findall(output) if each not in source]
 
 

@@ -1,10 +1,19 @@
 """A text as its sentences, and what lies between them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from stylesteer.files.documents.pieces import LINE, LINE_END, Piece, divided, passages, plain, raw
+from stylesteer.files.documents.pieces import (
+    LINE,
+    LINE_END,
+    Escape,
+    Piece,
+    divided,
+    passages,
+    plain,
+    raw,
+)
 from stylesteer.rewriting import paragraphs
 from stylesteer.rewriting.documents.sentence import Sentence
 from stylesteer.rewriting.packs.results import Result, flag_of
@@ -20,7 +29,7 @@ Done = dict[tuple[Piece, ...], Rewritten]  # by a sentence's pieces
 
 class Outline:
     def __init__(
-        self, pieces: Iterable[Piece], escape: Callable[[str], str] | None, split_above: int = 0
+        self, pieces: Iterable[Piece], escape: Escape | None, split_above: int = 0
     ) -> None:
         """A passage of up to `split_above` characters is one sentence."""
         self._parts: list[str | Sentence] = []

@@ -1,15 +1,16 @@
 """A sentence of a document: the plain text that a model reads, and its rewrite in its place."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stylesteer.files.documents.parsing import POSITIONAL, PROTECTED, whole_words
-from stylesteer.files.documents.pieces import LINE_END, OBJECT, Piece, raw
+from stylesteer.files.documents.parsing import LOGIC, POSITIONAL, PROTECTED, whole_words
+from stylesteer.files.documents.pieces import LINE_END, OBJECT, Escape, Piece, raw
 from stylesteer.rewriting.documents.marks import Mark, moved, nest_alike
 from stylesteer.rewriting.documents.stand_ins import stand_ins
 
 _BEFORE_A_WORD = re.compile(r"""(?<=\S) (?=[\w"'“‘($£€{%])""")
+_TAIL = re.compile(r"[/#?.=-]\w+")  # would become part of an address
 _SPECIAL = "{}%$`"  # A new one may break a template.
 
 
@@ -28,7 +29,7 @@ class _Edit(NamedTuple):
 
 class Sentence:
     def __init__(
-        self, pieces: Sequence[Piece], escape: Callable[[str], str] | None, disguised: bool = True
+        self, pieces: Sequence[Piece], escape: Escape | None, disguised: bool = True
     ) -> None:
         """If `disguised`, the model reads a simple word in place of each protected span."""
         self.pieces, self._escape = tuple(pieces), escape
@@ -63,6 +64,8 @@ class Sentence:
         if output == self.text:
             return self.raw
         output = LINE_END.sub(" ", output)
+        if any(each.kind == "unseen" and LOGIC.match(each.raw) for each in self.pieces):
+            raise Misfit("a template's condition is within it")
         if self._escape and not output.strip():
             raise Misfit("empty")
         if any(each.in_label for each in self.pieces) and not self.text.endswith("."):
@@ -73,7 +76,10 @@ class Sentence:
         place, parts = 0, []
         for edit in sorted([*edits, _Edit(len(output), (3, 0), len(output), "")]):
             text = output[place : edit.start]
-            parts += [self._escape(text).translate(entities) if self._escape else text, edit.markup]
+            parts += [
+                self._escape(text, self.raw).translate(entities) if self._escape else text,
+                edit.markup,
+            ]
             place = edit.end
         return "".join(parts)
 
@@ -126,6 +132,10 @@ class Sentence:
         new = PROTECTED.findall(rest) or [e for e in _SPECIAL if rest.count(e) > others.count(e)]
         if new:
             raise Misfit(f"invented {', '.join(each.strip() for each in new)}")
+        for edit in edits:
+            tail = _TAIL.match(output, edit.end)
+            if tail and tail[0] not in self.text and "/" in edit.markup:
+                raise Misfit(f"invented {edit.markup}{tail[0]}")
         before = [piece.raw for _, piece in self._kept if POSITIONAL.fullmatch(piece.raw)]
         placed = [each for each in edits if POSITIONAL.fullmatch(each.markup)]
         order = [output[each.start : each.end].casefold() for each in sorted(placed)]
