@@ -174,6 +174,12 @@ def test_a_rewrite_that_would_damage_the_document_is_refused(source, output, exp
     assert fault.startswith(expected.removesuffix(" { }"))
 
 
+def test_a_stand_in_is_no_word_of_the_sentence():
+    [sentence] = outline("my x1 is %s, {a}{b}", "lines").sentences
+    assert sentence.text == "my x1 is Z1, Z2Z3"
+    assert sentence.placed("My X1 is Z1 and Z2Z3.") == "My X1 is %s and {a}{b}."
+
+
 def test_a_percentage_is_no_placeholder():
     assert faults("it's 15% off, 100%sure", "lines", "It is a 15 percent discount.") == ()
 

@@ -82,7 +82,7 @@ def test_a_sentence_that_loses_a_protected_span_is_left_and_flagged(pack, model)
     texts = "hey {name}, ur order's late", "ur Acme order's late"
     results = pack.rewrite(texts, "casual", "prompt", keep="acme", entailment=False)
     assert [each.output for each in results] == [*texts]
-    assert "no acceptable rewrite; lost {name}" in results[0].flag
+    assert results[0].flag.endswith("no acceptable rewrite; lost {name}")
     assert "no acceptable rewrite; lost Acme" in results[1].flag
 
 

@@ -53,8 +53,16 @@ class Sentence:
             return misfit.args
         return ()
 
-    def revealed(self, text: str) -> str:
-        """With each stand-in replaced by what it stands for."""
+    def explained(self, reason: str) -> str:
+        """A check's reason in the document's words. A stand-in's digit is no lost number."""
+        verb, _, things = reason.partition(" ")
+        if verb != "lost":
+            return self._revealed(reason)
+        digits = {shown[1:] for shown, piece in self._kept if shown != piece.text}
+        own = [e for e in things.split(", ") if e not in digits or e in self.readable]
+        return self._revealed(f"lost {', '.join(own)}") if own else ""
+
+    def _revealed(self, text: str) -> str:
         for shown, piece in self._kept:
             text = piece.text.join(re.split(self._pattern(shown), text))
         return text
@@ -148,7 +156,7 @@ class Sentence:
         for mark in self._marks:
             new = moved(mark, self.text, output)
             if not new or any(e.start < edge < e.end for e in kept for edge in new[:2]):
-                words = self.revealed(self.text[mark.start : mark.end])
+                words = self._revealed(self.text[mark.start : mark.end])
                 raise Misfit(f"lost the marked words {words.strip()}")
             found.append(new)
         if not nest_alike(self._marks, found):

@@ -7,8 +7,11 @@ _READS_WELL = re.compile(r"[\w .&'’-]+")
 
 
 def stand_ins(spans: Sequence[str], sentence: str) -> list[str]:
-    """A different one for each span. A span of ordinary words stands for itself."""
+    """X1, X2 and so on: small models keep those more often than the spans, or [A] and [B]. A span
+    of ordinary words stands for itself."""
+    taken = {each.upper() for each in re.findall(r"[A-Za-z](?=\d)", sentence)}
+    letter = next((each for each in "XZYQWV" if each not in taken), "XQZ")
     return [
-        span if _READS_WELL.fullmatch(span) else f"X{number}"
+        span if _READS_WELL.fullmatch(span) else f"{letter}{number}"
         for number, span in enumerate(spans, 1)
     ]

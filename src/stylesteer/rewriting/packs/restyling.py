@@ -123,6 +123,6 @@ def _placed(sentence: Sentence, made: Output) -> Rewritten:
     """Whatever the method, a rewrite that would damage the document leaves its source in place."""
     faults = sentence.faults(made.output)
     reasons = [GAVE_UP] * bool(made.flagged or faults) + [*faults]
-    reasons += map(sentence.revealed, made.reasons)
+    reasons += filter(None, map(sentence.explained, made.reasons))
     outputs = [sentence.text] if faults else [made.output, *made.alternatives]
     return Rewritten(tuple(map(sentence.placed, outputs)), tuple(dict.fromkeys(reasons)))
