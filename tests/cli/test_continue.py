@@ -67,7 +67,7 @@ def test_a_prompt_past_the_context_is_named_by_its_line(model_folder):
 
 def test_an_error_is_one_line_and_a_failing_exit():
     command = [sys.executable, "-m", "stylesteer", "continue", "--model", "m"]
-    result = subprocess.run(command, input=b"PK\x03\x04", capture_output=True)
+    result = subprocess.run(command, input=b"%PDF-1.7", capture_output=True)
     assert (result.returncode, result.stdout) == (1, b"")
     assert result.stderr.startswith(b"Error: standard input is not a text file")
     assert result.stderr.count(b"\n") == 1

@@ -135,4 +135,4 @@ def test_out_keeps_its_mode_and_its_link(arguments, tmp_path):
 def test_nobody_is_told_to_delete_a_text_that_was_given_as_the_pack(arguments):
     with pytest.raises(UserError, match="not a style pack") as error:
         stylesteer("rewrite", arguments[2], "--to", "casual")
-    assert "elete" not in str(error.value)
+    assert "elete" not in str(error.value).partition("in.txt")[2]

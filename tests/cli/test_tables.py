@@ -69,7 +69,7 @@ def test_a_datastore_and_a_prompt_take_only_the_text(tmp_path, model_folder):
     table.to_json(tmp_path / "a.jsonl", orient="records", lines=True)
     table.to_csv(tmp_path / "a.csv")
     (tmp_path / "a.txt").write_text("\n".join(STYLES["casual"]))
-    (tmp_path / "a.tsv").write_text("\n".join(["Hello.", *STYLES["Formal"]]).replace(",", ""))
+    (tmp_path / "a.tsv").write_text("Hello.\nOnce upon a time\n")
     assert texts(tmp_path / "a.tsv", or_lines=True)[0] == "Hello."
     found = set()
     for kind in ("jsonl", "csv", "txt"):

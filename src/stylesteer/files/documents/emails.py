@@ -89,7 +89,7 @@ def without_formulas(pieces: Iterable[Piece], whole: bool) -> Iterator[Piece]:
             frozen = in_signature or (starts and formula)
             has_prose = True
             starts = frozen or text[-1] in ".!?"
-        before = [wrap] if wrap else []
+        before: list[Piece] = [wrap] if wrap else []
         yield from [fixed([*before, *line])] if frozen else [*before, *line]
         line.clear()
         wrap = end if end.kind == "wrap" and not frozen else None

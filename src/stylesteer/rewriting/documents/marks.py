@@ -77,9 +77,9 @@ def _aligned(mark: Mark, source: str, output: str) -> Span | None:
     if not inside:
         return None
     first, last = inside[0], inside[-1] + 1
-    words = ([each[0].casefold() for each in side] for side in (before, after))
+    old, new = ([each[0].casefold() for each in side] for side in (before, after))
     start = end = None
-    for change, left, right, new_left, new_right in SequenceMatcher(None, *words).get_opcodes():
+    for change, left, right, new_left, new_right in SequenceMatcher(None, old, new).get_opcodes():
         if left <= first < right and (change == "equal" or first == left):
             start = new_left + first - left
         if left < last <= right and (change == "equal" or last == right):
