@@ -118,6 +118,7 @@ def test_all_else_in_html_comes_back():
             "See [[A B]], $x_1 \\le y$ [sic].",
             "See [[A B]], $x_1 \\le y$ [sic].",
         ),
+        ("try this:", "Please try this.", "Please try this:"),
         ("two times three", "1. Use 2 * 3 <b>", "1\\. Use 2 \\* 3 \\<b>"),
         ("## fixing ur router", "Fixing your router.", "## Fixing your router"),
         (

@@ -78,6 +78,8 @@ class Sentence:
             raise Misfit("empty")
         if any(each.in_label for each in self.pieces) and not self.text.endswith("."):
             output = output.removesuffix(".")
+        if self.text.endswith(":") and output.endswith("."):  # A list or code follows.
+            output = f"{output[:-1]}:"
         edits = self._kept_in(output)
         edits += [*self._marks_in(output, edits), *self._wraps_in(output, edits)]
         entities = {ord(e.text): e.raw for e in self.pieces if len(e.text) == 1 and e.text > "\x7f"}
