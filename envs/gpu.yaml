@@ -9,6 +9,7 @@ dependencies:
       - datasets==5.2.0
       - evaluate==0.4.6
       - faiss-gpu==1.15.1 # in place of faiss-cpu, since both own the module
+      - fastapi==0.168.5
       - filelock==4.7.0
       - huggingface-hub==2.8.0
       - jinja2==3.1.6
@@ -32,8 +33,10 @@ dependencies:
       - sentencepiece==0.2.3
       - sentencex==1.0.32
       - spacy==3.8.21
+      - starlette==1.11.2
       - tenacity==9.2.1
       - torch==2.13.0
       - tqdm==4.70.2
       - transformers==5.27.1
       - typer==0.29.5
+      - uvicorn==0.58.0

@@ -10,8 +10,10 @@ from stylesteer.rewriting.packs.results import Result
 if TYPE_CHECKING:
     from stylesteer.rewriting.packs.learn import learn
     from stylesteer.rewriting.packs.pack import StylePack, load_pack
+    from stylesteer.steering.neurons.masks import load_masks
 
-__all__ = ["STYLE_SCORES", "Result", "StylePack", "UserError", "learn", "load_pack"]
+__all__ = ["STYLE_SCORES", "Result", "StylePack", "UserError", "learn", "load_masks", "load_pack"]
+_MODULES = {"learn": "rewriting.packs.learn", "load_masks": "steering.neurons.masks"}
 
 # What to give `evaluate.load` for the style scores.
 STYLE_SCORES = str(Path(__file__).parent / "pipeline" / "style_scores.py")
@@ -20,6 +22,6 @@ STYLE_SCORES = str(Path(__file__).parent / "pipeline" / "style_scores.py")
 def __getattr__(name: str) -> Any:
     # Every job imports this package, and few need packs.
     if name in __all__:
-        module = "learn" if name == "learn" else "pack"
-        return getattr(import_module(f"stylesteer.rewriting.packs.{module}"), name)
+        module = _MODULES.get(name, "rewriting.packs.pack")
+        return getattr(import_module(f"stylesteer.{module}"), name)
     raise AttributeError(f"module 'stylesteer' has no attribute {name!r}")

@@ -29,6 +29,7 @@ def jobs(tiny_config):
         "adapters": (params.train_adapters, plan, "all"),
         "prepare": (params.prepare, plan, "formality"),
         "controls": (params.controls, plan, model, "random", "all"),
+        "neurons": (params.neurons, plan, "all"),
         "trace": (params.trace, plan),
         "judges": (params.judges, plan, "all"),
         "score": (params.score, plan, "prompt"),
@@ -36,7 +37,7 @@ def jobs(tiny_config):
         "export": (params.export, plan, "formality"),
         "try model": (params.try_model, plan, model),
         "try scorers": (params.try_scorers, plan),
-        "report": (call.call, "report.write_report"),
+        "report": (params.report, plan),
         "corpus": (knn_params.corpus, knn, "politeness"),
         "train": (knn_params.train, knn, "scratch", "pretrained"),
         "stores": (knn_params.stores, knn, "scratch"),
@@ -101,7 +102,7 @@ def test_a_package_holds_no_code_that_the_graph_would_miss():
 
 def test_every_registered_file_and_template_outdates_some_job(jobs):
     used = dependencies(file for files in jobs.values() for file in files)
-    folders = "engine/rules", "steering/components", "steering/rankings", "report", "report/*"
+    folders = "engine/rules", "steering/components", "steering/rankings", "report", "report/*", "report/*/*"
     files = {path for folder in folders for path in PACKAGE.glob(f"{folder}/[a-z]*.*")}
     assert {path for path in files if path.suffix != ".pyc"} <= used
 

@@ -171,10 +171,11 @@ def table_inputs(w):
     by_shard = {
         "judges": f"{RUN}/judges/{{shard}}.json",
         "statistics": f"{RUN}/statistics/{model}/{{shard}}.safetensors",
+        "neurons": f"{RUN}/neurons/{model}/{{shard}}.safetensors",
         "choices": f"{RUN}/tuning/{model}/sneuron/{{shard}}.json",
     }
     groups = ["sweep.sneuron"] if "sweep" in target.needs else plan.groups_of(w.table)
-    uses_model = groups or {"statistics", "trace"} & set(target.needs)
+    uses_model = groups or {"statistics", "trace", "neurons"} & set(target.needs)
     return {
         "filters": [f"{RUN}/data/{name}/filters.json" for name in plan.benchmarks],
         "model": [f"{RUN}/models/{each}.json" for each in models] if uses_model else [],

@@ -51,6 +51,26 @@ rule train_adapters:
         "../scripts/job.py"
 
 
+rule describe_neurons:
+    input:
+        unpack(lambda w: learnt(w.model, w.shard, [built_in_methods()["zero-source"]])),
+    output:
+        f"{RUN}/neurons/{{model}}/{{shard}}.safetensors",
+    log:
+        f"{RUN}/logs/describe_neurons/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/describe_neurons/{{model}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("describe_neurons"),
+    params:
+        call=lambda w: calls.neurons(plan, w.shard),
+    script:
+        "../scripts/job.py"
+
+
 rule choose_k:
     input:
         scores=f"{RUN}/scores/{{model}}/sweep.{{ranking}}/{{shard}}.parquet",

@@ -47,7 +47,7 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: call("report.write_report", run=plan.config.run, offensive=plan.offensive),
+        call=lambda w: calls.report(plan),
     script:
         "../scripts/job.py"
 

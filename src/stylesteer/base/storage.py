@@ -24,6 +24,7 @@ _KEY = "stylesteer"
 # Given in their place may be any file of the user's, which nobody should be told to delete.
 _NAMED_BY_USERS = {
     "style pack": "Give first the pack that `stylesteer learn` wrote, and then your text.",
+    "neurons": "Give a file that `stylesteer neurons --masks` or the target `neurons` wrote.",
     "datastore": "Give a folder that `stylesteer datastore` wrote.",
 }
 

@@ -15,6 +15,8 @@ from stylesteer.cli.datastore import datastore
 from stylesteer.cli.estimate import estimate
 from stylesteer.cli.export import export
 from stylesteer.cli.learn import learn
+from stylesteer.cli.neurons import neurons
+from stylesteer.cli.serve import serve
 from stylesteer.cli.rewrite import rewrite
 from stylesteer.cli.run import run
 from stylesteer.cli.score import score
@@ -29,6 +31,8 @@ app.command()(learn)
 app.command()(rewrite)
 app.command()(score)
 app.command()(export)
+app.command()(neurons)
+app.command()(serve)
 app.command("continue")(continue_)
 app.command()(datastore)
 app.command(context_settings={"ignore_unknown_options": True})(run)

@@ -163,6 +163,17 @@ def table(plan: Plan, name: str) -> str:
     return call("tables.write_table", spec=spec)
 
 
+def neurons(plan: Plan, shard: str) -> str:
+    spec = _style_models(plan, plan.benchmarks_of(shard), [], described=False)
+    return call("neurons.write_neurons", spec=spec)
+
+
+def report(plan: Plan) -> str:
+    config = plan.config
+    shown = {"offensive": plan.offensive, "own_methods": [*config.methods]}
+    return call("report.write_report", run=config.run, seed=config.seed, **shown)
+
+
 def export(plan: Plan, name: str) -> str:
     config = plan.config
     settings = {"seed": config.seed, "split_above": plan.benchmarks[name].cleaning.max_length}

@@ -82,5 +82,5 @@ def _minutes(plan: Plan, rule: str, work: Work, gpus: int) -> float:
     # This least time covers generation and scoring at the paper's sizes.
     least = 60 if rule in CPU_RULES else 72 + 6 * work.weights_mb / 2000
     # Short jobs leave the queue sooner.
-    brief = rule in ("try_model", "trace_layers", "export_pack")
+    brief = rule in ("try_model", "trace_layers", "describe_neurons", "export_pack")
     return max(_TIME_MARGIN * expected, least / 4 if brief else least)

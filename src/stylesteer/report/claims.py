@@ -11,7 +11,7 @@ import yaml
 from stylesteer.base.settings import Settings, parse
 from stylesteer.report.analysis import by_sentence, differences, limits_of
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, interval
+from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval
 from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
 from stylesteer.scores.summary import with_meaning
 
@@ -157,13 +157,14 @@ def _detail(row: Any, headline: str) -> list[Cell]:
     ]
 
 
-def _finding(rows: pd.DataFrame) -> str:
+def _finding(rows: pd.DataFrame) -> Finding:
     effects = (
         f"{row.method} against {row.baseline}, {_words(row.score)} {row.effect:+.1f}"
         + interval(row.low, row.high).text
         for row in rows.itertuples()
     )
-    return f"{rows['claim'].iloc[0]}: {rows['verdict'].iloc[0]}. {'; '.join(effects)}."
+    first = rows.iloc[0]
+    return Finding(first["verdict"].capitalize(), f"{first['claim']}.", f"{'; '.join(effects)}.")
 
 
 def _words(score: str) -> str:

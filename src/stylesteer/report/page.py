@@ -32,13 +32,17 @@ def render(
     figures: Iterable[StrPath],
     records: pd.DataFrame,
     offensive: Sequence[str],
+    effects: Mapping[str, Any] | None = None,
 ) -> str:
     """`offensive` names the benchmarks whose text is folded away."""
     notes = {note for table in tables.values() for note in table["notes"]}
+    findings = (finding for table in tables.values() for finding in table["findings"])
     return template("report.html").render(
         run=run,
         warning=SAMPLE_WARNING if SAMPLE_WARNING in notes else "",
-        findings=[finding for table in tables.values() for finding in table["findings"]],
+        effects=effects,
+        # An earlier release stored a finding as one string.
+        findings=[("", e, "") if isinstance(e, str) else e for e in findings],
         tables=tables,
         figures={
             Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in figures

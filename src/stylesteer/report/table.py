@@ -1,7 +1,7 @@
 """A table, before it takes any format. All of its strings are plain text."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -30,13 +30,20 @@ class Block:
     groups: list[str] = field(default_factory=list)  # for LaTeX: a heading above each column
 
 
+class Finding(NamedTuple):
+    verdict: str
+    claim: str
+    evidence: str
+
+
 @dataclass(frozen=True)
 class Table:
     blocks: list[Block]
     data: pd.DataFrame  # the same figures, a row each, for the CSV
     notes: list[str] = field(default_factory=list)
     figure: "Figure | None" = None
-    findings: list[str] = field(default_factory=list)  # for the top of the report
+    findings: list[Finding] = field(default_factory=list)  # for the top of the report
+    maps: list[dict[str, Any]] = field(default_factory=list)  # of neurons, for the report
     title: str = ""
     # In place of the blocks, in LaTeX. A row of one cell is a heading.
     for_paper: Block | None = None

@@ -159,6 +159,7 @@ TARGETS = {
         needs=("statistics", "choices"),
         figure=True,
     ),
+    "neurons": Target("Each style's neurons", layout="neurons", needs=("neurons",)),
     "figure4": Target("Figure 4: copy rate", _MAIN, ("copy_rate",), "bars", figure=True),
     "sweep": Target(
         "Validation scores against k",

@@ -25,8 +25,8 @@ def write_table(spec: TableSpec, inputs: Inputs, outputs: Outputs) -> None:
     write_text(outputs["latex"], to_latex(table, spec.name))
     if table.figure:
         plots.save(table.figure, outputs["png"], outputs["svg"])
-    shown = {"title": table.title, "notes": table.notes, "findings": table.findings}
-    shown["blocks"] = [asdict(block) for block in table.blocks]  # type: ignore[misc]
+    shown = {key: getattr(table, key) for key in ("title", "notes", "findings", "maps")}
+    shown["blocks"] = [asdict(block) for block in table.blocks]
     header = {"name": spec.name, "settings": spec.settings, "table": shown}
     header["spec"] = spec.model_dump(mode="json", exclude_defaults=True)
     header["inputs"] = {kind: [*map(str, paths)] for kind, paths in inputs.items()}

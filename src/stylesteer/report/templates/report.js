@@ -3,13 +3,6 @@ const [direction, method, fold, sentences] = ["direction", "method", "fold", "se
   (id) => document.getElementById(id),
 );
 
-// append() takes strings as text, never as markup.
-function element(tag, ...children) {
-  const node = document.createElement(tag);
-  node.append(...children);
-  return node;
-}
-
 function row([name, output, hit, content, flaw]) {
   const judged = [hit ? "target style" : "not the target", content, flaw];
   const scores = element("small", flaw === "flagged" ? flaw : judged.filter(Boolean).join(", "));

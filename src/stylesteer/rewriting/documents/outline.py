@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from stylesteer.files.documents.parsing import Parser
 from stylesteer.files.documents.pieces import (
     LINE,
     LINE_END,
@@ -32,13 +33,17 @@ class Outline:
         self, pieces: Iterable[Piece], escape: Escape | None, split_above: int = 0
     ) -> None:
         """A passage of up to `split_above` characters is one sentence."""
-        self._parts: list[str | Sentence] = []
+        self.parts: list[str | Sentence] = []
         for is_prose, run in passages(pieces):
             parts = _sentences(run, split_above) if is_prose else [run]
-            self._parts += [Sentence(e, escape) if n % 2 else raw(e) for n, e in enumerate(parts)]
-        self.sentences = [part for part in self._parts if isinstance(part, Sentence)]
-        self._sources = [each if isinstance(each, str) else each.raw for each in self._parts]
+            self.parts += [Sentence(e, escape) if n % 2 else raw(e) for n, e in enumerate(parts)]
+        self.sentences = [part for part in self.parts if isinstance(part, Sentence)]
+        self._sources = [each if isinstance(each, str) else each.raw for each in self.parts]
         self.source = "".join(self._sources)
+
+    @classmethod
+    def of(cls, text: str, parser: Parser, split_above: int = 0) -> Self:
+        return cls(parser.pieces(LINE.findall(text)), parser.escape, split_above)
 
     def result(self, done: Done) -> Result:
         output, *alternatives = self._versions(done)
@@ -50,7 +55,7 @@ class Outline:
         sources = [line.rstrip("\r\n") for line in LINE.findall(self.source)]
         starts = accumulate((len(LINE_END.findall(each)) for each in self._sources), initial=0)
         doubts: list[list[tuple[str, tuple[str, ...]]]] = [[] for _ in sources]
-        for part, line in zip(self._parts, starts, strict=False):
+        for part, line in zip(self.parts, starts, strict=False):
             if isinstance(part, Sentence):
                 doubts[line].append((part.readable, done[part.pieces].reasons))
         versions = map(LINE_END.split, self._versions(done))
@@ -60,7 +65,7 @@ class Outline:
     def _versions(self, done: Done) -> Iterator[str]:
         """The nth has the nth version of each sentence, or else its output."""
         parts = [
-            (each,) if isinstance(each, str) else done[each.pieces].versions for each in self._parts
+            (each,) if isinstance(each, str) else done[each.pieces].versions for each in self.parts
         ]
         for number in range(max(map(len, parts), default=1)):
             yield "".join(each[number if number < len(each) else 0] for each in parts)

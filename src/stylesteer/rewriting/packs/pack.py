@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from stylesteer.base.arrays import Neurons
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
 from stylesteer.base.storage import StrPath
@@ -20,7 +21,9 @@ from stylesteer.rewriting.packs.settings import GivenMethod, Job, read_job
 if TYPE_CHECKING:
     import pandas as pd
 
+    from stylesteer.rewriting.inside import Inside
     from stylesteer.rewriting.packs.restyling import Restyler
+    from stylesteer.scores.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
@@ -129,6 +132,28 @@ class StylePack:
 
         return summary(scores)
 
+    def masks(self) -> dict[str, Neurons]:
+        """Each style's neurons, as booleans of the shape [layers, FFN width]."""
+        return {style: mask.copy() for style, mask in self._inside.masks.items()}
+
+    def neurons(self) -> list[dict[str, Any]]:
+        """A description of each of those neurons, as `stylesteer neurons --json` prints it."""
+        with models.evaluating(self._open_as_saved().language):
+            return self._inside.neurons
+
+    @cached_property
+    def _inside(self) -> "Inside":
+        from stylesteer.rewriting.inside import Inside
+
+        # Masks need no model, so it is loaded only once something does.
+        named = self._contents.models
+        find_encoder = partial(models.pinned, named["selector"])
+        lazy = Models(named["model"], lambda: self._open_as_saved().language, find_encoder)
+        return Inside(self._contents.style_model, lazy)
+
+    def _open_as_saved(self) -> Models:
+        return self._open(self._contents.settings.get("dtype", "auto"))
+
     def _restyler(self, job: Job) -> "Restyler":
         """Loads the model."""
         opened, styles = self._open(job.settings.dtype), self._contents.style_model
@@ -182,7 +207,13 @@ class StylePack:
             raise UserError("There is no text to score.")
         from stylesteer.rewriting.packs.scoring import score_results
 
-        return score_results(self._contents, results, target)
+        return score_results(self._scorer, results, target)
+
+    @cached_property
+    def _scorer(self) -> "Scorer":
+        from stylesteer.rewriting.packs.scoring import scorer_of
+
+        return scorer_of(self._contents)
 
 
 def load_pack(path: StrPath, model: Any = None, tokenizer: Any = None) -> StylePack:

@@ -22,7 +22,7 @@ from stylesteer.steering.component import StylePair
 class Restyler:
     def __init__(self, job: Job, pairs: Sequence[StylePair]) -> None:
         """`pairs` lead to one style, from each that a sentence may have."""
-        self._job, self._pairs, self._model = job, pairs, pairs[0].models.language
+        self._job, self.pairs, self._model = job, pairs, pairs[0].models.language
         engine = Engine(self._model, job.settings.batch_size)
         self._rewriter = Rewriter(engine, job.settings, abandon=bool(job.method.choose))
 
@@ -68,15 +68,18 @@ class Restyler:
             yield chunk
 
     def _rewritten(self, chunk: Sequence[Outline]) -> Done:
+        return self.rewritten([sentence for outline in chunk for sentence in outline.sentences])
+
+    def rewritten(self, sentences: Sequence[Sentence]) -> Done:
         """A sentence that fails with stand-ins gets another try with its own protected spans."""
-        sentences = [*{e.pieces: e for outline in chunk for e in outline.sentences}.values()]
+        sentences = [*{each.pieces: each for each in sentences}.values()]
         done = self._attempt(sentences)
         failed = (e for e in sentences if GAVE_UP in done[e.pieces].reasons)
         again = [plain for e in failed if (plain := e.undisguised()).text != e.text]
         return done | {k: v for k, v in self._attempt(again).items() if GAVE_UP not in v.reasons}
 
     def _attempt(self, sentences: Sequence[Sentence]) -> Done:
-        job, pairs = self._job, likeliest_source([each.text for each in sentences], self._pairs)
+        job, pairs = self._job, likeliest_source([each.text for each in sentences], self.pairs)
         inputs = [
             Input(each.text, job.method, pair, job.alternatives, each.faults)
             for each, pair in zip(sentences, pairs, strict=True)

@@ -21,25 +21,31 @@ _COLUMNS = ["input", "output", "style_probability", "hit", "similarity", "perple
 _COLUMNS += ["flaw", "flagged", "joint", "moved", "meaning", "faithful"]
 
 
-def score_results(contents: Contents, results: Sequence[Result], target: str) -> pd.DataFrame:
-    records = pd.DataFrame(as_record(each) for each in results).assign(target=target)
-    judge = contents.judge_of(target)
-    identities = *contents.models.values(), judge.get("classifier"), judge.get("encoder")
+def scorer_of(contents: Contents) -> Scorer:
+    """It has a judge under the name of each style."""
+    judges = {style: contents.judge_of(style) for style in contents.style_model.styles}
+    parts = (judge.get(part) for judge in judges.values() for part in ("classifier", "encoder"))
+    identities = *contents.models.values(), *parts
     known = {each["name"]: each for each in identities if each}
 
     @cache
     def snapshot(name: str) -> Snapshot:
         return pinned(known[name]) if name in known else fetch(name)
 
-    if "opposite" not in judge:  # The pack is older than `meaning`.
+    if any("opposite" not in judge for judge in judges.values()):  # The pack is older than `meaning`.
         try:
             embed = Embedder(snapshot(contents.models["selector"]["name"]))
         except UserError:  # Scoring did not need the selector then, and must not now.
             embed = None
-        judge = judge | {"opposite": bool(opinions(contents.style_model, embed))}
+        opposite = bool(opinions(contents.style_model, embed))
+        judges = {style: judge | {"opposite": opposite} for style, judge in judges.items()}
     names = {role: contents.models[role]["name"] for role in ROLES if role in contents.models}
-    scorer = Scorer(snapshot, judges={"": judge}, **names | meaning_models(names, snapshot))
-    scored = scorer.score_texts(records, "")
+    return Scorer(snapshot, judges=judges, **names | meaning_models(names, snapshot))
+
+
+def score_results(scorer: Scorer, results: Sequence[Result], target: str) -> pd.DataFrame:
+    records = pd.DataFrame(as_record(each) for each in results).assign(target=target)
+    scored = scorer.score_texts(records, target)
     return scored[[*_COLUMNS, *(score.column for score in further_scores())]]
 
 

@@ -84,13 +84,17 @@ def read_job(
     return Job(target, sources, chosen, settings, alternatives, parser)
 
 
+def default_method(contents: Contents) -> str:
+    return "adapter+checked" if contents.has_adapters else "checked"
+
+
 def read_method(
     contents: Contents, given: GivenMethod | None, values: Mapping[str, Any]
 ) -> tuple[Method, RewriteSettings]:
     """Give each value to the first part of the method that has its key."""
     stored = {} if given is None else contents.methods  # One may have the default's name.
     if given is None:
-        given = "adapter+checked" if contents.has_adapters else "checked"
+        given = default_method(contents)
     where = f"Settings of {given if isinstance(given, str) else 'the method'}"
     name = given if isinstance(given, str) else "The method"
     if isinstance(given, str):

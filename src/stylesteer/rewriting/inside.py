@@ -1,0 +1,81 @@
+"""Look inside a style model: its neurons, and what a sentence does to them."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from stylesteer.base.arrays import Neurons
+from stylesteer.base.errors import UserError
+from stylesteer.engine.interventions import Mask
+from stylesteer.engine.loop import Engine
+from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.models.loaded import Models
+from stylesteer.rewriting.rewriter import Rewriter, Task
+from stylesteer.rewriting.settings import Generation
+from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.steering.neurons.describing import Neuron, describe
+from stylesteer.steering.neurons.masks import style_mask
+from stylesteer.steering.neurons.reading import read
+from stylesteer.steering.statistics import Statistics
+
+_STRONGEST = 3  # neurons named for each word and style
+
+
+class Inside:
+    def __init__(self, style_model: StyleModel, models: Models) -> None:
+        self._styles, self._models = style_model, models
+        places = range(len(style_model.styles))
+        self.masks = {
+            style: style_mask([style_model.pair(own, e, models, 0) for e in places if e != own])
+            for own, style in enumerate(style_model.styles)
+        }
+        self._statistics = {
+            style: style_model.pair(place, place, models, 0).source.learnt(Statistics)
+            for place, style in enumerate(style_model.styles)
+        }
+
+    @cached_property
+    def neurons(self) -> list[Neuron]:
+        examples = dict(zip(self._styles.styles, self._styles.examples or (), strict=False))
+        return describe(self._models.language, self.masks, self._statistics, examples)
+
+    def excitation(self, text: str) -> list[dict[str, Any]]:
+        """For each word: where it is, and what it does to each style's neurons.
+
+        `level` is 0 if they are as active as they usually are in the other styles, and 1 if as
+        in their own. `neurons` are those that the word lifts furthest above their usual level.
+        """
+        every = np.logical_or.reduce([*self.masks.values()])
+        [reading] = read(self._models.language, [text], every)
+        words: list[dict[str, Any]] = [{"word": text[slice(*e)], "styles": {}} for e in reading.spans]
+        ends = [0, *(end for _, end in reading.spans)]
+        for word, before, (start, _) in zip(words, ends, reading.spans, strict=False):
+            word["before"] = text[before:start]
+        for style, mask in self.masks.items():
+            own, places = self._statistics[style].mean[mask], np.argwhere(mask)
+            others = [e.mean[mask] for name, e in self._statistics.items() if name != style]
+            usual = np.mean(others, 0)
+            for word, lift in zip(words, reading.activations[:, mask[every]] - usual, strict=True):
+                level = lift.sum() / max((own - usual).sum(), 1e-6)
+                strongest = places[np.argsort(-lift)[:_STRONGEST]].tolist()
+                word["styles"][style] = {"level": round(float(level), 2), "neurons": strongest}
+        return words
+
+    def rewrites(
+        self, text: str, source: int, target: int, off: Iterable[tuple[int, int]], how: Generation
+    ) -> list[str]:
+        """With the plain prompt: first as the model is, then with those neurons switched off."""
+        model = self._models.language
+        neurons: Neurons = np.zeros((model.shape.layers, model.shape.ffn_width), bool)
+        for layer, index in off:
+            if not (0 <= layer < neurons.shape[0] and 0 <= index < neurons.shape[1]):
+                raise UserError(
+                    f"There is no neuron {index} in layer {layer}. The model has "
+                    f"{neurons.shape[0]} layers of {neurons.shape[1]}, counted from 0."
+                )
+            neurons[layer, index] = True
+        words = self._styles.descriptions[source], self._styles.descriptions[target]
+        tasks = [Task(text, *words, Greedy(), mask) for mask in (None, Mask(neurons))]
+        return [each.output for each in Rewriter(Engine(model), how).rewrite(tasks)]

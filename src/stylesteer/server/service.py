@@ -1,0 +1,149 @@
+"""The work behind the routes. Whatever needs a model goes through the batcher."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from functools import lru_cache, partial
+from typing import Any
+
+from stylesteer.base.errors import UserError
+from stylesteer.report.method_words import WORDS
+from stylesteer.report.neuron_list import neuron_map
+from stylesteer.rewriting.choosing import likeliest_source
+from stylesteer.rewriting.documents.outline import Done, Outline
+from stylesteer.rewriting.documents.sentence import Sentence
+from stylesteer.rewriting.packs.examples import check_text
+from stylesteer.rewriting.packs.restyling import Restyler
+from stylesteer.rewriting.packs.results import Result
+from stylesteer.rewriting.packs.settings import Job, default_method, read_job
+from stylesteer.server import messages
+from stylesteer.server.batching import Batcher
+from stylesteer.server.shelf import Shelf
+
+# A long request gives others a turn after this many sentences.
+_SLICE = 32
+_COMPARED = ("prompt", "sneuron", "zero-source", "few-shot", "vector", "shift", "adapter")
+
+
+class Service:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf, self._batcher = shelf, Batcher()
+        self._restyler = lru_cache(8)(self._new_restyler)
+        self._methods = {name: self._compared(name) for name in shelf.packs}
+
+    def packs(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "styles": pack.styles, "about": repr(pack), "methods": self._methods[name]}
+            for name, pack in self._shelf.packs.items()
+        ]
+
+    async def rewrite(self, options: messages.Options, texts: Sequence[str]) -> list[Result]:
+        outlines = await self.outlines(options, texts)
+        done: Done = {}
+        async for part in self._rewritten(options, outlines, _SLICE):
+            done |= part
+        return [each.result(done) for each in outlines]
+
+    async def outlines(self, options: messages.Options, texts: Sequence[str]) -> list[Outline]:
+        job = self._job(options)
+        for number, text in enumerate(texts, 1):
+            check_text(text, f"Text {number}", job.longest_text)
+        split_above = job.settings.split_above
+        return await asyncio.to_thread(
+            lambda: [Outline.of(text, job.parser, split_above) for text in texts]
+        )
+
+    async def events(self, options: messages.Options, outline: Outline) -> AsyncIterator[str]:
+        """Lines of JSON: first the text in parts, and then each sentence once it is done."""
+        parts = [e if isinstance(e, str) else {"source": e.raw} for e in outline.parts]
+        yield _line({"parts": parts})
+        try:
+            async for done in self._rewritten(options, [outline], 2):
+                for place, each in enumerate(outline.parts):
+                    if isinstance(each, Sentence) and each.pieces in done:
+                        yield _line({"part": place, **done[each.pieces]._asdict()})
+        except UserError as error:
+            yield _line({"error": str(error)})
+
+    async def compare(self, request: messages.Comparison) -> list[dict[str, Any]]:
+        name, pack = self._shelf.find(request.pack, request.to)
+        asked = [messages.Options(pack=name, to=request.to, method=e) for e in request.methods]
+        for options in asked:
+            self._job(options)
+        results = [(await self.rewrite(options, [request.text]))[0] for options in asked]
+        if not results:
+            return []
+        sources = [request.text] * len(results)
+        frame = await self._batcher.call(partial(pack._score_rows, sources, results, request.to))
+        scores = json.loads(frame.drop(columns=["input", "output"]).to_json(orient="records"))
+        return [
+            asdict(result) | {"alternatives": None, "method": method, "scores": own}
+            for method, result, own in zip(request.methods, results, scores, strict=True)
+        ]
+
+    async def neurons(self, name: str | None) -> dict[str, Any]:
+        _, pack = self._shelf.find(name)
+        found = await self._batcher.call(pack.neurons)
+        return neuron_map(pack.styles, pack._contents.shape.layers, found)
+
+    async def excitation(self, request: messages.Sentence) -> list[dict[str, Any]]:
+        _, pack = self._shelf.find(request.pack)
+        return await self._batcher.call(lambda: pack._inside.excitation(request.text))
+
+    async def switch(self, request: messages.Switch) -> list[str]:
+        name, pack = self._shelf.find(request.pack, request.to)
+        options = messages.Options(pack=name, to=request.to, method="prompt")
+        job, text = self._job(options), request.text
+
+        def rewrites() -> list[str]:
+            [pair] = likeliest_source([text], self._restyler(self._kind(options)).pairs)
+            places = pair.source.place, pair.target.place
+            return pack._inside.rewrites(text, *places, request.off, job.settings)
+
+        return await self._batcher.call(rewrites)
+
+    async def _rewritten(
+        self, options: messages.Options, outlines: Sequence[Outline], size: int
+    ) -> AsyncIterator[Done]:
+        """A slice at a time, which starts at `size` sentences and doubles."""
+        left = [*{e.pieces: e for outline in outlines for e in outline.sentences}.values()]
+        kind = self._kind(options)
+
+        def work(sentences: list[Sentence]) -> list[Any]:
+            done = self._restyler(kind).rewritten(sentences)
+            return [done[each.pieces] for each in sentences]
+
+        while left:
+            part, left, size = left[:size], left[size:], min(2 * size, _SLICE)
+            found = await self._batcher.submit(kind, work, part)
+            yield dict(zip((each.pieces for each in part), found, strict=True))
+
+    def _kind(self, options: messages.Options) -> str:
+        """Equal for requests that can share a batch. Parsing is done by then."""
+        shared = options.model_dump(include={"to", "source", "method", "strength", "alternatives"})
+        return json.dumps(shared | {"pack": self._shelf.find(options.pack, options.to)[0]})
+
+    def _new_restyler(self, kind: str) -> Restyler:
+        options = messages.Options.model_validate_json(kind)
+        return self._shelf.find(options.pack)[1]._restyler(self._job(options))
+
+    def _job(self, given: messages.Options) -> Job:
+        contents = self._shelf.find(given.pack, given.to)[1]._contents
+        settings = given.model_dump(include={"strength"}, exclude_none=True)
+        options = given.source, given.alternatives, given.format, given.keep
+        return read_job(contents, given.to, given.method, settings, *options)
+
+    def _compared(self, name: str) -> list[dict[str, str]]:
+        """Those of the methods worth comparing that this pack can run."""
+        pack, found = self._shelf.packs[name], []
+        for method in (*_COMPARED, default_method(pack._contents)):
+            with suppress(UserError):
+                self._job(messages.Options(pack=name, to=pack.styles[0], method=method))
+                found.append({"name": method, "about": WORDS[method]})
+        return found
+
+
+def _line(event: object) -> str:
+    return json.dumps(event, ensure_ascii=False) + "\n"

@@ -1,0 +1,42 @@
+"""The packs of a server, and the models that they share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from stylesteer.base.errors import UserError
+from stylesteer.base.settings import check_known, unknown
+from stylesteer.base.storage import digest
+from stylesteer.rewriting.packs.pack import StylePack, load_pack
+
+_WARM_UP = "This is a first sentence, so that all is loaded."
+
+
+class Shelf:
+    def __init__(self, paths: Sequence[Path], model: str | None = None) -> None:
+        self.packs: dict[str, StylePack] = {}
+        for path in paths:
+            if path.stem in self.packs:
+                raise UserError(f"Two packs are named '{path.stem}'. Rename one of the files.")
+            self.packs[path.stem] = load_pack(path, model)
+
+    def load(self) -> None:
+        shared: dict[str, StylePack] = {}
+        for pack in self.packs.values():
+            contents = pack._contents
+            roles = [contents.models.get(role) for role in ("model", "selector", "checker")]
+            # With the sample of its weights, so that no pack gets a model that it would refuse.
+            key = digest([roles, contents.settings.get("dtype"), contents.weights.round(2).tolist()])
+            pack._models = shared.setdefault(key, pack)._models
+            pack.rewrite(_WARM_UP, pack.styles[-1], "vector")
+            _ = pack._open_as_saved().embed
+
+    def find(self, name: str | None, style: str | None = None) -> tuple[str, StylePack]:
+        """With no name, the first pack that has the style."""
+        if name is not None:
+            check_known("pack", [name], self.packs)
+            return name, self.packs[name]
+        for name, pack in self.packs.items():
+            if style is None or style.casefold() in map(str.casefold, pack.styles):
+                return name, pack
+        styles = dict.fromkeys(each for pack in self.packs.values() for each in pack.styles)
+        raise UserError(unknown("style", str(style), styles))
