@@ -9,20 +9,23 @@ from playwright.sync_api import sync_playwright
 
 @contextmanager
 def opened(path, width=1280):
-    """Fails if the page raises an error, shows a dialog or asks for anything but itself."""
+    """Fails if the page raises an error, shows a dialog or asks for anything but itself, or its
+    own server where `path` is a URL."""
+    url = path if isinstance(path, str) else path.as_uri()
+    own = "/".join(url.split("/")[:3]) + "/"
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     if not chromium:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_context(
-            offline=True, viewport={"width": width, "height": 900}
+            offline=url.startswith("file:"), viewport={"width": width, "height": 900}
         ).new_page()
-        problems, local = [], ("file:", "data:", "blob:")
+        problems, local = [], (own, "data:", "blob:")
         page.on("pageerror", problems.append)
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda each: each.url.startswith(local) or problems.append(each.url))
-        page.goto(path.as_uri())
+        page.goto(url)
         yield page
         browser.close()
     assert not problems

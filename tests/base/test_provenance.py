@@ -102,7 +102,14 @@ def test_a_package_holds_no_code_that_the_graph_would_miss():
 
 def test_every_registered_file_and_template_outdates_some_job(jobs):
     used = dependencies(file for files in jobs.values() for file in files)
-    folders = "engine/rules", "steering/components", "steering/rankings", "report", "report/*", "report/*/*"
+    folders = (
+        "engine/rules",
+        "steering/components",
+        "steering/rankings",
+        "report",
+        "report/*",
+        "report/*/*",
+    )
     files = {path for folder in folders for path in PACKAGE.glob(f"{folder}/[a-z]*.*")}
     assert {path for path in files if path.suffix != ".pyc"} <= used
 

@@ -113,10 +113,29 @@ def test_all_the_latex_compiles(results, tmp_path):
 
 def test_the_report_opens_offline_and_fits_a_phone(results):
     with opened(results / "report.html", width=380) as page:
-        assert page.locator("h2").first.text_content() == "Findings"
+        assert page.locator("h2").first.text_content() == "Which methods beat the plain prompt?"
+        table = pd.read_csv(results / "tables/table2.csv").query("benchmark == 'pooled'")
+        gain = table.set_index("method").loc["sneuron", "faithful_difference"]
+        row = page.locator(".effect", has=page.get_by_text("sneuron", exact=True))
+        assert f"{gain:+.1f} [" in row.text_content()
+        assert page.locator(".claims summary").first.text_content().startswith("Undecided ")
+        assert page.locator("nav a").nth(1).text_content() == "Table 2: main results"
+        page.locator(".neuron-map button").first.press("Enter")
+        assert page.locator(".neuron h3").text_content().endswith("a neuron of “informal”")
         drawn = page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)")
         assert drawn == [True] * sum(target.figure for target in BUILT.values())
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_the_stored_masks_are_those_that_the_run_switched_off(results):
+    masks = stylesteer.load_masks(*results.glob("neurons/*/all.safetensors"))
+    sizes = (
+        records(results).query("method == 'sneuron'").groupby(["benchmark", "source"])["mask_size"]
+    )
+    assert {name: e.sum() for name, e in masks.items()} == {
+        "/".join(k): n for k, n in sizes.first().items()
+    }
+    assert len(pd.read_csv(results / "tables/neurons.csv")) == sizes.first().sum()
 
 
 def test_the_style_scores_as_an_evaluate_module_equal_the_runs(results):

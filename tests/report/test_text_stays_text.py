@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from stylesteer.report.formats import to_csv, to_markdown
 from stylesteer.report.latex import to_latex
+from stylesteer.report.neuron_list import neuron_map
 from stylesteer.report.page import render
 from stylesteer.report.table import Block, Span, Table
 
@@ -59,13 +60,23 @@ def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
     table = {
         "title": TEXTS[0],
         "notes": TEXTS,
-        "findings": TEXTS,
+        "findings": [TEXTS[0], *([text] * 3 for text in TEXTS)],
+        "maps": [],
         "blocks": [asdict(TABLE.blocks[0])],
     }
-    (tmp_path / "page.html").write_text(render("run", {"t": table}, [], records, ["rude"]))
+    contexts = [
+        dict.fromkeys(("style", "before", "word", "after"), e) | {"activation": 1} for e in TEXTS
+    ]
+    neuron = {"style": TEXTS[0], "layer": 0, "index": 0, "promotes": TEXTS, "contexts": contexts}
+    neuron |= dict.fromkeys(("mean", "firing_rate"), {TEXTS[0]: 1})
+    drawn = {"name": TEXTS[0], "offensive": False, **neuron_map(TEXTS[:1], 1, [neuron])}
+    tables = {"t": table, "neurons": table | {"maps": [drawn]}}
+    (tmp_path / "page.html").write_text(render("run", tables, [], records, ["rude"]))
     with opened(tmp_path / "page.html") as page:
         assert page.locator("td b").all_text_contents() == TEXTS
         assert page.locator("#sentences h3").all_text_contents() == TEXTS
+        page.locator(".neuron-map button").click()
+        assert page.locator(".neuron mark").all_text_contents() == TEXTS
         page.select_option("#method", "two")
         assert page.locator("#sentences span").all_text_contents() == [
             f"two {each}" for each in TEXTS

@@ -16,10 +16,10 @@ from stylesteer.cli.estimate import estimate
 from stylesteer.cli.export import export
 from stylesteer.cli.learn import learn
 from stylesteer.cli.neurons import neurons
-from stylesteer.cli.serve import serve
 from stylesteer.cli.rewrite import rewrite
 from stylesteer.cli.run import run
 from stylesteer.cli.score import score
+from stylesteer.cli.serve import serve
 
 app = typer.Typer(
     add_completion=False,

@@ -17,7 +17,8 @@ def neurons(
     pack: Pack,
     *,
     top: Annotated[
-        int | None, typer.Option(min=1, help="How many of each style. By default 10, or all in JSON.")
+        int | None,
+        typer.Option(min=1, help="How many of each style. By default 10, or all in JSON."),
     ] = None,
     masks: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also store each style's mask here.")

@@ -12,7 +12,9 @@ from stylesteer.cli.options import Plugins
 def serve(
     packs: Annotated[list[Path], typer.Argument(help="Files from `stylesteer learn`.")],
     *,
-    host: Annotated[str, typer.Option(help="Any but this machine's own needs a token.")] = "127.0.0.1",
+    host: Annotated[
+        str, typer.Option(help="Any but this machine's own needs a token.")
+    ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     token: Annotated[
         str | None, typer.Option(envvar="STYLESTEER_TOKEN", help="A secret that clients must send.")

@@ -49,7 +49,9 @@ class Inside:
         """
         every = np.logical_or.reduce([*self.masks.values()])
         [reading] = read(self._models.language, [text], every)
-        words: list[dict[str, Any]] = [{"word": text[slice(*e)], "styles": {}} for e in reading.spans]
+        words: list[dict[str, Any]] = [
+            {"word": text[slice(*e)], "styles": {}} for e in reading.spans
+        ]
         ends = [0, *(end for _, end in reading.spans)]
         for word, before, (start, _) in zip(words, ends, reading.spans, strict=False):
             word["before"] = text[before:start]

@@ -29,7 +29,9 @@ def create_app(shelf: Shelf, access: guard.Access) -> guard.Guard:
     """The packs' models must be loaded."""
     version = metadata.version("stylesteer")
     # FastAPI's own pages of docs come from a CDN.
-    app = FastAPI(title="stylesteer", version=version, description=_ABOUT, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="stylesteer", version=version, description=_ABOUT, docs_url=None, redoc_url=None
+    )
     app.include_router(_api(Service(shelf)), prefix="/api")
     app.add_exception_handler(UserError, _refuse)
     app.add_exception_handler(RequestValidationError, _name_the_field)
@@ -72,7 +74,9 @@ def _api(service: Service) -> APIRouter:
         then any alternatives), and the `reasons` to doubt it. A line with an `error` is the last.
         """
         [outline] = await service.outlines(request, [request.text])
-        return StreamingResponse(service.events(request, outline), media_type="application/x-ndjson")
+        return StreamingResponse(
+            service.events(request, outline), media_type="application/x-ndjson"
+        )
 
     @api.post("/compare", response_model=messages.Compared, response_model_exclude_none=True)
     async def compare(request: messages.Comparison) -> Any:

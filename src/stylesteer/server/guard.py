@@ -88,7 +88,9 @@ class Guard:
     def _check_token(self, headers: Headers) -> None:
         scheme, _, given = headers.get("authorization", "").partition(" ")
         token = (self._access.token or "").encode()
-        right = scheme.lower() == "bearer" and secrets.compare_digest(given.encode("latin-1"), token)
+        right = scheme.lower() == "bearer" and secrets.compare_digest(
+            given.encode("latin-1"), token
+        )
         if token and not right:
             reason = "Send the server's token, in the header Authorization: Bearer TOKEN."
             raise Refused(401, reason, WWW_Authenticate="Bearer")
@@ -108,7 +110,9 @@ class Guard:
         finally:
             self.requests -= 1
 
-    async def _while_it_stays(self, scope: Scope, body: bytes, receive: Receive, send: Send) -> None:
+    async def _while_it_stays(
+        self, scope: Scope, body: bytes, receive: Receive, send: Send
+    ) -> None:
         """The work is cancelled if the client leaves."""
         messages: asyncio.Queue[Message] = asyncio.Queue()
         messages.put_nowait({"type": "http.request", "body": body})

@@ -35,7 +35,12 @@ class Service:
 
     def packs(self) -> list[dict[str, Any]]:
         return [
-            {"name": name, "styles": pack.styles, "about": repr(pack), "methods": self._methods[name]}
+            {
+                "name": name,
+                "styles": pack.styles,
+                "about": repr(pack),
+                "methods": self._methods[name],
+            }
             for name, pack in self._shelf.packs.items()
         ]
 

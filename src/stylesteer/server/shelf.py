@@ -25,7 +25,9 @@ class Shelf:
             contents = pack._contents
             roles = [contents.models.get(role) for role in ("model", "selector", "checker")]
             # With the sample of its weights, so that no pack gets a model that it would refuse.
-            key = digest([roles, contents.settings.get("dtype"), contents.weights.round(2).tolist()])
+            key = digest(
+                [roles, contents.settings.get("dtype"), contents.weights.round(2).tolist()]
+            )
             pack._models = shared.setdefault(key, pack)._models
             pack.rewrite(_WARM_UP, pack.styles[-1], "vector")
             _ = pack._open_as_saved().embed

@@ -52,7 +52,9 @@ def job_work(plan: Plan, job: Job) -> Work:
         return work + _generating(plan, spec)
     if job.rule == "describe_neurons":
         count = sum(2 * sentences(plan, name, "train", _HELD_OUT) for name in spec["styles"])
-        return work + reading(billions(plan.models[job.wildcards["model"]]), count * SENTENCE_TOKENS)
+        return work + reading(
+            billions(plan.models[job.wildcards["model"]]), count * SENTENCE_TOKENS
+        )
     if job.rule == "train_adapters":
         return work + _teaching(plan, job, spec)
     if "name" in job.arguments and "styles" in spec:

@@ -8,7 +8,9 @@ from stylesteer.report.page import render
 from stylesteer.scores.summary import SENTENCE, first_seed
 
 
-def write_report(run: str, offensive: list[str], seed: int, own_methods: list[str], inputs: Inputs, out: str) -> None:
+def write_report(
+    run: str, offensive: list[str], seed: int, own_methods: list[str], inputs: Inputs, out: str
+) -> None:
     headers = [read_header(path, "table summary") for path in inputs["summaries"]]
     frames = [read_frame(path, "scores")[0] for path in inputs["scores"]]
     records = first_seed(pd.concat(frames)) if frames else pd.DataFrame(columns=SENTENCE)

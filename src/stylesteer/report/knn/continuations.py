@@ -6,11 +6,17 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.knnlm.pairs import QUESTIONS, pairs
+from stylesteer.report.claims import verdict
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, interval, number
+from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval, number
 from stylesteer.scores.score import PERCENT
 from stylesteer.scores.significance import LEVEL, estimate_difference, holm, paired_p
 
+_CLAIMS = {
+    "datastore": "a datastore of the target style steers better than a mixed one",
+    "retrieval": "a datastore of the target style steers better than none",
+    "architecture": "a style input steers better than none",
+}
 _SCORES = {"style": "Target style, %", "log_perplexity": "Log perplexity"}
 
 
@@ -48,8 +54,12 @@ def control(inputs: TableInputs) -> Table:
         for (backbone, score), rows in data.groupby(["backbone", "score"], sort=False)
     ]
     findings = [
-        f"kNN-LM ({row.backbone}), {_question(row.question)}: {_verdict(row)} in the target style. "
-        f"{row.difference:+.1f} points{interval(row.low, row.high).text}, by an automatic judge."
+        Finding(
+            verdict(row.difference, row.p, 1).capitalize(),
+            f"kNN-LM, {row.backbone} model: {_CLAIMS[row.question]}.",
+            f"{row.difference:+.1f} points{interval(row.low, row.high).text} in the share of "
+            "continuations that an automatic judge puts in the target style.",
+        )
         for row in data.query("corpus == 'pooled' and score == 'style'").itertuples()
     ]
     notes = [
@@ -95,12 +105,6 @@ def compare(records: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 def _question(name: str) -> str:
     return "{} against {} {}".format(*QUESTIONS[name], name).removesuffix(" retrieval")
-
-
-def _verdict(row: Any) -> str:
-    if not row.p < LEVEL:
-        return "not shown to be more often"
-    return "more often" if row.difference > 0 else "less often"
 
 
 def _row(row: Any) -> list[Cell]:

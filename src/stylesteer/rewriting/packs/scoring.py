@@ -32,7 +32,9 @@ def scorer_of(contents: Contents) -> Scorer:
     def snapshot(name: str) -> Snapshot:
         return pinned(known[name]) if name in known else fetch(name)
 
-    if any("opposite" not in judge for judge in judges.values()):  # The pack is older than `meaning`.
+    if any(
+        "opposite" not in judge for judge in judges.values()
+    ):  # The pack is older than `meaning`.
         try:
             embed = Embedder(snapshot(contents.models["selector"]["name"]))
         except UserError:  # Scoring did not need the selector then, and must not now.
