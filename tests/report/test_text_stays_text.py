@@ -68,7 +68,7 @@ def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
         dict.fromkeys(("style", "before", "word", "after"), e) | {"activation": 1} for e in TEXTS
     ]
     neuron = {"style": TEXTS[0], "layer": 0, "index": 0, "promotes": TEXTS, "contexts": contexts}
-    neuron |= dict.fromkeys(("mean", "firing_rate"), {TEXTS[0]: 1})
+    neuron |= {"mean": {TEXTS[0]: 1}, "firing_rate": {TEXTS[0]: 1}}
     drawn = {"name": TEXTS[0], "offensive": False, **neuron_map(TEXTS[:1], 1, [neuron])}
     tables = {"t": table, "neurons": table | {"maps": [drawn]}}
     (tmp_path / "page.html").write_text(render("run", tables, [], records, ["rude"]))

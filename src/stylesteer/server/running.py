@@ -35,7 +35,7 @@ def run(
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise UserError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Give another --host or --port."
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
         ) from None
     with listener:
         shelf.load()
