@@ -31,19 +31,25 @@ Style = Annotated[Name, Field(description="The target style.")]
 class ToPack(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    pack: Name | None = Field(None, description="By default, the first that has the style.")
+    pack: Name | None = Field(default=None, description="By default, the first that has the style.")
 
 
 class Options(ToPack):
     to: Style
-    source: Name | None = Field(None, description="The text's style. By default it is found.")
-    method: Name | None = Field(None, description="By default, the pack's usual one.")
-    strength: float | None = Field(None, ge=0, le=1, description="How much style, from 0 to 1.")
-    alternatives: int = Field(0, description="How many other rewrites to give, 10 at most.")
-    format: Literal["lines", "prose", "markdown", "html"] = Field(
-        "prose", description="lines, prose, markdown or html."
+    source: Name | None = Field(
+        default=None, description="The text's style. By default it is found."
     )
-    keep: list[Name] = Field([], max_length=100, description="Terms that must stay as they are.")
+    method: Name | None = Field(default=None, description="By default, the pack's usual one.")
+    strength: float | None = Field(
+        default=None, ge=0, le=1, description="How much style, from 0 to 1."
+    )
+    alternatives: int = Field(default=0, description="How many other rewrites to give, 10 at most.")
+    format: Literal["lines", "prose", "markdown", "html"] = Field(
+        default="prose", description="lines, prose, markdown or html."
+    )
+    keep: list[Name] = Field(
+        default=[], max_length=100, description="Terms that must stay as they are."
+    )
 
 
 class Texts(Options):
@@ -58,7 +64,9 @@ class Rewrite(BaseModel):
     input: str
     output: str
     flag: str = Field(description="Empty, or why the output should be looked at.")
-    alternatives: list[str] | None = Field(None, description="Only where they were asked for.")
+    alternatives: list[str] | None = Field(
+        default=None, description="Only where they were asked for."
+    )
 
 
 class Rewrites(BaseModel):
@@ -69,7 +77,9 @@ class Comparison(ToPack):
     text: OneSentence
     to: Style
     methods: list[Name] = Field(
-        ["prompt", "sneuron", "vector", "checked"], max_length=8, description="Up to 8 methods."
+        default=["prompt", "sneuron", "vector", "checked"],
+        max_length=8,
+        description="Up to 8 methods.",
     )
 
 
