@@ -20,7 +20,7 @@ function neuronView({ rows, neurons }, more = () => "") {
       });
       return node;
     });
-    list.replaceChildren(element("p", `${title}:`), ...buttons);
+    list.replaceChildren(element("p", `${title}, by layer:index`), ...buttons);
     card.replaceChildren();
     buttons[0]?.click();
     buttons[0]?.focus({ preventScroll: true });
