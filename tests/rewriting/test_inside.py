@@ -61,7 +61,7 @@ def test_a_styles_own_sentences_excite_its_neurons_more(pack):
         return np.mean([word["styles"]["casual"]["level"] for word in words])
 
     casual, formal = map(level, pack._contents.style_model.examples)
-    assert casual > formal
+    assert casual == pytest.approx(1, abs=0.4) and formal == pytest.approx(0, abs=0.4)
 
 
 def test_a_pack_without_examples_has_no_contexts(pack, tmp_path):

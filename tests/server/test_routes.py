@@ -11,6 +11,7 @@ from server.serving import Client, answer, serving, short_pack, until
 
 from stylesteer import UserError, load_pack
 from stylesteer.rewriting.packs.restyling import Restyler
+from stylesteer.rewriting.rewriter import Rewrite, Rewriter
 from stylesteer.server import guard
 
 FORMAL = "Très formel"
@@ -76,6 +77,18 @@ def test_requests_that_wait_together_share_a_batch_and_get_their_own_answers(ser
     assert outputs == [each.output for each in load_pack(packs[0]).rewrite(texts, FORMAL, "prompt")]
 
 
+def test_a_sentence_is_escaped_for_its_own_request(server, held, monkeypatch):
+    def rewrite(self, tasks, finished):
+        return [Rewrite("R & D", "", "answer", 1) for _ in tasks]
+
+    monkeypatch.setattr(Rewriter, "rewrite", rewrite)
+    asked = (ASKED | {"texts": ["the lab"], "format": each} for each in ("html", "prose"))
+    sent = [server.send("/api/rewrite", each) for each in asked]
+    until(lambda: server.app.requests == 3)
+    held.release.set()
+    assert [answer(each)[1]["results"][0]["output"] for each in sent] == ["R &amp; D", "R & D"]
+
+
 def test_one_clients_bad_text_fails_no_other(server, held):
     sent = [server.send("/api/rewrite", ASKED | {"texts": [e]}) for e in ("é" * 290, "fine then")]
     until(lambda: server.app.requests == 3)
@@ -113,6 +126,7 @@ def test_a_full_queue_is_refused_and_a_client_that_leaves_frees_its_place(
         ("rewrite", {"texts": ["a"], "to": "casual", "method": "x"}, 400, "unknown method"),
         ("rewrite", {"texts": ["a" * 20_001], "to": "casual"}, 400, "20,000"),
         ("rewrite", {"texts": ["a" * 200_001], "to": "casual"}, 413, "200,000 bytes"),
+        ("rewrite", ASKED | {"texts": ["a"], "strength": 1}, 400, "for the default method"),
         ("excitation", {"text": " "}, 422, "no text"),
         ("switch", {"text": "a", "to": "casual", "off": [[9, 0]]}, 400, "4 layers of 48"),
     ],
@@ -145,7 +159,7 @@ def test_a_failure_is_logged_without_the_text(server, monkeypatch, caplog):
 
     monkeypatch.setattr(Restyler, "rewritten", fail)
     text = "my own secret"
-    assert server("/api/rewrite", ASKED | {"texts": [text]})[0] == 500
+    assert server("/api/rewrite", ASKED | {"texts": [text]}) == (500, {"detail": guard.FAILED})
     until(lambda: "KeyError" in caplog.text)
     assert text not in caplog.text
 

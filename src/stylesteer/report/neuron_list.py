@@ -43,8 +43,8 @@ def neuron_list(inputs: TableInputs) -> Table:
     note = (
         "A style's neurons are those that sneuron switches off when it rewrites from that style. "
         "The firing rate is the share of tokens on which a neuron is above 0. The promoted tokens "
-        f"are those that its output weights favour. The first {_LISTED} of each style are listed, "
-        "by how much more active they are in it; the CSV has all."
+        "are those that its output weights favour. Only the most distinctive neurons are shown "
+        "here; the CSV has all."
     )
     frame = pd.DataFrame(rows, columns=None if rows else ["benchmark", "style", "layer", "index"])
     return Table(blocks, frame, [note], maps=maps)

@@ -51,6 +51,16 @@ def rewrite_all(
     finished: Callable[[int], object] = lambda count: None,
 ) -> list[Output]:
     """`finished` is told how many more attempts have been made, or are no longer needed."""
+    try:
+        return _rewrite_all(rewriter, inputs, finished)
+    finally:  # A server outlives its failures, and must not keep their texts.
+        for embed in {each.pair.models.embed for each in inputs if each.method.uses_encoder}:
+            embed.forget()
+
+
+def _rewrite_all(
+    rewriter: Rewriter, inputs: Sequence[Input], finished: Callable[[int], object]
+) -> list[Output]:
     _embed([(each, each.text) for each in inputs])
     pools = [_Pool(each) for each in inputs]
     while wanted := [(pool, task) for pool in pools for task in pool.next_round()]:
@@ -58,8 +68,6 @@ def rewrite_all(
         made = [(pool, pool.add(each)) for (pool, _), each in zip(wanted, rewrites, strict=True)]
         _rate([(p, e) for p, e in made if p.input.method.choose], rewriter.is_name)
     outputs = [pool.output() for pool in pools]
-    for embed in {each.pair.models.embed for each in inputs if each.method.uses_encoder}:
-        embed.forget()
     finished(sum(max(0, len(pool.input.method.attempts) - len(pool.rewrites)) for pool in pools))
     return outputs
 

@@ -59,7 +59,7 @@ class Inside:
             own, places = self._statistics[style].mean[mask], np.argwhere(mask)
             others = [e.mean[mask] for name, e in self._statistics.items() if name != style]
             usual = np.mean(others, 0)
-            for word, lift in zip(words, reading.activations[:, mask[every]] - usual, strict=True):
+            for word, lift in zip(words, reading.means[:, mask[every]] - usual, strict=True):
                 level = lift.sum() / max((own - usual).sum(), 1e-6)
                 strongest = places[np.argsort(-lift)[:_STRONGEST]].tolist()
                 word["styles"][style] = {"level": round(float(level), 2), "neurons": strongest}

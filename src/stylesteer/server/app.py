@@ -33,6 +33,7 @@ def create_app(shelf: Shelf, access: guard.Access) -> guard.Guard:
         title="stylesteer", version=version, description=_ABOUT, docs_url=None, redoc_url=None
     )
     app.include_router(_api(Service(shelf)), prefix="/api")
+    app.add_exception_handler(Exception, lambda request, error: _refusal(500, guard.FAILED))
     app.add_exception_handler(UserError, _refuse)
     app.add_exception_handler(RequestValidationError, _name_the_field)
     app.mount("/static", StaticFiles(directory=_STATIC))

@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 LARGEST_BODY = 200_000  # bytes
 MOST_REQUESTS = 64  # in the queue or at work
+FAILED = "The server failed. Its log says where."
 _BODY_SECONDS = 30
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -67,7 +68,7 @@ class Guard:
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("A request failed with %s:\n%s", type(error).__name__, where)
             if not started:
-                await Refused(500, "The server failed.").response(scope, receive, sending)
+                await Refused(500, FAILED).response(scope, receive, sending)
 
     def _check_caller(self, headers: Headers) -> None:
         """A page of another site can send requests here, or point a name of its own here."""

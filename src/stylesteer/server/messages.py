@@ -31,7 +31,9 @@ Style = Annotated[Name, Field(description="The target style.")]
 class ToPack(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    pack: Name | None = Field(default=None, description="By default, the first that has the style.")
+    pack: Name | None = Field(
+        default=None, description="By default, the first that has the styles."
+    )
 
 
 class Options(ToPack):
@@ -41,7 +43,7 @@ class Options(ToPack):
     )
     method: Name | None = Field(default=None, description="By default, the pack's usual one.")
     strength: float | None = Field(
-        default=None, ge=0, le=1, description="How much style, from 0 to 1."
+        default=None, ge=0, le=1, description="From 0 to 1, for the default method."
     )
     alternatives: int = Field(default=0, description="How many other rewrites to give, 10 at most.")
     format: Literal["lines", "prose", "markdown", "html"] = Field(

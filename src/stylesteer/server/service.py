@@ -20,6 +20,7 @@ from stylesteer.rewriting.packs.results import Result
 from stylesteer.rewriting.packs.settings import Job, default_method, read_job
 from stylesteer.server import messages
 from stylesteer.server.batching import Batcher
+from stylesteer.server.guard import FAILED
 from stylesteer.server.shelf import Shelf
 
 # A long request gives others a turn after this many sentences.
@@ -71,6 +72,9 @@ class Service:
                         yield _line({"part": place, **done[each.pieces]._asdict()})
         except UserError as error:
             yield _line({"error": str(error)})
+        except Exception:
+            yield _line({"error": FAILED})
+            raise
 
     async def compare(self, request: messages.Comparison) -> list[dict[str, Any]]:
         name, pack = self._shelf.find(request.pack, request.to)
@@ -126,18 +130,22 @@ class Service:
             yield dict(zip((each.pieces for each in part), found, strict=True))
 
     def _kind(self, options: messages.Options) -> str:
-        """Equal for requests that can share a batch. Parsing is done by then."""
-        shared = options.model_dump(include={"to", "source", "method", "strength", "alternatives"})
-        return json.dumps(shared | {"pack": self._shelf.find(options.pack, options.to)[0]})
+        """Equal for requests that can share a batch. Terms to keep are in their sentences."""
+        shared = options.model_dump(include={*messages.Options.model_fields} - {"keep"})
+        return json.dumps(
+            shared | {"pack": self._shelf.find(options.pack, options.to, options.source)[0]}
+        )
 
     def _new_restyler(self, kind: str) -> Restyler:
         options = messages.Options.model_validate_json(kind)
         return self._shelf.find(options.pack)[1]._restyler(self._job(options))
 
     def _job(self, given: messages.Options) -> Job:
-        contents = self._shelf.find(given.pack, given.to)[1]._contents
+        contents = self._shelf.find(given.pack, given.to, given.source)[1]._contents
         settings = given.model_dump(include={"strength"}, exclude_none=True)
         options = given.source, given.alternatives, given.format, given.keep
+        if settings and not read_job(contents, given.to, given.method, {}).method.choose:
+            raise UserError("strength is for the default method. Leave out one of the two.")
         return read_job(contents, given.to, given.method, settings, *options)
 
     def _compared(self, name: str) -> list[dict[str, str]]:

@@ -32,13 +32,16 @@ class Shelf:
             pack.rewrite(_WARM_UP, pack.styles[-1], "vector")
             _ = pack._open_as_saved().embed
 
-    def find(self, name: str | None, style: str | None = None) -> tuple[str, StylePack]:
-        """With no name, the first pack that has the style."""
+    def find(self, name: str | None, *styles: str | None) -> tuple[str, StylePack]:
+        """With no name, the first pack that has the styles."""
         if name is not None:
             check_known("pack", [name], self.packs)
             return name, self.packs[name]
+        wanted = {style.casefold(): style for style in styles if style is not None}
         for name, pack in self.packs.items():
-            if style is None or style.casefold() in map(str.casefold, pack.styles):
+            if wanted.keys() <= {*map(str.casefold, pack.styles)}:
                 return name, pack
-        styles = dict.fromkeys(each for pack in self.packs.values() for each in pack.styles)
-        raise UserError(unknown("style", str(style), styles))
+        known = {each.casefold(): each for pack in self.packs.values() for each in pack.styles}
+        if missing := [style for key, style in wanted.items() if key not in known]:
+            raise UserError(unknown("style", missing[0], known.values()))
+        raise UserError(f"No pack has both {' and '.join(map(repr, wanted.values()))}.")

@@ -8,6 +8,8 @@ const maps = new Map(); // by pack
 
 export async function inside(request, signal, say) {
   const { pack, text } = request;
+  byId("words").replaceChildren();
+  byId("neurons").replaceChildren();
   const words = await ask("excitation", { pack, text }, signal);
   say("Describing the neurons. The first time, this reads the pack's examples…");
   if (!maps.has(pack)) maps.set(pack, await ask(`neurons?pack=${encodeURIComponent(pack)}`, null, signal));
@@ -29,7 +31,7 @@ function button({ word, styles }, style, place, map, view) {
   const { level, neurons } = styles[style];
   const node = Object.assign(element("button", word), { type: "button", title: `level ${level}` });
   node.setAttribute("aria-label", `${word}, level ${level}`);
-  node.style.background = shade(place, level / 2.5);
+  node.style.background = shade(place, level / 2);
   const find = ([layer, index]) => map.neurons.find((e) => e.style === style && e.layer === layer && e.index === index);
   node.addEventListener("click", () => view.open(`The “${style}” neurons that “${word}” excites most`, neurons.map(find)));
   return node;
@@ -38,20 +40,23 @@ function button({ word, styles }, style, place, map, view) {
 function switches(request, neuron, all) {
   const result = element("div.switched");
   result.setAttribute("role", "status");
+  let latest;
   const control = (label, neurons) => {
     const node = Object.assign(element("button", label), { type: "button" });
     node.addEventListener("click", async () => {
+      latest?.abort();
+      const { signal } = (latest = new AbortController());
       result.replaceChildren("Rewriting…");
       try {
         const off = neurons.map(({ layer, index }) => [layer, index]);
-        const { before, after } = await ask("switch", { ...request, off });
+        const { before, after } = await ask("switch", { ...request, off }, signal);
         result.replaceChildren(
           element("p", element("small", "As the model is: "), ...marked(before, after, "del")),
           element("p", element("small", `With ${off.length} switched off: `), ...marked(after, before)),
           before === after ? element("p.notes", "The rewrite did not change. That is usual: a model has many neurons for each job.") : "",
         );
       } catch (error) {
-        result.replaceChildren(element("p.warning", error.message));
+        if (!signal.aborted) result.replaceChildren(element("p.warning", error.message));
       }
     });
     return node;

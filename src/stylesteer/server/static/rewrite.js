@@ -17,6 +17,9 @@ export async function rewrite(request, signal, say) {
     byId("copied").textContent = "";
   };
 
+  byId("sentences").replaceChildren();
+  byId("result").hidden = true;
+
   let [done, count] = [0, 0];
   for await (const event of listen("sentences", { ...request, ...options, format: byId("format").value }, signal)) {
     if (event.error) throw new Error(event.error);
@@ -40,7 +43,7 @@ export async function rewrite(request, signal, say) {
 }
 
 function waiting(number, source) {
-  return element("fieldset", element("legend", `Sentence ${number}`), element("span.waiting", source));
+  return element("fieldset", element("legend", `Sentence ${number}`), element("span.waiting", source, " ", element("small", "(not rewritten yet)")));
 }
 
 function fill(box, source, { part, versions, reasons }, choose) {

@@ -55,7 +55,7 @@ def _contexts(
     with progress(len(sentences), "Reading examples", "sentences") as bar:
         for row, reading in enumerate(read(model, [text for _, text in sentences], neurons)):
             if reading.spans:
-                peaks[row], words[row] = reading.activations.max(0), reading.activations.argmax(0)
+                peaks[row], words[row] = reading.peaks.max(0), reading.peaks.argmax(0)
             spans.append(reading.spans)
             bar.update()
 

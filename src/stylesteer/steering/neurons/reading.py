@@ -22,7 +22,9 @@ _WORD = re.compile(r"[^\W\u2e80-\U0010ffff]+(?:['’][^\W\d]+)*|\S")
 
 class Reading(NamedTuple):
     spans: list[tuple[int, int]]  # of the text's words and marks
-    activations: Floats  # [words, neurons]: the highest of a word's tokens
+    # [words, neurons], over a word's tokens
+    peaks: Floats
+    means: Floats
 
 
 def read(model: LanguageModel, texts: Sequence[str], neurons: Neurons) -> Iterator[Reading]:
@@ -60,5 +62,6 @@ def _by_word(text: str, offsets: Floats, activations: Floats) -> Reading:
     for word in _WORD.finditer(text):
         if (own := (offsets[:, 0] < word.end()) & (offsets[:, 1] > word.start())).any():
             spans.append(word.span())
-            rows.append(activations[own].max(0))
-    return Reading(spans, np.reshape(rows, (len(rows), activations.shape[1])))
+            rows.append([activations[own].max(0), activations[own].mean(0)])
+    both = np.reshape(rows, (len(rows), 2, activations.shape[1]))
+    return Reading(spans, both[:, 0], both[:, 1])
