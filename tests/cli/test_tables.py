@@ -46,6 +46,7 @@ def test_one_file_may_hold_all_styles(learn, tmp_path, name):
     path = tmp_path / name
     if name.endswith(".csv"):
         rows = [(text, style) for style, own in STYLES.items() for text in own]
+        rows[1] = rows[1][0], " ｃasual."
         pd.DataFrame(rows, columns=["text", "tone"]).to_csv(path, index=False)
     else:
         sheets = {style: [["text"], *zip(own)] for style, own in STYLES.items()}

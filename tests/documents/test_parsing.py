@@ -176,7 +176,7 @@ def test_a_rewrite_that_would_damage_the_document_is_refused(source, output, exp
 
 
 def test_a_stand_in_is_no_word_of_the_sentence():
-    [sentence] = outline("my x1 is %s, {a}{b}", "lines").sentences
+    [sentence] = outline("my\xa0x1 is %s, {a}{b}", "lines").sentences
     assert sentence.text == "my x1 is Z1, Z2Z3"
     assert sentence.placed("My X1 is Z1 and Z2Z3.") == "My X1 is %s and {a}{b}."
 

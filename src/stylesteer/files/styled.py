@@ -1,5 +1,6 @@
 """Examples of styles, where one file may hold several: by a column of names, or a sheet each."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -31,7 +32,7 @@ def style_names(path: Path, column: str | None, options: Options, most: int) -> 
         names: dict[str, str] = {}
         for row in document.rows():
             if name := _name(row.cells.get(key)):
-                names.setdefault(simplify(name), name)
+                names.setdefault(_folded(name), name)
             elif row.text.strip():
                 raise UserError(f"{row.place} has no style in '{key}'. Give it one.")
             if len(names) > most:
@@ -50,7 +51,7 @@ def examples_of(
             key = _column_with(style, document, is_shared)
         count = 0
         for row in document.rows():
-            if not key or simplify(_name(row.cells.get(key))) == simplify(style):
+            if not key or _folded(row.cells.get(key)) == _folded(style):
                 count += 1
                 yield row.text
         if not count:
@@ -65,10 +66,15 @@ def _column_with(style: str, document: Document, is_shared: bool) -> str | None:
         name
         for row in document.rows()
         for name in names
-        if simplify(_name(row.cells.get(name))) == simplify(style) != simplify(row.text)
+        if _folded(row.cells.get(name)) == _folded(style) != _folded(row.text)
     )
     return max(counts, key=counts.__getitem__, default=None)
 
 
 def _name(cell: object) -> str:
-    return "" if cell is None else str(cell).strip()
+    return "" if cell is None else str(cell).strip().rstrip(".")
+
+
+def _folded(cell: object) -> str:
+    """Equal for two ways to type one name."""
+    return simplify(unicodedata.normalize("NFKC", _name(cell)))

@@ -109,7 +109,8 @@ class Sentence:
                 self._follow_a_word(piece.raw)
             elif piece.kind == "wrap":
                 self._wraps.append((place, piece.raw))
-            self.text += next(shown) if piece.kind == "kept" else piece.text
+            # Text from a web page has no-break spaces, which a model and the checks stumble on.
+            self.text += next(shown) if piece.kind == "kept" else piece.text.replace("\xa0", " ")
         self._marks += [Mark(start, len(self.text), each, None) for start, each in opened[::-1]]
 
     def _follow_a_word(self, markup: str) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import torch
 
+from stylesteer.models import kernels
 from stylesteer.models.precision import default_device, fastest_float, resolve_dtype
 from stylesteer.models.sizes import billions, is_here
 from stylesteer.rewriting.packs.examples import Examples
 from stylesteer.rewriting.packs.settings import LearnSettings
 from stylesteer.rewriting.teaching import EPOCHS, MOST_TOKENS
 
-# Tokens a second that a core reads with a billion parameters, as in docs/performance.md.
+# Tokens a second that a core of an AMD EPYC reads with a billion parameters.
 _TOKENS_A_SECOND = {"int8": 110, "bfloat16": 60}
 _IN_FLOAT32, _GPU_CORES = 25, 100
 _CHARACTERS_A_TOKEN = 4
@@ -58,6 +59,8 @@ def _seconds(
         # The backward pass, through half of the blocks, costs about as much as the forward one.
         trained += 2 * min(MOST_TOKENS, EPOCHS * once)
     cores = torch.get_num_threads() if default_device() == "cpu" else _GPU_CORES
+    if dtype == "int8" and not any("vnni" in name for name in kernels.supported()):
+        dtype = "float32"  # Without those instructions, int8 reads no faster.
     rates = (_TOKENS_A_SECOND.get(e, _IN_FLOAT32) for e in (dtype, fastest_float()))
     work = sum(count / rate for count, rate in zip((read, trained), rates, strict=True))
     sentences = sum(len(each.steering) + len(each.judging) for each in styles)
