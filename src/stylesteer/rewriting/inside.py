@@ -27,14 +27,12 @@ class Inside:
     def __init__(self, style_model: StyleModel, models: Models) -> None:
         self._styles, self._models = style_model, models
         places = range(len(style_model.styles))
-        self.masks = {
-            style: style_mask([style_model.pair(own, e, models, 0) for e in places if e != own])
+        pairs = {
+            style: [style_model.pair(own, other, models, 0) for other in places if other != own]
             for own, style in enumerate(style_model.styles)
         }
-        self._statistics = {
-            style: style_model.pair(place, place, models, 0).source.learnt(Statistics)
-            for place, style in enumerate(style_model.styles)
-        }
+        self.masks = {style: style_mask(own) for style, own in pairs.items()}
+        self._statistics = {style: own[0].source.learnt(Statistics) for style, own in pairs.items()}
 
     @cached_property
     def neurons(self) -> list[Neuron]:
