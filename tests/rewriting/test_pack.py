@@ -50,8 +50,8 @@ def test_a_lost_number_is_flagged_whatever_the_method(pack):
 
 
 def test_results_come_before_the_input_ends(pack):
-    texts = iter(["hey there"] * 1000)
-    assert next(pack.stream(texts, "CASUAL", "copy")).output == "hey there"
+    texts = iter(["gimme it"] * 1000)
+    assert next(pack.stream(texts, "CASUAL", "copy")).output == "gimme it"
     assert len(list(texts)) > 900
 
 

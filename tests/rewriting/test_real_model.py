@@ -40,16 +40,17 @@ def check(pack, sources, results, to):
     """By the pack's judge, which has no say in the choice."""
     scored = pack._score_rows(sources, results, to)
     moved = scored["moved"] & ~scored["flagged"] & ~scored["copied"]
-    assert moved.mean() >= 0.5 and (moved & scored["hit"]).any(), scored["output"]
+    assert moved.mean() > 0.5 and (moved & scored["hit"]).any(), scored["output"]
 
 
 def test_the_default_rewrites_toward_the_target_in_python(pack):
     check(pack, CASUAL, pack.rewrite(CASUAL, "formal"), "formal")
 
 
-def test_the_default_rewrites_the_other_way_through_the_command(pack, tmp_path):
+def test_adaptive_rewrites_the_other_way_through_the_command(pack, tmp_path):
     pack.save(path := tmp_path / "office.pack")
-    printed = command("rewrite", path, "--to", "informal", "--json", stdin="\n".join(FORMAL))
+    options = "--to", "informal", "--method", "adaptive", "--json"
+    printed = command("rewrite", path, *options, stdin="\n".join(FORMAL))
     results = [stylesteer.Result(**json.loads(line)) for line in printed.splitlines()]
     check(pack, FORMAL, results, "informal")
 

@@ -90,4 +90,4 @@ def _data(nodes: list[ast.AST], path: Path) -> Iterator[Path]:
         if each.name in strings and each.is_file():
             yield each
         elif each.name in strings and each.is_relative_to(_SOURCE / "stylesteer"):
-            yield from () if (each / "__init__.py").exists() else each.glob("*.*")
+            yield from () if (each / "__init__.py").exists() else each.rglob("*.*")
