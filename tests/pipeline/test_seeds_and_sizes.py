@@ -75,7 +75,8 @@ def test_scaling_can_be_published(run, tmp_path):
 
 def test_the_report_shows_just_the_targets_that_were_asked_for(run):
     with opened(run[0] / "report.html") as page:
-        assert page.locator("nav a").all_text_contents() == ["scaling", "mine", "outputs"]
+        links = ["Effects against the model's size", "mine", "The rewrites themselves"]
+        assert page.locator("nav a").all_text_contents() == links
         assert page.locator("img").count() == 1
 
 
@@ -89,7 +90,7 @@ def test_a_report_of_one_table_needs_no_other_job(tmp_path, tiny_config):
         *("gather_metrics.log", "save_config.log"),
     }
     with opened(tmp_path / "results/tiny/report.html") as page:
-        assert page.locator("nav a").all_text_contents() == ["table7"]
+        assert page.locator("nav a").all_text_contents() == ["Table 7: corpus sizes"]
 
 
 def test_the_scale_preset_runs_its_own_methods_on_four_models_and_nothing_else(tmp_path):
