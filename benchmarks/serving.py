@@ -13,6 +13,7 @@ from measure import timed
 
 _TEXTS = Path(__file__).with_name("everyday") / "development.txt"
 _CLIENTS = 16
+_OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def rewrite(url: str, options: dict[str, str | None], text: str) -> str:
@@ -20,7 +21,7 @@ def rewrite(url: str, options: dict[str, str | None], text: str) -> str:
     request = urllib.request.Request(
         f"{url}api/rewrite", body, {"Content-Type": "application/json"}
     )
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+    with _OPENER.open(request) as response:
         return json.load(response)["results"][0]["output"]
 
 

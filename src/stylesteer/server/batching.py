@@ -11,8 +11,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _LARGEST_BATCH = 64
-# Long enough for requests that were sent together to arrive, and short beside one step of a model.
-_GATHERING_SECONDS = 0.02
+# Requests that were sent together arrive one by one. A batch starts once they pause this long.
+_PAUSE_SECONDS, _MOST_PAUSES = 0.03, 10
 
 
 @dataclass(eq=False)
@@ -49,7 +49,7 @@ class Batcher:
 
     async def _serve(self) -> None:
         while self._waiting:
-            await asyncio.sleep(_GATHERING_SECONDS)
+            await self._gather()
             batch, size = [], 0
             for ticket in [each for each in self._waiting if each.kind == self._waiting[0].kind]:
                 if size < _LARGEST_BATCH:
@@ -57,6 +57,13 @@ class Batcher:
                     batch.append(ticket)
                     size += len(ticket.items)
             await self._run(batch)
+
+    async def _gather(self) -> None:
+        for _ in range(_MOST_PAUSES):
+            count = len(self._waiting)
+            await asyncio.sleep(_PAUSE_SECONDS)
+            if len(self._waiting) <= count:
+                return
 
     async def _run(self, batch: Sequence[_Ticket]) -> None:
         if not (batch := [ticket for ticket in batch if not ticket.answer.done()]):
