@@ -1,7 +1,7 @@
 """`stylesteer rewrite`."""
 
 import logging
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -94,8 +94,9 @@ def rewrite(
         settings["strength"] = strength
     named = format or BY_SUFFIX.get(file.suffix.lower() if file else "")
     # Refuse what it can before waiting for input.
-    job_in = partial(read_job, styles._contents, to, given, settings, source, alternatives)
-    job = job_in(named or "prose", keep or ())
+    job = read_job(
+        styles._contents, to, given, settings, source, alternatives, named or "prose", keep or ()
+    )
     if out and out.resolve() in (pack.resolve(), file and file.resolve()):
         raise UserError(f"--out {out} is the pack or the input. Name another file.")
     if out:
@@ -103,7 +104,7 @@ def rewrite(
     options = Options(column, encoding, sheet, (), job.longest_text, named not in (None, "lines"))
     with claimed(out), opened(file, options) as (document, count):
         if document.kind == "txt" and not named:
-            job = job_in("lines", keep or ())
+            job = replace(job, parser=replace(job.parser, format="lines"))
             if looks_wrapped(row.text for row in document.rows()):
                 log.warning(_WRAPPED)
         rewrite_file(styles, pack, job, document, count, out, as_json)

@@ -37,7 +37,7 @@ def neuron_list(inputs: TableInputs) -> Table:
         for name, neurons in header["neurons"].items():
             styles, offensive = inputs.benchmarks[name].styles, inputs.offensive((name, "", ""))
             rows += [{"benchmark": name, **_flat(each)} for each in neurons]
-            blocks.append(neuron_block(name, styles, neurons, _LISTED, offensive))
+            blocks.append(_block(name, styles, neurons, offensive))
             drawn = neuron_map(styles, len(masks["0"]), neurons, _IN_A_CELL)
             maps.append({"name": name, "offensive": offensive, **drawn})
     note = (
@@ -50,11 +50,11 @@ def neuron_list(inputs: TableInputs) -> Table:
     return Table(blocks, frame, [note], maps=maps)
 
 
-def neuron_block(
-    title: str, styles: Sequence[str], neurons: Sequence[Neuron], most: int, offensive: bool = False
-) -> Block:
+def _block(title: str, styles: Sequence[str], neurons: Sequence[Neuron], offensive: bool) -> Block:
     rows: list[list[Cell]] = []
-    for each in (e for style in styles for e in [n for n in neurons if n["style"] == style][:most]):
+    for each in (
+        e for style in styles for e in [n for n in neurons if n["style"] == style][:_LISTED]
+    ):
         flat, context = _flat(each), next(iter(each["contexts"]), None)
         words = [Span(context[e], bold=e == "word") for e in ("before", "word", "after") if context]
         means = " / ".join(f"{each['mean'][style]:.2f}" for style in styles)

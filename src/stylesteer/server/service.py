@@ -14,8 +14,7 @@ from stylesteer.report.neuron_list import neuron_map
 from stylesteer.rewriting.choosing import likeliest_source
 from stylesteer.rewriting.documents.outline import Done, Outline
 from stylesteer.rewriting.documents.sentence import Sentence
-from stylesteer.rewriting.packs.examples import check_text
-from stylesteer.rewriting.packs.restyling import Restyler
+from stylesteer.rewriting.packs.restyling import Restyler, outlines_of
 from stylesteer.rewriting.packs.results import Result
 from stylesteer.rewriting.packs.settings import Job, default_method, read_job
 from stylesteer.server import messages
@@ -53,13 +52,8 @@ class Service:
         return [each.result(done) for each in outlines]
 
     async def outlines(self, options: messages.Options, texts: Sequence[str]) -> list[Outline]:
-        job = self._job(options)
-        for number, text in enumerate(texts, 1):
-            check_text(text, f"Text {number}", job.longest_text)
-        split_above = job.settings.split_above
-        return await asyncio.to_thread(
-            lambda: [Outline.of(text, job.parser, split_above) for text in texts]
-        )
+        parsing = outlines_of(texts, self._job(options))
+        return await asyncio.to_thread(lambda: [*parsing])
 
     async def events(self, options: messages.Options, outline: Outline) -> AsyncIterator[str]:
         """Lines of JSON: first the text in parts, and then each sentence once it is done."""

@@ -36,10 +36,11 @@ def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list
     lost += [each for each in numbers.in_digits(source) if each not in kept]
     words += _WORD.findall(spelt_out(output).casefold())
 
+    days = _DAYS.findall(" ".join(words))
     initials = "".join(word[0] for word in words)
     for match in _WORD.finditer(source):
         word = match[0]
-        spelt = any(_shortens(day, word) for day in _DAYS.findall(" ".join(words)))
+        spelt = any(_shortens(day, word) for day in days)
         if word == word.lower() or word.casefold() in words or spelt:
             continue
         if word.isupper():

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from stylesteer.files.documents.parsing import Parser
 from stylesteer.files.documents.pieces import (
     LINE,
     LINE_END,
@@ -40,10 +39,6 @@ class Outline:
         self.sentences = [part for part in self.parts if isinstance(part, Sentence)]
         self._sources = [each if isinstance(each, str) else each.raw for each in self.parts]
         self.source = "".join(self._sources)
-
-    @classmethod
-    def of(cls, text: str, parser: Parser, split_above: int = 0) -> Self:
-        return cls(parser.pieces(LINE.findall(text)), parser.escape, split_above)
 
     def result(self, done: Done) -> Result:
         output, *alternatives = self._versions(done)

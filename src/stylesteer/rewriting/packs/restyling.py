@@ -19,6 +19,16 @@ from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.steering.component import StylePair
 
 
+def outlines_of(texts: Iterable[str], job: Job) -> Iterator[Outline]:
+    for number, text in enumerate(texts, 1):
+        check_text(text, f"Text {number}", job.longest_text)
+        yield _outline(job.parser.pieces(LINE.findall(text)), job)
+
+
+def _outline(pieces: Iterable[Piece], job: Job) -> Outline:
+    return Outline(pieces, job.parser.escape, job.settings.split_above)
+
+
 class Restyler:
     def __init__(self, job: Job, pairs: Sequence[StylePair]) -> None:
         """`pairs` lead to one style, from each that a sentence may have."""
@@ -28,13 +38,7 @@ class Restyler:
 
     def texts(self, texts: Iterable[str], skip: int = 0) -> Iterator[Result]:
         """A result for each text after the first `skip`."""
-
-        def parsed() -> Iterator[Iterable[Piece]]:
-            for number, text in enumerate(texts, 1):
-                check_text(text, f"Text {number}", self._job.longest_text)
-                yield self._job.parser.pieces(LINE.findall(text))
-
-        for chunk in self._chunks(parsed()):
+        for chunk in self._chunks(outlines_of(texts, self._job)):
             if skip < len(chunk):
                 done = self._rewritten(chunk)
                 yield from (each.result(done) for each in chunk[skip:])
@@ -42,14 +46,15 @@ class Restyler:
 
     def lines(self, lines: Iterable[str], skip: int = 0) -> Iterator[Result]:
         """A result for each line of one document, after the first `skip`. Lines have their ends."""
-        for chunk in self._chunks(whole_lines(self._job.parser.pieces(lines))):
+        runs = whole_lines(self._job.parser.pieces(lines))
+        for chunk in self._chunks(_outline(run, self._job) for run in runs):
             count = sum(len(LINE.findall(each.source)) for each in chunk)
             if skip < count:
                 done = self._rewritten(chunk)
                 yield from [row for each in chunk for row in each.line_results(done)][skip:]
             skip = max(0, skip - count)
 
-    def _chunks(self, parsed: Iterable[Iterable[Piece]]) -> Iterator[list[Outline]]:
+    def _chunks(self, outlines: Iterable[Outline]) -> Iterator[list[Outline]]:
         """Small at first, so that results appear soon. Any smaller would take nearly as long.
 
         They do not depend on what is skipped, so work that goes on has the batches it had before.
@@ -58,9 +63,9 @@ class Restyler:
         most = max(1, rows // len(self._job.method.rounds[0]))
         chunk: list[Outline] = []
         size, count = min(16, most), 0
-        for pieces in parsed:
-            chunk.append(Outline(pieces, self._job.parser.escape, self._job.settings.split_above))
-            count += len(chunk[-1].sentences)
+        for outline in outlines:
+            chunk.append(outline)
+            count += len(outline.sentences)
             if count >= size or len(chunk) >= 10_000:
                 yield chunk
                 chunk, size, count = [], min(4 * size, most), 0
@@ -76,6 +81,8 @@ class Restyler:
         done = self._attempt(sentences)
         failed = (e for e in sentences if GAVE_UP in done[e.pieces].reasons)
         again = [plain for e in failed if (plain := e.undisguised()).text != e.text]
+        if not again:
+            return done
         return done | {k: v for k, v in self._attempt(again).items() if GAVE_UP not in v.reasons}
 
     def _attempt(self, sentences: Sequence[Sentence]) -> Done:
