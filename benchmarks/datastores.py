@@ -11,17 +11,12 @@ import torch
 from measure import alone, peak_bytes, status_bytes, timed
 from workload import read_benchmark, texts_of
 
-from stylesteer.engine.loop import Engine
-from stylesteer.engine.neighbours import WithNeighbours
-from stylesteer.engine.request import Request
-from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.knnlm.evaluation import document_scores
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
-from stylesteer.scores.judge import PretrainedJudge
 from stylesteer.steering.datastore.build import build, read_texts
-from stylesteer.steering.datastore.interpolation import Retrieval, losses, target_shares
-from stylesteer.steering.datastore.settings import RetrievalSettings, Search
+from stylesteer.steering.datastore.interpolation import losses, target_shares
+from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.states import TokenStates, target_log_probabilities
 from stylesteer.steering.datastore.store import Datastore, writing
 
@@ -63,34 +58,6 @@ class Benchmark:
                 f"Perplexity, {style}: {plain:.1f} to {mixed:.1f}, {mixed / plain - 1:+.0%}; "
                 f"{self.stores[style].header['retrieval']}"
             )
-
-    def control(self) -> Iterator[str]:
-        classifier = self.corpora["sentiment"][0].classifier
-        assert classifier
-        judge = PretrainedJudge(fetch(classifier.model), classifier.labels)
-
-        def shares(split: str, p: float) -> list[float]:
-            outputs = (self.continuations(split, style, p) for style in SENTIMENTS)
-            return [100 * np.mean(judge.probability(each, "positive") > 0.5) for each in outputs]
-
-        gaps = {p: np.subtract(*shares("validation", p)) for p in (0.9, 0.7, 0.5)}
-        yield "Gap on validation: " + ", ".join(f"{gap:.0f} at p = {p}" for p, gap in gaps.items())
-        p = max(gaps, key=gaps.__getitem__)
-        for style, share in zip(SENTIMENTS, shares("test", p), strict=True):
-            examples = self.continuations("test", style, p)[::40]
-            yield f"Positive on test, with the {style} store: {share:.0f}%, as in {examples}"
-
-    def continuations(self, split: str, style: str, p: float) -> list[str]:
-        """14 tokens after the first 3 of 100 sentences of each style."""
-        model, settings = self.model, RetrievalSettings.model_validate({"lambda": 0.8})
-        retrieval = Retrieval.of(self.stores[style], settings)
-        texts = [text for each in SENTIMENTS for text in self.texts("sentiment", split, each)[:100]]
-        prompts = [(model.start_id, *model.tokenizer.encode(text)[:3]) for text in texts]
-        requests = [
-            Request(each, 14, retrieval=retrieval, seed=n) for n, each in enumerate(prompts)
-        ]
-        completions = Engine(model).complete(requests, WithNeighbours(Nucleus(p=p)))
-        return [model.decode(each.tokens) for each in completions]
 
     def index(self) -> Iterator[str]:
         rows = self.corpora["authorship"][1].query("split in ('train', 'judge')")
@@ -135,7 +102,7 @@ def _search_random(folder: Path) -> int:
 
 
 def main() -> None:
-    parts = ["perplexity", "control", "index", "memory"]
+    parts = ["perplexity", "index", "memory"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)

@@ -23,6 +23,7 @@ knn:
     - name: adapted
       model: distilbert/distilgpt2
       blocks: 1
+      style_blocks: 4
       pretraining: {optimizer: adam, learning_rate: 0.0003, epochs: 1, batch_tokens: 256}
       finetuning: {learning_rate: 0.0003, epochs: 2, batch_tokens: 256}
     - name: scratch

@@ -24,14 +24,16 @@ scorers:
     - chrf
 knn:
   pretraining: open/wikitext
-  corpora: [open/formality, open/politeness, open/toxicity]
+  corpora: [open/formality, open/politeness, open/toxicity, open/sentiment, open/authorship]
   backbones:
     - name: adapted
       model: openai-community/gpt2
       blocks: 2
+      style_blocks: 8
+      dtype: fastest
       context: 256
       pretraining: {optimizer: adam, learning_rate: 0.0001, epochs: 1, batch_tokens: 512}
-      finetuning: {learning_rate: 0.0002, epochs: 2, patience: 1, batch_tokens: 512}
+      finetuning: {learning_rate: 0.0002, epochs: 1, batch_tokens: 128}
     - name: scratch
       layers: 2
       width: 128
@@ -42,7 +44,7 @@ knn:
       context: 256
       pretraining: {optimizer: adam, learning_rate: 0.002, epochs: 20, patience: 2, batch_tokens: 1024}
       finetuning: {learning_rate: 0.001, epochs: 20, patience: 2, batch_tokens: 512}
-  documents: {pretraining: 400, train: 1200, validation: 60, test: 60}
+  documents: {pretraining: 400, train: 1600, validation: 60, test: 60}
   search: {neighbours: 256, exact_below: 20000}
-  continuations: {prompts: 20, new_tokens: 20}
+  continuations: {prompts: 64, new_tokens: 20}
 jobs: {split_by: run}

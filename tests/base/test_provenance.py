@@ -44,6 +44,8 @@ def jobs(tiny_config):
         "losses": (knn_params.evaluate, knn, "scratch", "losses"),
         "continue": (knn_params.generate, knn, "scratch"),
         "judge continuations": (knn_params.score, knn, plan.config.scorers),
+        "curves": (knn_params.curves, knn, "scratch"),
+        "judge curves": (knn_params.score, knn, plan.config.scorers, "curve_scores"),
         "survey": (knn_params.survey, knn),
     }
     with pytest.MonkeyPatch.context() as patch:

@@ -23,6 +23,19 @@ def test_continue_recalls_the_stored_text(model_folder, store):
     assert run("--datastore", store, "--set", "lambda=0") == run() != recalled
 
 
+def test_two_stores_steer_by_their_difference(model_folder, tmp_path):
+    endings = {"early": " left at nine.", "late": " sank quietly."}
+    for name, ending in endings.items():
+        lines = f"The ferry{ending}\n{LINES[1]}"
+        stylesteer("datastore", "--model", model_folder, "--out", tmp_path / name, stdin=lines)
+    for name, other in [("early", "late"), ("late", "early")]:
+        stores = "--datastore", tmp_path / name, "--against", tmp_path / other
+        output = stylesteer(
+            "continue", "--model", model_folder, *stores, "--set", "T=0.1", stdin="The ferry"
+        )
+        assert output.startswith(endings[name])
+
+
 def test_a_store_may_lie_in_its_models_folder(tmp_path):
     model = tiny.save_model(tmp_path)
     stylesteer("datastore", "--model", model, "--out", tmp_path / "store", stdin=LINES[0])
@@ -43,6 +56,14 @@ def test_mistakes_are_refused_before_the_model_loads(store):
         (["continue", "--datastore", store, "--decoding", "dola"], "does not go with dola"),
         (["continue", "--datastore", store, "--set", "lambda=2"], "lambda: .*less than or equal"),
         (["continue", "--set", "T=1"], "T needs --datastore"),
+        (["continue", "--against", store], "--against needs --datastore"),
+        (["continue", "--datastore", store, "--against", store], "are the same"),
+        (["continue", "--datastore", store, "--against", store / "no"], "There is no datastore"),
+        (["continue", "--datastore", store, "--set", "strength=1"], "needs .* --against"),
+        (
+            ["continue", "--datastore", store, "--against", store.parent, "--set", "cutoff=2"],
+            "cutoff",
+        ),
     ]:
         with pytest.raises(UserError, match=message):
             stylesteer(*arguments, "--model", "no model at all", stdin="x")

@@ -66,6 +66,13 @@ def test_splits_and_subsets_have_their_sizes(find):
     assert frame["text"].tolist() != read_documents(corpus(), find, seed=1)["text"].tolist()
 
 
+def test_placeholders_drop_documents_and_prompts_may_be_short(find):
+    entry = corpus(placeholders=["number 19"], prompt_words=1)
+    frame = read_documents(entry, find, seed=0)
+    assert sorted(set(range(200)) - set(frame["value"])) == [19, *range(190, 200)]
+    assert set(read_prompts(entry, frame, find, 0, 5)["text"]) == {"Here"}
+
+
 @pytest.mark.parametrize("as_lines", [False, True])
 def test_the_two_sides_of_a_pair_share_a_split(find, tmp_path, as_lines):
     (tmp_path / "p.tsv").write_text("\n".join(["a\tb", *(f"no {n}\tyes {n}" for n in range(50))]))

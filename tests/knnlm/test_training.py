@@ -7,6 +7,7 @@ from runs import preset
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.knnlm.networks import AdaptedNetwork, PaperNetwork
 from stylesteer.knnlm.settings import Backbone, Dropout, Training
 from stylesteer.knnlm.training import Trainer, rate_share
@@ -15,6 +16,8 @@ from stylesteer.steering.datastore.states import Window, read, target_log_probab
 WORDS = ["</s>", "<unk>", *(f"w{number}" for number in range(38))]
 SIZES = {"layers": 1, "width": 32, "style_width": 8, "heads": 2, "ffn_width": 32}
 BACKBONE = Backbone(name="b", cutoffs=(10, 20), **SIZES)
+IN_BLOCKS = Backbone(name="b", model="gpt2", blocks=1, style_blocks=3)
+KINDS = ["paper", "adapted", "in blocks"]
 SCHEDULE = Training(learning_rate=0.01, epochs=12, batch_tokens=64)
 # Only the style tells which word follows, and one of them is in the rarest band.
 WORD = {-1: 7, 1: 30}
@@ -23,6 +26,8 @@ WORD = {-1: 7, 1: 30}
 def network(backbone, styled):
     if backbone == "adapted":
         return AdaptedNetwork(tiny.model("gpt2"), BACKBONE, styled).eval()
+    if backbone == "in blocks":
+        return AdaptedNetwork(tiny.model("gpt2"), IN_BLOCKS, styled).eval()
     torch.manual_seed(0)
     return PaperNetwork(BACKBONE, WORDS, styled).eval()
 
@@ -32,7 +37,7 @@ def corpus(count):
     return [Window(np.array([0, 5, WORD[s]], np.int32), s, n) for n, s in enumerate(styles)]
 
 
-@pytest.mark.parametrize("backbone", ["paper", "adapted"])
+@pytest.mark.parametrize("backbone", KINDS)
 def test_the_style_architecture_learns_what_the_baseline_cannot(backbone, tmp_path):
     baseline, styled = network(backbone, False), network(backbone, True)
     floor, loss = (
@@ -45,15 +50,42 @@ def test_the_style_architecture_learns_what_the_baseline_cannot(backbone, tmp_pa
     assert [each.tokens for each in completions] == [[7], [30]] * 2
 
 
-def test_a_pretrained_models_style_input_starts_as_a_no_op():
+@pytest.mark.parametrize("backbone", KINDS)
+def test_sampled_sentences_follow_a_style_that_decides_only_some_words(backbone, tmp_path):
+    """The positive control. Two words in six carry the style, at any place; the rest are shared."""
+    random, own = np.random.default_rng(0), {-1: [7, 8, 15], 1: [9, 25, 30]}
+
+    def sentence(style):
+        words = [*random.choice(own[style], 2), *random.choice([3, 4, 5, 6, 12], 4)]
+        return Window(np.array([0, *random.permutation(words)], np.int32), style, 0)
+
+    def points_apart(styled):
+        model, sentences = network(backbone, styled), [*map(sentence, [-1, 1] * 110)]
+        schedule = SCHEDULE.model_copy(update={"epochs": 4, "batch_tokens": 128})
+        Trainer(model, schedule, 0, tmp_path / "c").fit(sentences[20:], sentences[:20])
+        shares = []
+        for style in own:
+            requests = [Request((0,), 6, style=style, seed=seed) for seed in range(50)]
+            written = [
+                t for e in Engine(model.model).complete(requests, Nucleus()) for t in e.tokens
+            ]
+            shares.append(np.isin(written, own[1]).sum() / np.isin(written, [*own.values()]).sum())
+        return 100 * (shares[1] - shares[0])
+
+    assert points_apart(styled=False) == 0
+    assert points_apart(styled=True) > 80
+
+
+@pytest.mark.parametrize("backbone", KINDS[1:])
+def test_a_pretrained_models_style_input_starts_as_a_no_op(backbone):
     tokens = torch.tensor([[0, 5, 9, 11]])
     plain = tiny.model("gpt2").network(tokens, labels=tokens).loss * 3
-    assert network("adapted", True)(tokens, torch.tensor([2.0])).item() == pytest.approx(
+    assert network(backbone, True)(tokens, torch.tensor([2.0])).item() == pytest.approx(
         plain.item()
     )
 
 
-@pytest.mark.parametrize("backbone", ["paper", "adapted"])
+@pytest.mark.parametrize("backbone", KINDS)
 def test_training_and_the_engine_compute_the_same_loss_whatever_the_padding(backbone):
     model = network(backbone, True)
     torch.nn.init.normal_(model.style.weight)

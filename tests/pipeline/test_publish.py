@@ -17,12 +17,13 @@ def run(copy_of_a_run):
 
 
 def test_tables_from_the_copy_alone_equal_the_runs(run, tmp_path):
+    kept = ("controls", "claims", "table8", "knn_claims", "knn_curve", "knn_table3")
     for name in set(contents(run.parent / "copy/tables")):
-        if name.stem not in ("controls", "claims", "table8", "knn_control", "knn_table3"):
+        if name.stem not in kept:
             (run.parent / "copy/tables" / name).unlink()
     rebuild(run.parent / "copy", tmp_path)
     rebuilt = contents(tmp_path / "tables")
-    assert len(rebuilt) == 5 * 3
+    assert len(rebuilt) == len(kept) * 3
     assert rebuilt.items() <= contents(run / "tables").items()
 
 

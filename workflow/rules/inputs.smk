@@ -129,6 +129,10 @@ def finetuned(w):
     }
 
 
+def continuation_scorers(w):
+    return snapshots(SCORERS.perplexity, *plan.judge_models(plan.knn.corpora.values()))
+
+
 def knn_table_inputs(target):
     knn = plan.knn
     by_kind = {
@@ -137,7 +141,7 @@ def knn_table_inputs(target):
     }
     by_kind |= {"judged": [f"{KNN}/scores.parquet"], "judges": [f"{KNN}/judges.json"]}
     by_kind |= {"key": [f"{KNN}/survey_key.parquet"], "pages": [f"{RUN}/survey"]}
-    by_kind["answers"] = knn.answers
+    by_kind |= {"curves": [f"{KNN}/curve_scores.parquet"], "answers": knn.answers}
     bases = knn.bases if target.needs else []
     found = {"corpora": corpora(knn.entries), "bases": snapshots(*bases)}
     return found | {kind: by_kind[kind] for kind in target.needs}

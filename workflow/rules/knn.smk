@@ -174,9 +174,7 @@ rule continue_prompts:
 
 rule score_continuations:
     input:
-        models=lambda w: snapshots(
-            SCORERS.perplexity, *plan.judge_models(plan.knn.corpora.values())
-        ),
+        models=continuation_scorers,
         splits=lambda w: corpora(plan.knn.corpora),
         continuations=lambda w: expand(rules.continue_prompts.output, shard=plan.knn.shards()),
     output:
@@ -195,6 +193,39 @@ rule score_continuations:
         call=lambda w: knn_calls.score(plan.knn, SCORERS),
     script:
         "../scripts/job.py"
+
+
+use rule continue_prompts as continue_at_weights with:
+    output:
+        f"{KNN}/curves/{{shard}}.parquet",
+    log:
+        f"{RUN}/logs/continue_at_weights/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/continue_at_weights/{{shard}}.tsv"
+    resources:
+        **resources_of("continue_at_weights"),
+    params:
+        call=lambda w: knn_calls.curves(plan.knn, w.shard),
+
+
+use rule score_continuations as score_curves with:
+    input:
+        models=continuation_scorers,
+        judges=[f"{KNN}/judges.json"],
+        continuations=lambda w: expand(
+            rules.continue_at_weights.output,
+            shard=[*filter(plan.knn.baselines, plan.knn.shards())],
+        ),
+    output:
+        f"{KNN}/curve_scores.parquet",
+    log:
+        f"{RUN}/logs/score_curves.log",
+    benchmark:
+        f"{RUN}/timings/score_curves.tsv"
+    resources:
+        **resources_of("score_curves"),
+    params:
+        call=lambda w: knn_calls.score(plan.knn, SCORERS, "curve_scores"),
 
 
 rule write_survey:

@@ -28,7 +28,13 @@ def continue_(
     *,
     model: Model,
     decoding: Annotated[str, typer.Option(help=f"One of: {', '.join(DECODINGS)}.")] = "greedy",
-    datastore: Annotated[Path | None, typer.Option(help="Mix in this datastore.")] = None,
+    datastore: Annotated[
+        Path | None, typer.Option(help="Steer toward the text in this datastore.")
+    ] = None,
+    against: Annotated[
+        Path | None,
+        typer.Option(help="A datastore of the opposite style. The difference of the two steers."),
+    ] = None,
     assignments: Assignments = None,
     max_new_tokens: Annotated[int, typer.Option(min=1)] = 64,
     column: Column = None,
@@ -39,9 +45,9 @@ def continue_(
 ) -> None:
     """Continue raw prompts, one a line, and print the new text."""
     load_plugins(plugins or ())
-    rule, settings = read_settings(decoding, read_assignments(assignments), datastore)
+    rule, settings = read_settings(decoding, read_assignments(assignments), datastore, against)
     rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))
-    for result in continue_prompts(model, rows, rule, settings, max_new_tokens, datastore):
+    for result in continue_prompts(model, rows, rule, settings, max_new_tokens, datastore, against):
         # Line breaks are spelt out, to keep one line of output for each line of input.
         plain = result["output"].replace("\r", "\\r").replace("\n", "\\n")
         print(json.dumps(result, ensure_ascii=False) if as_json else plain, flush=True)

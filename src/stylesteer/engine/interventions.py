@@ -1,9 +1,9 @@
 """What may be done to the model for one request."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -72,3 +72,15 @@ class Mixture(Protocol):
     def digest(self) -> str: ...
 
     def mix(self, logits: "Tensor", keys: "Tensor") -> "Tensor": ...
+
+
+@runtime_checkable
+class Contrast(Protocol):
+    """Changes it by the difference between two datastores, and by each row's tokens so far."""
+
+    @property
+    def digest(self) -> str: ...
+
+    def contrast(
+        self, logits: "Tensor", keys: "Tensor", texts: Sequence[Sequence[int]]
+    ) -> "Tensor": ...

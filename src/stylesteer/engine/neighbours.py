@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from torch import Tensor, nn
 
+from stylesteer.engine.interventions import Contrast
 from stylesteer.engine.request import Request
 from stylesteer.engine.rule import Needs, Rule
 from stylesteer.engine.step import Step
@@ -31,7 +32,12 @@ class _MixedStep(Step):
             if row.request.retrieval:
                 places[row.request.retrieval].append(place)
         for retrieval, rows in places.items():
-            logits[rows] = retrieval.mix(logits[rows], keys_of(self.model, self.tapped[rows, -1]))
+            keys = keys_of(self.model, self.tapped[rows, -1])
+            if isinstance(retrieval, Contrast):
+                texts = [(*self.rows[n].request.prompt, *self.rows[n].tokens) for n in rows]
+                logits[rows] = retrieval.contrast(logits[rows], keys, texts)
+            else:
+                logits[rows] = retrieval.mix(logits[rows], keys)
         return logits
 
 

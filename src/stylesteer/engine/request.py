@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from stylesteer.engine.interventions import Lora, Mask, Mixture, SteeringVector
+from stylesteer.engine.interventions import Contrast, Lora, Mask, Mixture, SteeringVector
 
 Stop = Literal["eos", "answer", "length"]
 
@@ -19,7 +19,7 @@ class Request:
     mask: Mask | None = None
     vector: SteeringVector | None = None
     style: float = 0  # for a model that takes a style value
-    retrieval: Mixture | None = None
+    retrieval: Mixture | Contrast | None = None
     seed: int = 0
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None

@@ -87,7 +87,9 @@ class Corpus(Entry):
     subsets: dict[SubsetName, Subset] = {"all": Subset()}
     mixed: str = "all"
     styles: tuple[str, ...] = ()
+    placeholders: tuple[str, ...] = ()  # A document that has one is dropped.
     prompts: Prompts | None = None
+    prompt_words: PositiveInt = 32  # at most, of the first half of a test document
     classifier: Classifier | None = None
     cased: bool = False
     size: Size | None = None

@@ -27,7 +27,9 @@ _JUDGE_SHARE = 0.3
 def read_documents(corpus: Corpus, find: Locator, seed: int) -> pd.DataFrame:
     """In seeded order: `id`, `split`, `text`, `words`, `value`, `subsets`, and `style` where a
     document is in one of the two styles."""
-    frame = pd.concat(_read(source, find) for source in corpus.sources).reset_index(drop=True)
+    frame = pd.concat(_read(source, find) for source in corpus.sources)
+    whole = [not any(mark in text for mark in corpus.placeholders) for text in frame["text"]]
+    frame = frame.loc[whole].reset_index(drop=True)
     frame["id"] = [digest([seed, fingerprint(text) or text]) for text in frame["text"]]
     frame["split"] = _splits(frame, corpus, seed)
     frame = _distinct(frame, corpus.cased).sort_values("id").reset_index(drop=True)
@@ -64,7 +66,7 @@ def read_prompts(
     else:
         prompts = documents[(documents["split"] == "test") & (documents["style"] != "")]
         words = prompts["text"].str.split()
-        halves = words.map(lambda each: " ".join(each[: min(len(each) // 2, 32)]))
+        halves = words.map(lambda each: " ".join(each[: min(len(each) // 2, corpus.prompt_words)]))
         prompts = prompts.assign(text=halves)[words.map(len) >= 4]
     prompts = prompts.groupby("style").head(count)
     return prompts[["id", "style", "text"]].assign(words=prompts["text"].map(to_words))

@@ -1,6 +1,7 @@
 """Language models that take a document's scalar style, on either backbone."""
 
 import math
+from functools import partial
 from typing import Any
 
 import torch
@@ -43,11 +44,17 @@ class StyleNetwork(nn.Module):
 
 
 class AdaptedNetwork(StyleNetwork):
-    """Our adaptation. A pretrained model's width is fixed, so the style is added to the token
-    embeddings instead of being concatenated, by a map that starts at zero."""
+    """Our adaptation. A pretrained model's width is fixed, so the style is added instead of being
+    concatenated, by a map that starts at zero.
+
+    Little of what is added to the embeddings gets through the frozen blocks. With `style_blocks`,
+    each of the top blocks has a vector of its own added to its input instead.
+    """
 
     def __init__(self, base: LanguageModel, backbone: Backbone, styled: bool) -> None:
-        style = nn.Linear(1, base.config.hidden_size, bias=False) if styled else None
+        entries = base.blocks[-backbone.style_blocks :] if backbone.style_blocks and styled else []
+        width = base.config.hidden_size * max(1, len(entries))
+        style = nn.Linear(1, width, bias=False) if styled else None
         super().__init__(base.network, base.tokenizer, base.name, style)
         if self.style:
             nn.init.zeros_(self.style.weight)
@@ -55,10 +62,23 @@ class AdaptedNetwork(StyleNetwork):
         blocks = base.blocks if backbone.blocks == "all" else base.blocks[-backbone.blocks :]
         for module in [*blocks, base.norm]:
             module.requires_grad_(True)
+        self._entries, self._styles = len(entries), torch.zeros(0)
+        for place, block in enumerate(entries):
+            block.register_forward_pre_hook(partial(self._add_style, place))
 
     def embed(self, tokens: Tensor, styles: Tensor) -> Tensor:
         embedded = self.causal.get_input_embeddings()(tokens)
-        return embedded + self.style(styles[..., None]) if self.style else embedded
+        if not self.style or self._entries:
+            self._styles = styles[..., None]  # for the blocks of the pass that this begins
+            return embedded
+        return embedded + self.style(styles[..., None])
+
+    def _add_style(self, place: int, block: nn.Module, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        assert self.style
+        hidden, vector = inputs[0], self.style.weight.view(self._entries, -1)[place]
+        # The stream grows from block to block, and one learning rate has to serve them all.
+        size = hidden.detach().square().mean(-1, keepdim=True).sqrt()
+        return hidden + self._styles * size * vector, *inputs[1:]
 
     def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
         logits = self.model.cap(self.model.head(hidden).float())

@@ -13,6 +13,8 @@ PROMPT = ["backbone", "corpus", "source", "id"]
 
 def pairs(records: pd.DataFrame) -> pd.DataFrame:
     """A row for each pair. The other system's columns end in `_other`."""
+    if "against" in records:  # Contrasted stores are no part of the paper.
+        records = records[records["against"] == ""]
     style, baseline = (records[records["architecture"] == each] for each in ("style", "baseline"))
     specific, same_target = style[style["store"] == style["target"]], [*PROMPT, "target"]
     sides = {

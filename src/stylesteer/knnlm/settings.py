@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_serializer, model_validator
 
 from stylesteer.base.settings import CountOrAll, Name, Settings
-from stylesteer.steering.datastore.settings import Search, Weight
+from stylesteer.steering.datastore.settings import ContrastSettings, Search, Weight
 
 
 class Training(Settings):
@@ -37,6 +37,9 @@ class Backbone(Settings):
     model: str | None = None
     # Of a pretrained model: how many blocks, from the top, are trained.
     blocks: CountOrAll = "all"
+    # And how many take the style. With 0 the embeddings do.
+    style_blocks: NonNegativeInt = 0
+    dtype: Literal["float32", "fastest"] = "float32"  # of training on a CPU
     layers: PositiveInt = 16
     width: int = Field(default=1024, ge=16, multiple_of=2)
     style_width: PositiveInt = 96
@@ -58,14 +61,17 @@ class Backbone(Settings):
             raise ValueError("cutoffs must rise")
         if self.model and self.dropout != Dropout():
             raise ValueError("a pretrained model keeps its own dropout; remove that key")
+        if self.style_blocks and not self.model:
+            raise ValueError("style_blocks is only for a pretrained model; remove that key")
         return self
 
     @model_serializer(mode="wrap")
-    def _as_before_dropout(self, write: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        """The default is left out, so that earlier checkpoints and configs still match."""
+    def _without_later_defaults(self, write: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        """Version 1 lacked these keys, and its checkpoints and configs must still match."""
         written = write(self)
-        if self.dropout == Dropout():
-            written.pop("dropout", None)
+        for key in ("dropout", "style_blocks", "dtype"):
+            if getattr(self, key) == Backbone.model_fields[key].default:
+                written.pop(key, None)
         return written
 
 
@@ -100,11 +106,18 @@ class Documents(Settings):
 MOST_PROMPTS = 1000
 
 
+class Curve(Settings):
+    prompts: PositiveInt = 32  # of each style, and no more than the continuations have
+    weights: list[Weight] = [0.1, 0.2, 0.4]  # besides the continuations' own
+
+
 class Continuations(Settings):
     prompts: int = Field(default=10, ge=1, le=MOST_PROMPTS)  # of each style
     new_tokens: PositiveInt = 24
     weight: Weight = Field(default=0.8, alias="lambda")
     p: float = Field(default=0.9, gt=0, le=1)
+    contrast: ContrastSettings = ContrastSettings()
+    curve: Curve = Curve()
 
 
 class Survey(Settings):

@@ -19,11 +19,12 @@ from stylesteer.base.progress import progress
 from stylesteer.base.storage import read_arrays, seed_for, write_arrays
 from stylesteer.knnlm.networks import StyleNetwork
 from stylesteer.knnlm.settings import Training
+from stylesteer.models.precision import fastest_float
 from stylesteer.steering.datastore.states import Window
 
 log = logging.getLogger(__name__)
 
-# The style input of a pretrained model starts at zero, and must grow to the embeddings' size.
+# The style input of a pretrained model starts at zero, and has far to grow.
 _STYLE_SPEED_UP = 10
 
 
@@ -56,11 +57,13 @@ class Trainer:
         seed: int,
         checkpoint: Path,
         seconds_between_checkpoints: float = 300,
+        dtype: str = "float32",
     ) -> None:
         """A run that was killed goes on from `checkpoint`, and ends as it would have."""
         self._settings, self._seed = settings, seed
         self._checkpoint, self._interval = checkpoint, seconds_between_checkpoints
         self._devices = accelerator()
+        self._in_bfloat16 = dtype == "fastest" and fastest_float() == "bfloat16"
         self._network = network.to(self._devices.device)
         self._weights = network.trained()
         self._parallel, self._optimizer = self._devices.prepare(network, self._new_optimizer())
@@ -98,7 +101,8 @@ class Trainer:
                     # Dropout follows from the place, so that resuming needs no generator's state.
                     torch.manual_seed(seed_for(self._seed, state.epoch, place))
                     tokens, styles = self._tensors(batches[place % len(batches)])
-                    loss = self._parallel(tokens, styles) / (tokens[:, 1:] >= 0).sum()
+                    with torch.autocast("cpu", torch.bfloat16, enabled=self._in_bfloat16):
+                        loss = self._parallel(tokens, styles) / (tokens[:, 1:] >= 0).sum()
                     devices.backward(loss / each)
                 share = rate_share(settings, state.epoch * steps + state.step)
                 for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):

@@ -5,7 +5,7 @@ from typing import Any
 from stylesteer.corpora.benchmark import Classifier
 from stylesteer.corpora.entry import PROSE
 from stylesteer.knnlm.corpus import Corpus
-from stylesteer.knnlm.settings import Documents, Training
+from stylesteer.knnlm.settings import Curve, Documents, Training
 from stylesteer.pipeline.call import call
 from stylesteer.pipeline.config import Scorers
 from stylesteer.pipeline.jobs.knn.spec import Subsets, VariantsSpec
@@ -40,13 +40,20 @@ def evaluate(knn: KnnPlan, shard: str, what: str) -> str:
 
 
 def generate(knn: KnnPlan, shard: str) -> str:
-    spec = _spec(knn, shard, [], continuations=knn.settings.continuations)
+    settings = knn.settings.continuations.model_copy(update={"curve": Curve()})
+    spec = _spec(knn, shard, [], continuations=settings)
     return call("knn.generate.write_continuations", spec=spec)
 
 
-def score(knn: KnnPlan, scorers: Scorers) -> str:
+def curves(knn: KnnPlan, shard: str) -> str:
+    spec = _spec(knn, shard, [], continuations=knn.settings.continuations)
+    spec = spec.model_copy(update={"variants": knn.baselines(shard)})
+    return call("knn.generate.write_curves", spec=spec)
+
+
+def score(knn: KnnPlan, scorers: Scorers, what: str = "scores") -> str:
     judges = judges_of(knn.corpora.values(), scorers)
-    return call("knn.score.write_scores", judges=judges, perplexity=scorers.perplexity)
+    return call(f"knn.score.write_{what}", judges=judges, perplexity=scorers.perplexity)
 
 
 def survey(knn: KnnPlan) -> str:

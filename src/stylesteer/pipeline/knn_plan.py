@@ -53,6 +53,9 @@ class KnnPlan:
         ]
         return [variant for variant in variants if self.shard(variant) == shard]
 
+    def baselines(self, shard: str) -> list[Variant]:
+        return [each for each in self.variants(shard) if each.architecture == "baseline"]
+
     def shards(self, backbone: str | None = None) -> list[str]:
         """Of fine-tuned variants."""
         variants = [

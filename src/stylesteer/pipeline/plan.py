@@ -311,6 +311,7 @@ class Plan:
         for name, methods in self.config.tables.items():
             # Users could give their tables these names before we did.
             own = name in ("scaling", "agreement", "adapter", "neurons")
+            own |= name in ("knn_claims", "knn_methods", "knn_curve")
             own |= name == "leaderboard" and not self.systems
             target = Target(name) if own else targets.get(name, Target(name))
             if target.layout not in ("comparison", "bars", "cases", "leaderboard"):

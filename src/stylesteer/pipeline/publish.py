@@ -28,8 +28,8 @@ from stylesteer.scores.judge import without_weights
 
 # Of records, these and all columns of numbers are published. Any other may hold text.
 _LABELS = {"model", "benchmark", "source", "target", "method", "split", "id", "stop", "flaw"}
-_LABELS |= {"backbone", "architecture", "corpus", "store", "judged", "system"}
-_FRAMES = ("scores", "rated", "judged", "corpora")
+_LABELS |= {"backbone", "architecture", "corpus", "store", "judged", "system", "against"}
+_FRAMES = ("scores", "rated", "judged", "curves", "corpora")
 _NUMBERS_ONLY = ("filters", "choices", "measures", "losses", "retrieval")
 _PUBLISHABLE = {*_FRAMES, *_NUMBERS_ONLY, "judges", "model", "bases"}
 

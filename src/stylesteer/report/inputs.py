@@ -36,6 +36,7 @@ FORMATS = {
     "retrieval": "retrieval scores",
     "continuations": "continuations",
     "judged": "continuation scores",
+    "curves": "continuation scores",
     "key": "survey key",
 }
 

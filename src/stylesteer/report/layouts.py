@@ -18,7 +18,8 @@ from stylesteer.report import (
     sweep,
 )
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.knn import contents, continuations, perplexity, ratings
+from stylesteer.report.knn import claims as knn_claims
+from stylesteer.report.knn import contents, continuations, perplexity, ratings, steering
 from stylesteer.report.signature import signature
 from stylesteer.report.table import Table, notice
 
@@ -38,6 +39,9 @@ LAYOUTS: dict[str, Callable[[TableInputs], Table]] = {
     "scaling": scaling.scaling,
     "sweep": sweep.sweep,
     # Each table of the kNN-LM has its own, under its name.
+    "knn_claims": knn_claims.claims,
+    "knn_methods": steering.methods,
+    "knn_curve": steering.curve,
     "knn_control": continuations.control,
     "knn_generations": continuations.generations,
     "knn_retrieval": contents.retrieval,

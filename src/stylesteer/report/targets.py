@@ -192,6 +192,13 @@ TARGETS = {
         "leaderboard",
         on_request=True,
     ),
+    "knn_claims": _knn(
+        "The claims of Trotta et al., tested", "judged", "judges", "losses", "retrieval"
+    ),
+    "knn_methods": _knn("Ways to steer a continuation", "judged", "judges"),
+    "knn_curve": _knn(
+        "Style against perplexity, as the datastore's weight grows", "curves", "judges", figure=True
+    ),
     "knn_control": _knn("The kNN-LM's three questions, by automatic scores", "judged", "judges"),
     "knn_table1": _knn("kNN-LM Table 1: perplexity before and after fine-tuning", "losses"),
     "knn_table2": _knn("kNN-LM Table 2: what raters preferred", "key", "answers"),

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
@@ -12,7 +12,11 @@ from stylesteer.base.settings import Dtype, check_known, parse
 from stylesteer.base.storage import read_json, seed_for
 from stylesteer.engine.rule import DECODINGS, DecodingRule
 from stylesteer.files.formats import Row
-from stylesteer.steering.datastore.settings import RetrievalSettings
+from stylesteer.steering.datastore.settings import ContrastSettings, RetrievalSettings
+
+if TYPE_CHECKING:
+    from stylesteer.base.storage import Header
+    from stylesteer.engine.interventions import Contrast, Mixture
 
 log = logging.getLogger(__name__)
 
@@ -28,29 +32,41 @@ class ContinueSettings(RetrievalSettings):
     batch_size: PositiveInt | None = None
 
 
+class AgainstSettings(ContrastSettings, ContinueSettings):
+    """With a second datastore, to steer away from."""
+
+
 def read_settings(
-    decoding: str, values: Mapping[str, Any], datastore: Path | None
+    decoding: str, values: Mapping[str, Any], datastore: Path | None, against: Path | None = None
 ) -> tuple[DecodingRule, ContinueSettings]:
     """Divide `--set` values between the decoding rule and the command."""
     check_known("decoding", [decoding], DECODINGS)
     kind = DECODINGS[decoding]
     of_rule = set(kind.by_key())
-    check_known("key", values, [*of_rule, *ContinueSettings.by_key()], f"--set, with {decoding}")
+    own = {key: value for key, value in values.items() if key not in of_rule}
+    check_known("key", values, [*of_rule, *AgainstSettings.by_key()], f"--set, with {decoding}")
+    if against and not datastore:
+        raise UserError("--against needs --datastore, which names the style to steer toward.")
+    if not against and (idle := set(own) - set(ContinueSettings.by_key())):
+        raise UserError(f"--set {min(idle)} needs --datastore and --against.")
     if not datastore and (idle := set(values) & set(RetrievalSettings.by_key())):
         raise UserError(f"--set {min(idle)} needs --datastore.")
     if datastore and not kind.takes_datastore:
         raise UserError(f"--datastore does not go with {decoding}. Choose another decoding.")
-    if datastore and not datastore.is_dir():
-        raise UserError(f"There is no datastore {datastore}. Build it with `stylesteer datastore`.")
+    for folder in (datastore, against):
+        if folder and not folder.is_dir():
+            raise UserError(
+                f"There is no datastore {folder}. Build it with `stylesteer datastore`."
+            )
+    if datastore and against and against.samefile(datastore):
+        raise UserError("--against and --datastore are the same. Give one of another style.")
     if decoding == "model-contrast":
         log.warning(
             "model-contrast compares a masked model with itself; with no mask it is greedy."
         )
     return (
         parse(kind, {key: values[key] for key in values if key in of_rule}, "--set"),
-        parse(
-            ContinueSettings, {key: values[key] for key in values if key not in of_rule}, "--set"
-        ),
+        parse(AgainstSettings if against else ContinueSettings, own, "--set"),
     )
 
 
@@ -61,6 +77,7 @@ def continue_prompts(
     settings: ContinueSettings,
     max_new_tokens: int,
     datastore: Path | None,
+    against: Path | None = None,
 ) -> Iterator[dict[str, Any]]:
     """One result for each prompt, in order. A blank line stays blank."""
     from stylesteer.base.progress import progress
@@ -70,26 +87,19 @@ def continue_prompts(
     from stylesteer.engine.step import Penalty
     from stylesteer.models.hub import fetch
     from stylesteer.models.language_model import load
-    from stylesteer.steering.datastore.interpolation import Retrieval
-    from stylesteer.steering.datastore.store import HEADER, Datastore
+    from stylesteer.steering.datastore.store import HEADER
 
     # A store outlives later commits to its model's repository.
     made_by = read_json(datastore / HEADER, "datastore")["model"] if datastore else {}
     snapshot = fetch(model_name, made_by["revision"] if made_by.get("name") == model_name else None)
-    retrieval = None
-    if datastore:
-        retrieval = Retrieval.of(Datastore(datastore, snapshot.identity), settings)
-        if not retrieval.weight and settings.weight is None:
-            log.warning(
-                "%s was tuned to lambda 0, and does nothing. Try --set lambda=0.5.", datastore
-            )
+    retrieval = _open_stores(datastore, against, snapshot.identity, settings) if datastore else None
     model = load(snapshot, settings.dtype)
     requests, prompts = {}, [row.text for row in rows]
     for index, prompt in enumerate(prompts):
         if prompt.strip():
             ids = model.tokenizer.encode(prompt, split_special_tokens=True)
             # A store's keys all follow a start token, so its queries must too.
-            if retrieval and retrieval.weight and ids[:1] != [model.start_id]:
+            if retrieval and ids[:1] != [model.start_id]:
                 ids.insert(0, model.start_id)
             seed = seed_for(settings.seed, prompt)
             requests[index] = Request(tuple(ids), max_new_tokens, retrieval=retrieval, seed=seed)
@@ -116,3 +126,20 @@ def continue_prompts(
                 )
                 output = model.new_text(requests[index].prompt, tokens) if tokens else ""
                 yield {"input": prompts[index], "output": output, "tokens": tokens, "stop": stop}
+
+
+def _open_stores(
+    datastore: Path, against: Path | None, model: "Header", settings: ContinueSettings
+) -> "Mixture | Contrast | None":
+    from stylesteer.steering.datastore.contrast import StoreContrast
+    from stylesteer.steering.datastore.interpolation import Retrieval
+    from stylesteer.steering.datastore.store import Datastore
+
+    store = Datastore(datastore, model)
+    if against:
+        assert isinstance(settings, AgainstSettings)
+        return StoreContrast.of(store, Datastore(against, model), settings)
+    retrieval = Retrieval.of(store, settings)
+    if not retrieval.weight and settings.weight is None:
+        log.warning("%s was tuned to lambda 0, and does nothing. Try --set lambda=0.5.", datastore)
+    return retrieval if retrieval.weight else None

@@ -25,6 +25,13 @@ def surface_flaw(source: str, output: str, cut: bool) -> str:
     return "run-on" if len(after) > 1.5 * len(before) + 6 else ""
 
 
+def continuation_flaw(prompt: str, output: str) -> str:
+    """A continuation may be cut short, and has no source to set its length."""
+    if not words(output):
+        return "empty"
+    return "loop" if _loops(prompt, prompt + output) else ""
+
+
 def _loops(source: str, output: str) -> bool:
     """Repetition beyond the source's own. "I do not know and I do not care" is not yet one."""
     before, after = words(source), words(output)

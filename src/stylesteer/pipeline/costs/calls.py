@@ -7,7 +7,7 @@ from stylesteer.corpora.sources import Dataset
 from stylesteer.models.sizes import billions, is_here, width_of
 from stylesteer.pipeline.costs.amounts import SENTENCE_TOKENS, at_most, sentences, text_mb
 from stylesteer.pipeline.costs.dag import Job
-from stylesteer.pipeline.costs.knn import COMBINATIONS
+from stylesteer.pipeline.costs.knn import continuations
 from stylesteer.pipeline.costs.rules import rule_work
 from stylesteer.pipeline.costs.stores import building, searching
 from stylesteer.pipeline.costs.work import Work, reading
@@ -63,12 +63,10 @@ def job_work(plan: Plan, job: Job) -> Work:
         return sum((_scoring(plan, job.rule, each) for each in _specs_behind(job)), work)
     if job.rule == "prepare_judges":
         return sum((_judging(plan, name) for name in job.arguments["judges"]), work)
-    if job.rule == "score_continuations" and (knn := plan.knn):
-        settings, networks = (
-            knn.settings.continuations,
-            sum(map(len, map(knn.variants, knn.shards()))),
-        )
-        tokens = networks * COMBINATIONS * 2 * settings.prompts * settings.new_tokens
+    if job.rule in ("score_continuations", "score_curves") and (knn := plan.knn):
+        settings, curve = knn.settings.continuations, job.rule == "score_curves"
+        networks = sum(map(len, map(knn.baselines if curve else knn.variants, knn.shards())))
+        tokens = networks * continuations(settings, curve) * settings.new_tokens
         return work + reading(billions(plan.config.scorers.perplexity), 1.5 * tokens)
     return work
 

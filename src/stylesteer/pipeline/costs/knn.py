@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from stylesteer.knnlm.corpus import Corpus
-from stylesteer.knnlm.settings import Backbone
+from stylesteer.knnlm.settings import Backbone, Continuations
 from stylesteer.models.sizes import billions, width_of
 from stylesteer.pipeline.costs.amounts import text_mb, tokens
 from stylesteer.pipeline.costs.stores import building, searching, store_mb
@@ -17,8 +17,9 @@ RULES = (
     "evaluate_models",
     "evaluate_datastores",
     "continue_prompts",
+    "continue_at_weights",
 )
-COMBINATIONS = 5  # of target style and store, for a prompt and a network
+_COMBINATIONS = 7  # of target style and store, for a prompt and a network
 _HELD_BYTES_A_BYTE = 6  # of text: itself, its words and their windows
 _TOKENIZING_SECONDS = 1e-6
 
@@ -29,7 +30,8 @@ def knn_work(plan: Plan, rule: str, shard: str) -> Work:
     backbone = knn.backbone(shard)
     held = {*knn.corpora_of(shard, stage), *[knn.pretraining.name] * (rule == "evaluate_models")}
     text = sum(text_mb(plan, knn.entries[name]) for name in held)
-    corpora = [knn.corpora.get(e.corpus, knn.pretraining) for e in knn.variants(shard, stage)]
+    variants = knn.baselines(shard) if rule == "continue_at_weights" else knn.variants(shard, stage)
+    corpora = [knn.corpora.get(each.corpus, knn.pretraining) for each in variants]
     parts = [_of_variant(plan, rule, backbone, corpus) for corpus in corpora]
     # Variants take turns, so the job needs the memory of the largest.
     largest = max(parts, key=lambda part: part.data_mb)
@@ -39,6 +41,14 @@ def knn_work(plan: Plan, rule: str, shard: str) -> Work:
         training_mb=largest.training_mb,
         batches=largest.batches,
     )
+
+
+def continuations(settings: Continuations, curve: bool) -> int:
+    """How many one network writes."""
+    if not curve:
+        return _COMBINATIONS * 2 * settings.prompts
+    ways = 1 + 4 * len({*settings.curve.weights, settings.weight})
+    return ways * 2 * min(settings.prompts, settings.curve.prompts)
 
 
 def _of_variant(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Work:
@@ -70,7 +80,7 @@ def _of_variant(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Wo
         parts = (searching(queries, count, width, search) for count in keys.values())
         return sum(parts, work + reading(size, queries))
     new = settings.continuations.new_tokens
-    queries = COMBINATIONS * 2 * settings.continuations.prompts * new
+    queries = continuations(settings.continuations, rule == "continue_at_weights") * new
     searches = searching(queries, max(keys.values()), width, search)
     return searches + reading(size, 1.5 * queries) + Work(steps=new, data_mb=work.data_mb / 10)
 

@@ -14,6 +14,7 @@ _SCORING_RULES = (
     "score",
     "measure",
     "score_continuations",
+    "score_curves",
     "score_rated",
     "score_leaderboard",
     "try_scorers",

@@ -51,9 +51,13 @@ class Retrieval:
             1, tokens.to(logits.device), shares.to(logits.device)
         )
         # With no neighbour at all, the model has all the say.
-        weight = self.weight * retrieved.sum(1, keepdim=True).round()
+        weight = self.weight_at(found) * retrieved.sum(1, keepdim=True).round()
         mixture = torch.lerp(logits.softmax(-1), retrieved, weight)
         return mixture.clamp_min_(1e-37).log_() + logits.logsumexp(-1, keepdim=True)
+
+    def weight_at(self, found: Neighbours) -> Tensor | float:
+        """The same however far away the neighbours are, as in the paper."""
+        return self.weight
 
 
 def weights(found: Neighbours, temperature: float) -> Tensor:

@@ -23,6 +23,15 @@ class RetrievalSettings(Settings):
     neighbours: NeighbourCount | None = None
 
 
+class ContrastSettings(RetrievalSettings):
+    """The defaults were chosen on Yelp's validation prompts, by benchmarks/continuations.py."""
+
+    weight: Weight = Field(default=0.15, alias="lambda")
+    strength: float = Field(default=2, ge=0, le=100)  # of the difference between the neighbours
+    frequency: float = Field(default=1, ge=0, le=100)  # of that between the whole stores
+    cutoff: Weight = 0.05  # times the best token's probability, below which none is chosen
+
+
 class Search(Settings):
     neighbours: NeighbourCount = 1024
     # Stores of fewer keys are searched exactly. Training PQ codes needs about 10,000.

@@ -1,25 +1,31 @@
-"""Continue prompts in every combination of the paper's Table 4."""
+"""Continue prompts in every combination of the paper's Table 4, and with the stores contrasted."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from stylesteer.base.storage import Inputs, seed_for, write_frame
-from stylesteer.corpora.stored import Splits
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.knnlm.evaluation import NO_STORE
 from stylesteer.knnlm.settings import Variant
-from stylesteer.knnlm.trained import TrainedNetwork
 from stylesteer.knnlm.words import to_text
 from stylesteer.pipeline.jobs.knn.spec import VariantsSpec
 from stylesteer.pipeline.jobs.knn.variants import Variants
+from stylesteer.steering.datastore.contrast import StoreContrast
 from stylesteer.steering.datastore.interpolation import Retrieval
 from stylesteer.steering.datastore.settings import RetrievalSettings
-from stylesteer.steering.datastore.store import Datastore
+
+
+class Steering(NamedTuple):
+    target: str  # the style that the network is told, if it takes one
+    store: str
+    weight: float  # of the store
+    against: str = ""  # the store that it is contrasted with
 
 
 def combinations(architecture: str, styles: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -30,70 +36,98 @@ def combinations(architecture: str, styles: tuple[str, ...]) -> list[tuple[str, 
 
 
 def write_continuations(spec: VariantsSpec, inputs: Inputs, out: str) -> None:
+    settings = spec.continuations
+
+    def steerings(architecture: str, styles: tuple[str, ...]) -> Iterator[Steering]:
+        for target, store in combinations(architecture, styles):
+            yield Steering(target, store, settings.weight * (store != NO_STORE))
+        for style, other in (styles, styles[::-1]):
+            target = style if architecture == "style" else ""
+            yield Steering(target, style, settings.contrast.weight, other)
+
+    _write(spec, steerings, settings.prompts, inputs, out)
+
+
+def write_curves(spec: VariantsSpec, inputs: Inputs, out: str) -> None:
+    """Both rules at each weight. `spec` has only baselines, so all style comes from the stores."""
+    curve = spec.continuations.curve
+
+    def steerings(architecture: str, styles: tuple[str, ...]) -> Iterator[Steering]:
+        yield Steering("", NO_STORE, 0)
+        for weight in sorted({*curve.weights, spec.continuations.weight}):
+            for style, other in (styles, styles[::-1]):
+                yield from (Steering("", style, weight, against) for against in ("", other))
+
+    _write(spec, steerings, min(curve.prompts, spec.continuations.prompts), inputs, out)
+
+
+def _write(
+    spec: VariantsSpec,
+    steerings: Callable[[str, tuple[str, ...]], Iterator[Steering]],
+    prompts: int,
+    inputs: Inputs,
+    out: str,
+) -> None:
     variants, records = Variants(spec, inputs), list[dict[str, Any]]()
-    for variant, trained in variants:
-        stores = variants.stores(variant, trained, inputs["stores"][0])
-        records += _continue(spec, variant, trained, variants.splits, stores)
+    for variant in spec.variants:
+        ways = [*steerings(variant.architecture, spec.subsets[variant.corpus].styles)]
+        rows = variants.splits.documents(variant.corpus, "prompt").groupby("style").head(prompts)
+        records += _continue(spec, variants, variant, inputs, ways, rows)
     write_frame(out, "continuations", pd.DataFrame(records), spec.continuations.model_dump())
 
 
 def _continue(
     spec: VariantsSpec,
+    variants: Variants,
     variant: Variant,
-    trained: TrainedNetwork,
-    splits: Splits,
-    stores: dict[str, Datastore],
+    inputs: Inputs,
+    steerings: list[Steering],
+    prompts: pd.DataFrame,
 ) -> Iterator[dict[str, Any]]:
-    model, settings, subsets = trained.model, spec.continuations, spec.subsets[variant.corpus]
-    # One T for all of a model's stores, so that they differ only in what they hold.
-    temperature = stores[subsets.mixed].header["retrieval"]["T"]
-    mixing = RetrievalSettings.model_validate({"lambda": settings.weight, "T": temperature})
-    retrievals = {name: Retrieval.of(store, mixing) for name, store in stores.items()}
-    retrievals["mixed"] = retrievals[subsets.mixed]
+    trained, settings, subsets = (
+        variants.open(variant),
+        spec.continuations,
+        spec.subsets[variant.corpus],
+    )
+    model, stores = trained.model, variants.stores(variant, trained, inputs["stores"][0])
+    stores["mixed"] = stores[subsets.mixed]
+
+    @cache
+    def retrieval(way: Steering) -> Retrieval | StoreContrast | None:
+        if way.against:
+            contrast = settings.contrast.model_copy(update={"weight": way.weight})
+            return StoreContrast.of(stores[way.store], stores[way.against], contrast)
+        # One T for all of a model's stores, so that they differ only in what they hold.
+        mixing = RetrievalSettings.model_validate({"lambda": way.weight, "T": temperature})
+        return None if way.store == NO_STORE else Retrieval.of(stores[way.store], mixing)
+
+    temperature = stores["mixed"].header["retrieval"]["T"]
     # A style is asked for by the mean value of its training documents.
     values = {
-        style: splits.documents(variant.corpus, "train", [style])["value"].mean()
+        style: variants.splits.documents(variant.corpus, "train", [style])["value"].mean()
         for style in subsets.styles
     }
     room = min(trained.backbone.context, model.context_length) - settings.new_tokens
 
     records, requests = [], []
-    for row in (
-        splits.documents(variant.corpus, "prompt")
-        .groupby("style")
-        .head(settings.prompts)
-        .itertuples()
-    ):
+    for row in prompts.itertuples():
         text = row.text if trained.base else row.words
         ids = model.tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
-        for target, store in combinations(variant.architecture, subsets.styles):
-            records.append(
-                {
-                    "source": row.style,
-                    "id": row.id,
-                    "input": row.text,
-                    "target": target,
-                    "store": store,
-                }
-            )
+        prompt = {"source": row.style, "id": row.id, "input": row.text}
+        for way in steerings:
+            mixing = retrieval(way)
+            used = mixing.target.temperature if isinstance(mixing, StoreContrast) else temperature
+            records.append(variant.model_dump() | prompt | way._asdict() | {"T": used})
             requests.append(
                 Request(
                     (model.start_id, *ids)[-max(1, room) :],
                     settings.new_tokens,
-                    style=float(values.get(target, 0)),
-                    retrieval=retrievals.get(store),
+                    style=float(values.get(way.target, 0)),
+                    retrieval=mixing,
                     seed=seed_for(spec.seed, row.id),
                 )
             )
     completions = Engine(model).complete(requests, with_neighbours(Nucleus(p=settings.p), requests))
     for record, request, done in zip(records, requests, completions, strict=True):
         output = model.new_text(request.prompt, done.tokens)
-        yield (
-            variant.model_dump()
-            | record
-            | {
-                "output": output if trained.base else to_text(output),
-                "stop": done.stop,
-                "T": temperature,
-            }
-        )
+        yield record | {"output": output if trained.base else to_text(output), "stop": done.stop}

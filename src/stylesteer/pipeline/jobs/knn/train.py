@@ -121,7 +121,8 @@ def _train(
         list(model.windows(splits.documents(corpus, split, [spec.subsets[corpus].mixed], most)))
         for split, most in (("train", count), ("validation", spec.documents.validation))
     )
-    return model, Trainer(model.network, settings, seed, checkpoint).fit(train, validation)
+    trainer = Trainer(model.network, settings, seed, checkpoint, dtype=spec.backbone.dtype)
+    return model, trainer.fit(train, validation)
 
 
 if __name__ == "__main__":

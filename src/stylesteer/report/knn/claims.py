@@ -1,0 +1,147 @@
+"""Each claim of Trotta et al. beside our measurement of it, with a computed verdict."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stylesteer.knnlm.evaluation import NO_STORE
+from stylesteer.report.claims import overall, verdict
+from stylesteer.report.inputs import TableInputs
+from stylesteer.report.knn.continuations import differences
+from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval
+from stylesteer.scores.significance import Strata, estimate_difference, holm, paired_p
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    published: str
+    comparison: str  # a question of `knnlm.pairs`, or a key of `_of_documents`
+    score: str  # style, log_perplexity of continuations, or loss on test documents
+
+
+def _raters(share: float) -> str:
+    return f"preferred by {share}% of raters (Table 2)"
+
+
+CLAIMS = [
+    Claim("Fine-tuning lowers perplexity", "by 41 to 52% (Table 1)", "fine-tuning", "loss"),
+    Claim("A style input lowers perplexity", "by 22 to 38% (Table 1)", "style input", "loss"),
+    Claim("A datastore lowers perplexity", "taken from Khandelwal et al. 2020", "store", "loss"),
+    Claim("A style input steers", _raters(52.7), "architecture", "style"),
+    Claim("A style's store steers better than a mixed one", _raters(51.8), "datastore", "style"),
+    Claim("A style's store steers better than none", _raters(49.3), "retrieval", "style"),
+    Claim("A style input is more fluent", _raters(51.2), "architecture", "log_perplexity"),
+    Claim(
+        "A style's store is more fluent than a mixed one",
+        _raters(54.2),
+        "datastore",
+        "log_perplexity",
+    ),
+    Claim("A style's store is more fluent than none", _raters(52.3), "retrieval", "log_perplexity"),
+]
+_UNITS = {
+    "style": "points in the share of continuations in the target style",
+    "log_perplexity": "% in the perplexity of continuations",
+    "loss": "% in the perplexity of test documents",
+}
+_NOTES = [
+    "The paper asked people which of two continuations they preferred. Here a judge stands in for "
+    "them on style, and perplexity on fluency. Its raters did not prefer a style's store to none "
+    "for style, so that row tests the method's aim rather than a finding of the paper.",
+    "An effect is the mean over the corpora, and each prompt or document counts once. Brackets "
+    "hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over a model's rows. "
+    "Undecided means too little evidence, not no effect. Loops have a low perplexity, so a claim "
+    "of fluency cannot hold if its side also loops more.",
+]
+
+
+def claims(inputs: TableInputs) -> Table:
+    mixed = {name: each.mixed for name, each in inputs.corpora.items()}
+    judged, losses, retrieval = map(inputs.frame, ("judged", "losses", "retrieval"))
+    data = examine(judged, losses, retrieval, mixed, inputs.spec.seed)
+    columns = ["Claim", "Verdict", "Published", "Ours", "p"]
+    blocks = [
+        Block(f"{backbone} model", columns, [*map(_row, rows.itertuples())], 4, 0)
+        for backbone, rows in data.groupby("backbone", sort=False)
+    ]
+    findings = [
+        Finding(
+            row.verdict.capitalize(),
+            f"kNN-LM, {row.backbone} model: {row.claim[0].lower()}{row.claim[1:]}.",
+            f"{_effect(row)}.",
+        )
+        for row in data[data["score"] == "style"].itertuples()
+    ]
+    return Table(blocks, data, _NOTES, findings=findings)
+
+
+def examine(
+    judged: pd.DataFrame,
+    losses: pd.DataFrame,
+    retrieval: pd.DataFrame,
+    mixed: dict[str, str],
+    seed: int,
+) -> pd.DataFrame:
+    """`mixed` names each corpus's mixed store."""
+    of_prompts, of_documents = differences(judged), _of_documents(losses, retrieval, mixed)
+    rows = []
+    for backbone in judged["backbone"].unique():
+        for claim in CLAIMS:
+            found = of_documents if claim.score == "loss" else of_prompts
+            gaps = found[backbone, claim.comparison, claim.score]
+            figures = np.array([*vars(estimate_difference(gaps, seed)).values()])
+            guard = "undecided"
+            if claim.score == "log_perplexity":
+                loops = found[backbone, claim.comparison, "loops"]
+                guard = verdict(estimate_difference(loops, seed).value, paired_p(loops, seed), -1)
+            shown = figures if claim.score == "style" else 100 * np.expm1(figures)
+            row = [backbone, claim.text, claim.published, claim.score, *shown]
+            rows.append([*row, paired_p(gaps, seed), guard])
+    names = ["backbone", "claim", "published", "score", "effect", "low", "high", "p", "guard"]
+    data = pd.DataFrame(rows, columns=names)
+    data["p"] = data.groupby("backbone")["p"].transform(holm)
+    data["verdict"] = [
+        overall([verdict(row.effect, row.p, 1 if row.score == "style" else -1)], [row.guard])
+        for row in data.itertuples()
+    ]
+    return data
+
+
+def _of_documents(
+    losses: pd.DataFrame, retrieval: pd.DataFrame, mixed: dict[str, str]
+) -> dict[tuple[str, str, str], Strata]:
+    """Differences in each test document's loss a token."""
+
+    def loss(rows: pd.DataFrame, *keys: str) -> pd.Series:
+        sums = rows.groupby(["backbone", *keys])[["loss", "tokens"]].mean()
+        return sums["loss"] / sums["tokens"]
+
+    own, keys = losses[losses["corpus"] == losses["evaluated"]], ("evaluated", "document")
+    before = losses[(losses["corpus"] == "") & losses["evaluated"].isin(mixed)]
+    plain, styled = (loss(own[own["architecture"] == e], *keys) for e in ("baseline", "style"))
+    whole = retrieval[retrieval["evaluated"] == retrieval["corpus"].map(mixed)]
+    with_store = loss(whole[whole["store"] == whole["evaluated"]], "corpus", "id")
+    gaps = {
+        "fine-tuning": plain - loss(before[before["architecture"] == "baseline"], *keys),
+        "style input": styled - plain,
+        "store": with_store - loss(whole[whole["store"] == NO_STORE], "corpus", "id"),
+    }
+    return {
+        (backbone, name, "loss"): {
+            corpus: each.to_numpy() for corpus, each in rows.groupby(level=1)
+        }
+        for name, values in gaps.items()
+        for backbone, rows in values.groupby(level=0)
+    }
+
+
+def _effect(row: Any) -> str:
+    return f"{row.effect:+.1f}{interval(row.low, row.high).text} {_UNITS[row.score]}"
+
+
+def _row(row: Any) -> list[Cell]:
+    result = [Span(row.verdict, bold=row.verdict != "undecided")]
+    return [row.claim, result, row.published, _effect(row), f"{row.p:.3f}"]

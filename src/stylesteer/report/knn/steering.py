@@ -1,0 +1,141 @@
+"""How far each way of steering moves a continuation's style, and what that costs in perplexity."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stylesteer.knnlm.evaluation import NO_STORE
+from stylesteer.report import plots
+from stylesteer.report.inputs import TableInputs
+from stylesteer.report.table import Block, Cell, Span, Table, interval, number
+from stylesteer.scores.significance import estimate
+
+PLAIN, PAPER, CONTRAST, STYLE_INPUT = "plain model", "one store", "store contrast", "style input"
+ALL = "all corpora"
+_ORDER = [
+    STYLE_INPUT,
+    *(f"{e}{more}" for e in (PAPER, CONTRAST) for more in ("", f" + {STYLE_INPUT}")),
+]
+_COLUMNS = ["Prompts", "In the target style, %", "Points apart", "Perplexity, times plain"]
+_COLUMNS += ["Loops or empty, %"]
+_NOTES = [
+    "Each prompt is continued once toward each of the two styles. A judge reads the continuation "
+    "without the prompt, and one that loops or is empty counts as a miss. Points apart is the sum "
+    "of the two success rates minus 100: it is 0 if steering does nothing, and 100 if it always "
+    "works. Perplexity is of the prompt with its continuation, as a geometric mean.",
+    f"'{PAPER}' is the paper's rule, which mixes in the target style's datastore. '{CONTRAST}' "
+    "steers by the difference between the two styles' datastores. Brackets hold 95% bootstrap "
+    "intervals over prompts.",
+]
+
+
+def methods(inputs: TableInputs) -> Table:
+    data = measure(inputs.frame("judged"), inputs.spec.seed)
+    return Table(_blocks(data), data, _NOTES)
+
+
+def curve(inputs: TableInputs) -> Table:
+    data, paper = measure(inputs.frame("curves"), inputs.spec.seed), inputs.knn.continuations.weight
+    note = (
+        "The models take no style input here, so all steering comes from the datastores. Labels "
+        f"are the store's weight, lambda. The star is the paper's rule at lambda = {paper:g}."
+    )
+    return Table(_blocks(data), data, [note, *_NOTES], _draw(data, paper))
+
+
+def measure(records: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """A row for each backbone, corpus, method and weight."""
+    prompt = ["backbone", "corpus", "id"]
+    records = records.assign(method=[*map(_method, records.itertuples())])
+    plain = records[records["method"] == PLAIN].set_index(prompt)["perplexity"]
+    records = records[records["method"] != ""].join(plain.rename("plain"), on=prompt)
+    aim = records["target"].where(records["target"] != "", records["store"])
+    unsteered, sound = records["method"] == PLAIN, records["flaw"] == ""
+    by_prompt = (
+        records.assign(
+            # The plain model's one continuation serves both styles, and is right for one.
+            style=np.where(unsteered, 50.0 * sound, 100.0 * (records["judged"] == aim)),
+            ratio=np.log(records["perplexity"] / records["plain"]),
+            flawed=100.0 * ~sound,
+            rank=records["method"].map([PLAIN, *_ORDER].index),
+        )
+        .groupby(["backbone", "rank", "method", "weight", "corpus", "id"])
+        .agg({"style": "mean", "ratio": "mean", "flawed": "mean"})
+        .reset_index()
+    )
+    return pd.DataFrame(
+        {"backbone": backbone, "corpus": corpus, "method": method, "lambda": weight}
+        | _figures(rows, seed)
+        for backbone, every in by_prompt.groupby("backbone", sort=False)
+        for corpus, part in [(ALL, every), *every.groupby("corpus")]
+        for (method, weight), rows in part.groupby(["method", "weight"], sort=False)
+    )
+
+
+def _method(record: Any) -> str:
+    """Empty for the mixed store, which steers nowhere."""
+    if record.store == "mixed":
+        return ""
+    rule = CONTRAST if record.against else PAPER * (record.store != NO_STORE)
+    return " + ".join(filter(None, [rule, STYLE_INPUT * bool(record.target)])) or PLAIN
+
+
+def _figures(prompts: pd.DataFrame, seed: int) -> dict[str, float]:
+    def of(column: str) -> Sequence[float]:
+        strata = {corpus: rows[column].to_numpy() for corpus, rows in prompts.groupby("corpus")}
+        return [*vars(estimate(strata, seed)).values()]
+
+    style = np.array(of("style"))
+    figures = {"style": style, "apart": 2 * style - 100, "perplexity_ratio": np.exp(of("ratio"))}
+    return {
+        "n": len(prompts),
+        **{
+            name + end: value
+            for name, values in figures.items()
+            for end, value in zip(("", "_low", "_high"), values, strict=True)
+        },
+        "flawed": of("flawed")[0],
+    }
+
+
+def _blocks(data: pd.DataFrame) -> list[Block]:
+    return [
+        Block(f"{backbone} model, {corpus}", ["Method", "Lambda", *_COLUMNS], [*_rows(rows)])
+        for (backbone, corpus), rows in data.groupby(["backbone", "corpus"], sort=False)
+    ]
+
+
+def _rows(data: pd.DataFrame) -> Iterator[list[Cell]]:
+    for row in data.to_dict("records"):
+        cells: list[Cell] = [
+            [
+                Span(number(row[name], digits)),
+                interval(row[f"{name}_low"], row[f"{name}_high"], digits),
+            ]
+            for name, digits in (("style", 1), ("apart", 1), ("perplexity_ratio", 2))
+        ]
+        yield [row["method"], f"{row['lambda']:g}", str(row["n"]), *cells, number(row["flawed"])]
+
+
+def _draw(data: pd.DataFrame, paper: float) -> Any:
+    groups = data.groupby(["backbone", "corpus"], sort=False)
+    figure, axes = plots.panels(len(groups), 3, (3.4, 2.7), sharey=True)
+    for axis, ((backbone, corpus), rows) in zip(axes, groups, strict=True):
+        for method in (PAPER, CONTRAST):
+            line = rows[rows["method"].isin([method, PLAIN * (method == PAPER)])]
+            x, y = line["perplexity_ratio"], line["apart"]
+            errors = np.nan_to_num([y - line["apart_low"], line["apart_high"] - y]).clip(0)
+            axis.errorbar(x, y, errors, fmt="o-", ms=4, lw=1.2, elinewidth=0.5, label=method)
+            for *point, weight in zip(x, y, line["lambda"], strict=True):
+                axis.annotate(f"{weight:g}", point, (4, -8), textcoords="offset points", size=7)
+        theirs = rows[(rows["method"] == PAPER) & (rows["lambda"] == paper)]
+        star = theirs["perplexity_ratio"], theirs["apart"]
+        axis.plot(*star, "k*", ms=11, zorder=3, label=f"the paper's setting, λ = {paper:g}")
+        axis.axvline(1, color="#CCCCCC", zorder=0)
+        axis.set_title(f"{backbone} model, {corpus}")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
+    figure.supxlabel("Perplexity, as a multiple of the plain model's")
+    figure.supylabel("Points between the two styles, with 95% interval")
+    return figure
