@@ -26,7 +26,7 @@ from stylesteer.scores.standard import STANDARD
         ({"tuning": {"k": [True]}}, "tuning: k cannot be true or false"),
         ({"tables": {"claims": ["prompt"]}}, "tables.claims: .*another name"),
         ({"methods": {"m": {"control": "copy", "decoding": "dola"}}}, "a control uses no model"),
-        ({"methods": {"m": {"outputs": "a.csv", "vector": {}}}}, "outputs are already made"),
+        ({"methods": {"m": {"outputs": "a.csv", "vector": {}}}}, "outputs reads them from a file"),
         ({"agreement": {"sets": ["detx"]}}, "Did you mean 'detox'"),
         ({"run": "../up"}, "run: '../up' is not a name"),
         ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),

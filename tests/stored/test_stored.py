@@ -89,7 +89,7 @@ def test_training_that_was_killed_goes_on_from_its_checkpoint(tmp_path, caplog):
     with caplog.at_level("INFO", "stylesteer"):
         bound(knn_params.train(plan.knn, "scratch", "pretrained"), context)()
     assert "Going on from epoch 2, step 2." in caplog.text
-    assert "which other code began" in caplog.text
+    assert "another version of the code began" in caplog.text
     for name, losses in json.loads((folder / "losses.json").read_text()).items():
         assert TrainedNetwork.open(tmp_path / "out" / name, None).identity["name"] in name
         header = read_arrays(tmp_path / "out" / name, "style model")[1]

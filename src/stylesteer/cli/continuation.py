@@ -27,23 +27,25 @@ def continue_(
     file: InputFile = None,
     *,
     model: Model,
-    decoding: Annotated[str, typer.Option(help=f"One of: {', '.join(DECODINGS)}.")] = "greedy",
+    decoding: Annotated[
+        str, typer.Option(help=f"How each token is chosen. One of: {', '.join(DECODINGS)}.")
+    ] = "greedy",
     datastore: Annotated[
         Path | None, typer.Option(help="Steer toward the text in this datastore.")
     ] = None,
     against: Annotated[
         Path | None,
-        typer.Option(help="A datastore of the opposite style. The difference of the two steers."),
+        typer.Option(help="A datastore of the opposite style, to steer away from."),
     ] = None,
     assignments: Assignments = None,
-    max_new_tokens: Annotated[int, typer.Option(min=1)] = 64,
+    max_new_tokens: Annotated[int, typer.Option(min=1, help="The most tokens to add.")] = 64,
     column: Column = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
     plugins: Plugins = None,
 ) -> None:
-    """Continue raw prompts, one a line, and print the new text."""
+    """Continue each line of a file, and print the new text."""
     load_plugins(plugins or ())
     rule, settings = read_settings(decoding, read_assignments(assignments), datastore, against)
     rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))

@@ -32,13 +32,16 @@ def datastore(
     file: InputFile = None,
     *,
     model: Model,
-    out: Annotated[Path, typer.Option(help="A new folder.")],
+    out: Annotated[Path, typer.Option(help="The folder to create.")],
     column: Column = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     assignments: Assignments = None,
 ) -> None:
-    """Build a datastore from text in one style, one document a line or row."""
+    """Build a datastore from text in one style.
+
+    Each line or row is one document. `stylesteer continue --datastore` then steers toward them.
+    """
     settings = parse(DatastoreSettings, read_assignments(assignments), "--set")
     rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))
     if out.exists() and (not out.is_dir() or any(out.iterdir())):

@@ -12,15 +12,20 @@ from stylesteer.cli.run import SnakemakeArguments, for_snakemake, workflow_root
 
 def estimate(
     arguments: SnakemakeArguments = None,
-    gflops: Annotated[float | None, typer.Option(help="One core's matmul rate.")] = None,
-    tflops: Annotated[float | None, typer.Option(help="One GPU's matmul rate.")] = None,
+    gflops: Annotated[
+        float | None, typer.Option(help="One CPU core's speed at matrix products, in GFLOP/s.")
+    ] = None,
+    tflops: Annotated[
+        float | None, typer.Option(help="One GPU's speed at matrix products, in TFLOP/s.")
+    ] = None,
     measure: Annotated[
-        bool, typer.Option("--measure", help="Measure this machine's rates.")
+        bool, typer.Option("--measure", help="Measure those speeds on this machine.")
     ] = False,
     plugins: Plugins = None,
 ) -> None:
-    """Say what `run` would cost with the same arguments: jobs, hours, memory and disk.
+    """Estimate the time, memory and disk of a run.
 
+    It takes the same arguments as `run`, and runs nothing.
     For example: stylesteer estimate table2 --configfile config/paper.yaml --profile slurm
     """
     from stylesteer.pipeline.costs import measuring

@@ -14,8 +14,8 @@ def export(
     pack: Pack,
     *,
     to: To,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="A new folder.")],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder to create.")],
 ) -> None:
-    """Write a pack's adapter toward one style as a folder that PEFT loads."""
+    """Save one style's trained adapter as a PEFT folder."""
     with claimed(out):
         load_pack(pack).export_adapter(to, out)

@@ -36,18 +36,34 @@ from stylesteer.rewriting.packs.settings import LearnSettings
 def learn(
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="[FILE]", help="All styles, by a column of names or a sheet each."),
+        typer.Argument(
+            metavar="[FILE]",
+            help="One table with all the styles, in a column of style names or in a sheet for "
+            "each.",
+        ),
     ] = None,
     *,
     style: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=FILE", help="A style and its examples.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=FILE",
+            help="A style's name, and a file of its examples. Give this once for each style.",
+        ),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="PACK", help="The file to write.")],
+    out: Annotated[Path, typer.Option(metavar="PACK", help="The style pack to write.")],
     describe: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=WORDS", help="A style's words in the prompt.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=WORDS",
+            help="How the prompt describes a style to the model. By default it uses the name.",
+        ),
     ] = None,
     model: Annotated[
-        str | None, typer.Option(help="A Hugging Face id or a folder. By default, one that suits.")
+        str | None,
+        typer.Option(
+            help="The language model: a Hugging Face id or a folder. By default it is "
+            "SmolLM2-1.7B-Instruct, or the 360M model on a slow CPU."
+        ),
     ] = None,
     column: Column = None,
     sheet: Sheet = None,
@@ -56,21 +72,34 @@ def learn(
         str | None, typer.Option(help="In a table, the column that has the names of the styles.")
     ] = None,
     examples: Annotated[
-        bool, typer.Option(help="Keep example sentences in the pack. Leave them out to share it.")
+        bool,
+        typer.Option(
+            help="Whether the pack keeps your example sentences. Leave them out if others should "
+            "not read them."
+        ),
     ] = True,
     train: Annotated[
-        bool, typer.Option("--train", help="Also train an adapter toward each style. It is slow.")
+        bool,
+        typer.Option(
+            "--train", help="Also fine-tune a small LoRA adapter for each style. This is slow."
+        ),
     ] = False,
     pairs: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Train on this table, which has a column for each style."
+            metavar="FILE",
+            help="Train the adapters on this table, which has the same texts in a column for "
+            "each style.",
         ),
     ] = None,
     assignments: Assignments = None,
     plugins: Plugins = None,
 ) -> None:
-    """Learn styles from examples, and write a style pack. Give FILE, or --style for each."""
+    """Learn styles from examples, and write a style pack.
+
+    A style pack is one file with all that `rewrite` and `score` need to know of your styles.
+    For example: stylesteer learn --style casual=chat.txt --style formal=letters.txt --out my.pack
+    """
     load_plugins(plugins or ())
     files = {name: Path(path).expanduser() for name, path in read_pairs(style, "--style").items()}
     options = Options(column, encoding, sheet)

@@ -18,15 +18,29 @@ def neurons(
     *,
     top: Annotated[
         int | None,
-        typer.Option(min=1, help="How many of each style. By default 10, or all in JSON."),
+        typer.Option(
+            min=1,
+            help="How many neurons to list for each style. The default is 10, or all of them "
+            "with --json.",
+        ),
     ] = None,
     masks: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also store each style's mask here.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also save which neurons belong to each style, in this file."
+        ),
     ] = None,
-    model: Annotated[str | None, typer.Option(help="The pack's model, if it has moved.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print an object for each.")] = False,
+    model: Annotated[
+        str | None, typer.Option(help="Where the pack's language model is now, if it has moved.")
+    ] = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object for each neuron.")
+    ] = False,
 ) -> None:
-    """List each style's neurons, the words that excite them and the tokens that they promote."""
+    """List the neurons that are specific to each style.
+
+    Each comes with the words that activate it most, and the tokens that it makes more likely.
+    """
     styles = load_pack(pack, model)
     if masks:
         if masks.resolve() == pack.resolve():

@@ -9,25 +9,37 @@ import yaml
 from stylesteer.base.errors import UserError
 
 InputFile = Annotated[
-    Path | None, typer.Argument(metavar="[FILE]", help="Standard input when left out.")
+    Path | None,
+    typer.Argument(
+        metavar="[FILE]", help="A text file or a table. Without it, standard input is read."
+    ),
 ]
 Assignments = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="A setting. The value is read as YAML."),
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a setting. The manual lists the keys, and the value is read as YAML.",
+    ),
 ]
-Model = Annotated[str, typer.Option(help="A Hugging Face id or a folder.")]
-Pack = Annotated[Path, typer.Argument(help="A file from `stylesteer learn`.")]
+Model = Annotated[str, typer.Option(help="The language model: a Hugging Face id or a folder.")]
+Pack = Annotated[
+    Path, typer.Argument(help="A style pack, the file that `stylesteer learn` writes.")
+]
 To = Annotated[str, typer.Option(metavar="NAME", help="The target style.")]
 Column = Annotated[str | None, typer.Option(help="In a table, the column that has the text.")]
 Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="That of a text file, such as cp1251.")
+    str | None,
+    typer.Option(metavar="NAME", help="The file's encoding, if it is not UTF-8, such as cp1251."),
 ]
 Sheet = Annotated[
     str | None, typer.Option(metavar="NAME", help="In a workbook, the sheet to read.")
 ]
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="Run this Python file, to add its parts."),
+    typer.Option(
+        "--plugin", metavar="FILE", help="A Python file that adds methods or scores. It is run."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object for each input.")]
 

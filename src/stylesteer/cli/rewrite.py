@@ -46,31 +46,50 @@ def rewrite(
     to: To,
     source: Annotated[
         str | None,
-        typer.Option("--from", metavar="NAME", help="The text's style. By default it is found."),
+        typer.Option(
+            "--from",
+            metavar="NAME",
+            help="The style that the text has now. By default it is detected.",
+        ),
     ] = None,
     strength: Annotated[
-        float | None, typer.Option(help="How much of the style, from 0 to 1. By default 0.5.")
+        float | None,
+        typer.Option(help="How strongly to apply the style, from 0 to 1. The default is 0.5."),
     ] = None,
     alternatives: Annotated[
         int, typer.Option(metavar="N", help="Give up to this many other rewrites as well.")
     ] = 0,
     method: Annotated[
-        str | None, typer.Option(help="A method's name, or its keys in YAML: '{vector: {}}'.")
+        str | None,
+        typer.Option(
+            help="How to steer the model: a method's name, or its definition in YAML, such as "
+            "'{vector: {}}'. The default checks each rewrite for meaning."
+        ),
     ] = None,
     configfile: Annotated[
-        Path | None, typer.Option(help="Take further methods and plug-ins from this config.")
+        Path | None,
+        typer.Option(help="A config file whose methods --method may name. Its plug-ins are run."),
     ] = None,
     format: Annotated[
-        str | None, typer.Option(help=f"One of: {', '.join(FORMATS)}. By default, by the suffix.")
+        str | None,
+        typer.Option(help=f"One of: {', '.join(FORMATS)}. By default the file's suffix decides."),
     ] = None,
     keep: Annotated[
-        list[str] | None, typer.Option(metavar="TERM", help="A term that must stay as it is.")
+        list[str] | None,
+        typer.Option(
+            metavar="TERM", help="A term that must stay as it is, such as a product name."
+        ),
     ] = None,
     column: Column = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
-    model: Annotated[str | None, typer.Option(help="The pack's model, if it has moved.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Write here, in the suffix's format.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="Where the pack's language model is now, if it has moved.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Write to this file instead of printing. Its suffix decides the format."),
+    ] = None,
     assignments: Assignments = None,
     as_json: AsJson = False,
     plugins: Plugins = None,
@@ -90,7 +109,10 @@ def rewrite(
         if not 0 <= strength <= 1:
             raise UserError(f"--strength {strength:g}: give a number from 0 to 1.")
         if not read_job(styles._contents, to, given, settings).method.choose:
-            raise UserError("--strength is for the default method. With this one, use --set.")
+            raise UserError(
+                "--strength only works with the default method. To change the settings of "
+                "another method, use --set."
+            )
         settings["strength"] = strength
     named = format or BY_SUFFIX.get(file.suffix.lower() if file else "")
     # Refuse what it can before waiting for input.

@@ -19,7 +19,8 @@ SnakemakeArguments = Annotated[list[str] | None, typer.Argument(metavar="[SNAKEM
 def run(arguments: SnakemakeArguments = None, plugins: Plugins = None) -> None:
     """Run the workflow, and write results/ in this folder.
 
-    The presets config/open.yaml and config/paper.yaml and the profile slurm need not be here.
+    All arguments go to Snakemake. The presets, such as config/open.yaml, and the profile slurm
+    come with the package, so this works in any folder.
     For example: stylesteer run table2 --cores all --configfile config/open.yaml
     """
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(workflow_root() / "Snakefile")]

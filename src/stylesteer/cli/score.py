@@ -17,19 +17,23 @@ from stylesteer.rewriting.packs.results import Result
 
 def score(
     pack: Pack,
-    sources: Annotated[Path, typer.Argument(help="The texts as they were.")],
-    outputs: Annotated[Path, typer.Argument(help="Their rewrites, row for row.")],
+    sources: Annotated[Path, typer.Argument(help="A file of the original texts.")],
+    outputs: Annotated[Path, typer.Argument(help="A file of their rewrites, in the same order.")],
     *,
     to: To,
     column: Column = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
-    output_column: Annotated[str | None, typer.Option(help="The column of OUTPUTS.")] = None,
-    output_encoding: Annotated[str | None, typer.Option(help="The encoding of OUTPUTS.")] = None,
+    output_column: Annotated[
+        str | None, typer.Option(help="In a table of rewrites, the column that has them.")
+    ] = None,
+    output_encoding: Annotated[
+        str | None, typer.Option(help="The encoding of the file of rewrites.")
+    ] = None,
     as_json: AsJson = False,
     plugins: Plugins = None,
 ) -> None:
-    """Rate rewrites for style, meaning and form."""
+    """Score rewrites for style, meaning and fluency."""
     load_plugins(plugins or ())
     styles = load_pack(pack)
     with opened(sources, Options(column, encoding, sheet)) as (document, _):

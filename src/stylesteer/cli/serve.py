@@ -10,22 +10,35 @@ from stylesteer.cli.options import Plugins
 
 
 def serve(
-    packs: Annotated[list[Path], typer.Argument(help="Files from `stylesteer learn`.")],
+    packs: Annotated[
+        list[Path], typer.Argument(help="Style packs, the files that `stylesteer learn` writes.")
+    ],
     *,
     host: Annotated[
-        str, typer.Option(help="Any but this machine's own needs a token.")
+        str,
+        typer.Option(
+            help="The address to listen on. One that other machines can reach needs --token."
+        ),
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    port: Annotated[
+        int,
+        typer.Option(min=0, max=65535, help="The port to listen on. With 0, a free one is chosen."),
+    ] = 8000,
     token: Annotated[
         str | None, typer.Option(envvar="STYLESTEER_TOKEN", help="A secret that clients must send.")
     ] = None,
     allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A name by which clients reach it.")
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="A further host name by which clients may reach the server."
+        ),
     ] = None,
-    model: Annotated[str | None, typer.Option(help="The packs' model, if it has moved.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="Where the packs' language model is now, if it has moved.")
+    ] = None,
     plugins: Plugins = None,
 ) -> None:
-    """Serve a page to try styles on, and an HTTP interface."""
+    """Serve a web page and an HTTP API for rewriting."""
     load_plugins(plugins or ())
     from stylesteer.server.running import run
 

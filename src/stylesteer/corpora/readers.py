@@ -51,7 +51,9 @@ def _read_lines(source: LineSource, find: Locator) -> Iterator[Example]:
         lines = {file: _lines(file, find(file), source.label_prefix) for file in files}
         if len({len(each) for each in lines.values()}) > 1:
             counts = "".join(f"\n  {find(f)}: {len(each)} lines" for f, each in lines.items())
-            raise UserError(f"These files must match line for line. Make them as long:{counts}")
+            raise UserError(
+                f"These files must match line for line, but their numbers of lines differ:{counts}"
+            )
         for i in range(len(lines[files[0]])):
             texts = {style: lines[source.files[style]][i] for style in styles}
             references = {s: [lines[f][i] for f in source.references.get(s, ())] for s in styles}

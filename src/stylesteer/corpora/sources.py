@@ -107,7 +107,9 @@ class LineSource(Settings):
         if self.aligned and len(self.files) != 2:
             raise ValueError("aligned needs a file for each of the two styles")
         if set(self.references) - set(self.files):
-            raise ValueError("references go under the style of the file that they rewrite")
+            raise ValueError(
+                "list each file of references under the style of the file that it rewrites"
+            )
         return self
 
     def named_styles(self) -> set[str]:
@@ -140,18 +142,29 @@ class TableSource(Settings):
         if (self.table is None) == (self.hub is None):
             raise ValueError("give exactly one of files, table and hub")
         if sum(map(bool, (self.columns, self.label, self.score))) != 1:
-            raise ValueError("give exactly one of columns, label and score, to tell the styles")
+            raise ValueError(
+                "give exactly one of the keys columns, label and score, which say what style a "
+                "row has"
+            )
         if bool(self.columns) == bool(self.text):
-            raise ValueError("give text with label or score, and not with columns")
+            raise ValueError(
+                "the key text is needed with label or score, and is not allowed with columns"
+            )
         if self.labels and not self.label:
-            raise ValueError("labels needs label, the column that holds them")
+            raise ValueError(
+                "with the key labels, also give label: the column that holds the labels"
+            )
         if sum(map(bool, (self.thresholds, self.quantiles))) != bool(self.score):
-            raise ValueError("score goes with exactly one of thresholds and quantiles")
+            raise ValueError(
+                "give score together with exactly one of the keys thresholds and quantiles"
+            )
         bounds = [bound for span in self.quantiles.values() for bound in (span.min, span.max)]
         if any(bound is not None and not 0 <= bound <= 1 for bound in bounds):
             raise ValueError("quantiles lie between 0 and 1")
         if self.columns and set(self.references) - set(self.columns):
-            raise ValueError("references go under the style of the column that they rewrite")
+            raise ValueError(
+                "list each column of references under the style of the column that it rewrites"
+            )
         if self.split_column and self.split != "train":
             raise ValueError("give split or split_column, not both")
         kinds = {type(column) for column in self.named_columns()}

@@ -216,7 +216,7 @@ class _Run:
         if -1 in result:
             raise UserError(
                 f"{self.model.name} gave NaN or infinite logits. Its weights may be damaged, or "
-                f"{self.model.dtype} too narrow for it."
+                f"{self.model.dtype} may have too small a range for it."
             )
         return result
 

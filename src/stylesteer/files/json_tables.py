@@ -30,7 +30,9 @@ def json_table(source: Source, column: str) -> Document:
     def objects() -> Iterator[tuple[str, dict[str, Any]]]:
         for place, cells in found():
             if SURROGATE.search(json.dumps(cells, ensure_ascii=False)):
-                raise UserError(f"{place} has half of an emoji. Remove it.")
+                raise UserError(
+                    f"{place} has half of an emoji (a lone surrogate code point). Remove it."
+                )
             yield place, cells
 
     def rows() -> Iterator[Row]:

@@ -36,7 +36,10 @@ def style_names(path: Path, column: str | None, options: Options, most: int) -> 
             elif row.text.strip():
                 raise UserError(f"{row.place} has no style in '{key}'. Give it one.")
             if len(names) > most:
-                raise UserError(f"{path} has over {most} styles in '{key}'. Is that the column?")
+                raise UserError(
+                    f"{path} has over {most} styles in '{key}'. If another column has the styles' "
+                    "names, give it with --style-column."
+                )
     return [*names.values()]
 
 

@@ -58,7 +58,7 @@ class Backbone(Settings):
         if self.width % self.heads or self.style_width % self.heads:
             raise ValueError(f"heads ({self.heads}) must divide both width and style_width")
         if self.cutoffs[0] >= self.cutoffs[1]:
-            raise ValueError("cutoffs must rise")
+            raise ValueError("the second of the cutoffs must be larger than the first")
         if self.model and self.dropout != Dropout():
             raise ValueError("a pretrained model keeps its own dropout; remove that key")
         if self.style_blocks and not self.model:

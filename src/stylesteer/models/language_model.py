@@ -205,5 +205,5 @@ def load(snapshot: Snapshot, dtype: str = "auto") -> LanguageModel:
         kind, snapshot, dtype=getattr(torch, dtype), device_map=device_map
     )
     if any(parameter.is_meta for parameter in network.parameters()):
-        raise UserError(f"{snapshot.name} does not fit the visible GPUs. Give the job more.")
+        raise UserError(f"{snapshot.name} does not fit the visible GPUs. Give the job more GPUs.")
     return LanguageModel(network, tokenizer, snapshot.name)

@@ -42,7 +42,9 @@ def export(run: Path, copy: Path) -> None:
         raise UserError(f"{run} has no tables. Build one there first.")
     settings = headers[-1]["settings"]
     if any(table["spec"]["settings"] != settings for table in _tables(copy).values()):
-        raise UserError(f"{copy} is of a run with other settings. Name another folder.")
+        raise UserError(
+            f"{copy} already holds the scores of a run with other settings. Name another folder."
+        )
     tables = {
         header["name"]: {"spec": header["spec"], "inputs": _inputs(header)}
         for header in headers

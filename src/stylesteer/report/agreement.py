@@ -101,7 +101,7 @@ def _block(title: str, rows: pd.DataFrame) -> Block:
         for row in rows.itertuples()
     }
     lines: list[list[Cell]] = [
-        [score, *(cells.get((score, name), "n/a") for name in names)]
+        [score.replace(" less ", " minus "), *(cells.get((score, name), "n/a") for name in names)]
         for score in rows["score"].unique()
     ]
     return Block(title, ["Score", *names], lines)

@@ -103,12 +103,13 @@ def claims(inputs: TableInputs) -> Table:
         prose=0,
     )
     notes = [
-        "An effect is the first method less the second, averaged over directions: ours over all of "
-        "this run's, the published one over those that the paper reports for Llama 3 8B. Brackets "
+        "An effect is the first method's score minus the second's. Ours is the mean over all of "
+        "this run's directions, and the published one over those that the paper reports for "
+        "Llama 3 8B. Brackets "
         "hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over these rows.",
         "A claim holds, or is contradicted, only if all of its tests say so at p < 0.05. Undecided "
-        "means too little or mixed evidence, not no effect. The well-formed rows are guards: loops "
-        "have a low perplexity, so if a guard is contradicted the claim cannot hold.",
+        "means too little or mixed evidence, not no effect. Loops have a low perplexity, so the "
+        "claim of fluency cannot hold if fewer outputs are well-formed.",
         "The -normed methods apply the final norm and the true Jensen-Shannon divergence; the "
         "others follow the published code.",
     ]
@@ -147,7 +148,7 @@ def _detail(row: Any, headline: str) -> list[Cell]:
     effect, low, high = (getattr(row, headline + end) for end in ("", "_low", "_high"))
     return [
         row.claim,
-        f"{row.method} less {row.baseline}",
+        f"{row.method} minus {row.baseline}",
         _words(row.score),
         "" if pd.isna(row.published) else f"{row.published:+.1f}",
         [Span(f"{row.effect:+.1f}"), interval(row.low, row.high)],

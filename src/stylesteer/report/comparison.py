@@ -8,6 +8,7 @@ from stylesteer.corpora.benchmark import Direction
 from stylesteer.report import plots
 from stylesteer.report.analysis import EXACT, PLACE, POOLED, widen
 from stylesteer.report.inputs import TableInputs, label
+from stylesteer.report.score_words import definitions
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number, spans
 from stylesteer.scores.significance import LEVEL
 from stylesteer.scores.standard import STANDARD
@@ -24,7 +25,9 @@ def comparison(inputs: TableInputs) -> Table:
     data = table.data
     for score, analysis in rivals.items():
         gaps = [pooled_gap(analysis, method) for method in target.methods]
-        table.blocks[[*analyses].index(score)].rows.append([f"pooled, less {target.rival}", *gaps])
+        table.blocks[[*analyses].index(score)].rows.append(
+            [f"difference from {target.rival}", *gaps]
+        )
         against = analysis.drop(columns=["value", "low", "high"]).add_prefix(f"{score}_rival_")
         data = data.merge(against.reset_index(), on=PLACE)
     return replace(table, data=data)
@@ -59,23 +62,29 @@ def _table(
             [label(direction), *(cell(analysis, direction, each, score) for each in methods)]
             for direction in inputs.directions
         ]
-        rows.append(["pooled", *(cell(analysis, POOLED, each, score) for each in methods)])
+        rows.append(
+            ["mean of all directions", *(cell(analysis, POOLED, each, score) for each in methods)]
+        )
         if analysis["difference"].notna().any():
             gaps = [pooled_gap(analysis, method) for method in methods]
-            rows.append([f"pooled, less {baseline}", *gaps])
+            rows.append([f"difference from {baseline}", *gaps])
         blocks.append(Block(inputs.title(score), ["Direction", *methods], rows))
 
     notes = [
-        f"Brackets hold 95% bootstrap intervals. Bold with ↑ or ↓ is higher or lower than "
-        f"{baseline} by a paired test, Holm-corrected within each block. Pooled is the mean of the "
-        "directions that have a figure."
+        *definitions(analyses),
+        f"Brackets hold 95% bootstrap intervals. A bold figure with ↑ or ↓ is significantly higher "
+        f"or lower than that of {baseline}, by a paired test with Holm's correction for each "
+        "score. The mean and the differences are over the directions that have a figure.",
     ]
     if "perplexity" in analyses and (missing := int(inputs.records["perplexity"].isna().sum())):
         notes.append(
             f"{missing} outputs are empty and have no perplexity; other scores count them."
         )
     if inputs.records["flagged"].any():
-        notes.append("A flagged sentence counts as a miss and a copy, and has no similarity.")
+        notes.append(
+            "A flagged sentence is one that the method gave up on, and returned unchanged. It "
+            "counts as a miss and as a copy, and is left out of similarity and meaning."
+        )
     notes += missing_notes(inputs)
     data = widen(analyses).merge(sizes(inputs.records), on=PLACE)
     columns = [*PLACE, "n", *data.columns[len(PLACE) : -1]]
@@ -118,10 +127,10 @@ def _for_paper(
                 row.append(pooled_gap(rivals[score], method) if score in rivals else "")
             rows.append(row)
     benchmarks, _, targets = zip(*inputs.directions, strict=True)
-    pooled = ["mean", f"less {baseline_of(inputs)}"]
-    pooled += [f"less {inputs.target.rival}"] if rivals else []
+    pooled = ["mean", f"vs. {baseline_of(inputs)}"]
+    pooled += [f"vs. {inputs.target.rival}"] if rivals else []
     columns = ["", *(f"→ {target}" for target in targets), *pooled]
-    return Block("", columns, rows, groups=["", *benchmarks, *["pooled"] * len(pooled)])
+    return Block("", columns, rows, groups=["", *benchmarks, *["all directions"] * len(pooled)])
 
 
 def cell(analysis: pd.DataFrame, direction: Direction, method: str, score: str) -> Cell:

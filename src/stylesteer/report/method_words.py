@@ -26,7 +26,7 @@ WORDS = {
     "random": "random neurons off",
     "few-shot": "examples in the prompt",
     "vector": "a style vector added",
-    "shift": "style neurons pushed",
+    "shift": "style neurons turned up",
     "best-of-n": "the best of eight samples",
     "adaptive": "the best of up to eight steered tries",
     "checked": "tries until one passes the checks",

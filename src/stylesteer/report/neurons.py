@@ -31,7 +31,7 @@ def overlap(inputs: TableInputs) -> Table:
     frame = pd.concat(each for _, each in pd.DataFrame(rows).groupby("selector", sort=False))
     note = (
         "Overlap is the share of the neurons chosen for either style that are chosen for both. The "
-        "paper's figure uses ape; top k is its own selector before the overlap is removed."
+        "paper's figure uses ape; top k is the paper's own ranking, before the overlap is removed."
     )
     return Table([block_of(frame, labels=3)], frame, [note], plots.overlap(frame))
 
@@ -47,6 +47,9 @@ def layers(inputs: TableInputs) -> Table:
         ]
     frame = pd.DataFrame(rows, columns=["benchmark", "style", "k", "layer", "neurons"])
     wide = frame.pivot_table("neurons", ["benchmark", "style", "k"], "layer", "sum", sort=False)
-    note = "Each style's top k less the other's, at the k chosen for rewriting from that style."
+    note = (
+        "A style's neurons are its k most active ones, without those that are also among the other "
+        "style's k most active. k is the one that was chosen for rewriting from that style."
+    )
     block = block_of(wide.reset_index(), "Neurons by layer", labels=2)
     return Table([block], frame, [note], plots.layers(frame))

@@ -8,6 +8,7 @@ from stylesteer.report import plots
 from stylesteer.report.analysis import POOLED
 from stylesteer.report.comparison import gap
 from stylesteer.report.inputs import TableInputs
+from stylesteer.report.score_words import definitions
 from stylesteer.report.table import Block, Cell, Table, number
 from stylesteer.scores.significance import holm
 
@@ -40,9 +41,10 @@ def scaling(inputs: TableInputs) -> Table:
         ]
         blocks.append(Block(inputs.title(score), ["Model", "Billions", *methods], cells))
     note = (
-        "Each figure is the method's score less that of prompt, as a mean of the directions; "
-        "sneuron-driver's is less that of prompt-driver. Brackets hold 95% bootstrap intervals. "
+        "Each figure is the method's score minus that of prompt, as a mean of the directions. "
+        "sneuron-driver is compared with prompt-driver instead. Brackets hold 95% bootstrap "
+        "intervals. "
         "Bold passes a paired test, Holm-corrected within each block."
     )
     titles = {score: inputs.title(score) for score in inputs.scores}
-    return Table(blocks, data, [note], plots.scaling(data, titles))
+    return Table(blocks, data, [note, *definitions(inputs.scores)], plots.scaling(data, titles))

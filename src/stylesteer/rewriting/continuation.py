@@ -62,7 +62,8 @@ def read_settings(
         raise UserError("--against and --datastore are the same. Give one of another style.")
     if decoding == "model-contrast":
         log.warning(
-            "model-contrast compares a masked model with itself; with no mask it is greedy."
+            "model-contrast compares the model with and without some neurons switched off. Here "
+            "none are, so it decodes greedily."
         )
     return (
         parse(kind, {key: values[key] for key in values if key in of_rule}, "--set"),
@@ -141,5 +142,8 @@ def _open_stores(
         return StoreContrast.of(store, Datastore(against, model), settings)
     retrieval = Retrieval.of(store, settings)
     if not retrieval.weight and settings.weight is None:
-        log.warning("%s was tuned to lambda 0, and does nothing. Try --set lambda=0.5.", datastore)
+        log.warning(
+            "The weight of %s was tuned to 0, so it changes nothing. Try --set lambda=0.5.",
+            datastore,
+        )
     return retrieval if retrieval.weight else None

@@ -98,11 +98,14 @@ class Method(Attempt):
         own = (getattr(self, key) != each.default for key, each in Attempt.model_fields.items())
         steers = self.components or any(own)
         if self.outputs and (steers or self.choose or self.control):
-            raise ValueError("outputs are already made; remove the method's other keys")
+            raise ValueError("a method with outputs reads them from a file; remove its other keys")
         if self.control and (steers or self.choose):
             raise ValueError("a control uses no model; remove its other keys")
         if self.choose and steers:
-            raise ValueError("with choose, the other keys belong in its rounds")
+            raise ValueError(
+                "a method with choose has no other keys; move them to the candidates under "
+                "choose.rounds"
+            )
         return self
 
     @property

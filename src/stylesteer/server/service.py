@@ -139,7 +139,9 @@ class Service:
         settings = given.model_dump(include={"strength"}, exclude_none=True)
         options = given.source, given.alternatives, given.format, given.keep
         if settings and not read_job(contents, given.to, given.method, {}).method.choose:
-            raise UserError("strength is for the default method. Leave out one of the two.")
+            raise UserError(
+                "strength only works with the default method. Leave out strength or method."
+            )
         return read_job(contents, given.to, given.method, settings, *options)
 
     def _compared(self, name: str) -> list[dict[str, str]]:

@@ -59,8 +59,9 @@ def retrieval(inputs: TableInputs) -> Table:
         )
     )
     notes = [
-        "Queries are the tokens of the mixed subset's test documents. MAE and MBE are of the "
-        "document's style less the nearest key's. Precision is the percentage of neighbours that "
+        "Queries are the tokens of the mixed subset's test documents. MAE and MBE are the mean "
+        "absolute and the mean signed difference between the style of the document and that of "
+        "the nearest key. Precision is the percentage of neighbours that "
         "hold the true token. Recall is the percentage of the exact neighbours that the index "
         "finds, on 512 queries at most; a small store has no index.",
         "fp32 and fp16 are compared on a store of 100 documents, searched exactly by 20 others.",

@@ -55,7 +55,7 @@ def control(inputs: TableInputs) -> Table:
         "alone, and one that loops or is empty is a miss. Perplexity is of the prompt with its "
         "continuation; lower is more fluent, but repetition is low too.",
         "A prompt's pairs are averaged first. Brackets hold 95% bootstrap intervals over prompts, "
-        "and bold passes a paired test, Holm-corrected over the pooled rows and over the others.",
+        "and bold passes a paired test, with Holm's correction. Pooled is the mean of the corpora.",
     ]
     return Table(blocks, data, notes)
 

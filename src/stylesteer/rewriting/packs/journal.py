@@ -58,8 +58,8 @@ class Journal:
             first = file.readline(10_000)
             if not _START.startswith(first[: len(_START)]):
                 raise UserError(
-                    f"{self.path} is not stylesteer's, and is where progress would be kept. Give "
-                    "another --out."
+                    f"{self.path} already exists, and stylesteer needs that name to save its "
+                    "progress. Move the file, or give another --out."
                 )
             count = size = 0
             try:

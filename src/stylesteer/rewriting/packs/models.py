@@ -37,7 +37,11 @@ def find_checker(given: Header | None) -> Snapshot | None:
     except UserError as error:
         if given["name"] != DEFAULT_CHECKER:
             raise
-        log.warning("Warning: meaning is checked only by facts and wording. %s", error)
+        log.warning(
+            "Warning: the model that checks meaning is not available, so only simple rules check "
+            "the rewrites. %s",
+            error,
+        )
         return None
 
 

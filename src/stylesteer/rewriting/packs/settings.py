@@ -105,7 +105,10 @@ def read_method(
     if method.control == "reference":
         raise UserError(f"{where}: the control `reference` needs a benchmark's human rewrites.")
     if method.outputs:
-        raise UserError(f"{where}: a table of outputs cannot rewrite. Rate it with `score`.")
+        raise UserError(
+            f"{where}: this method only reads finished outputs from a file, so it cannot rewrite "
+            "new text. `stylesteer score` scores such a file."
+        )
 
     keys, general = method.model_dump(), dict(contents.settings)
     owners = dict.fromkeys(RewriteSettings.by_key(), general)
@@ -143,4 +146,4 @@ def _check_learnt(contents: Contents, method: Method, name: str) -> None:
     # A method that chooses can do without: its attempts with examples get the plain prompt.
     shows = any(each.provides == "examples" for each in method.components)
     if (shows or unlearnt or method.control == "unrelated") and styles.examples is None:
-        raise UserError(f"{name} needs example sentences, and this pack was saved without.")
+        raise UserError(f"{name} needs example sentences, and this pack was saved without them.")

@@ -32,7 +32,9 @@ class Deactivation(Component):
     @model_validator(mode="after")
     def _check_k(self) -> Self:
         if self.k and not self.ranking.takes_k:
-            raise ValueError(f"k: {self.ranking.name} sets its own size; remove k")
+            raise ValueError(
+                f"k: {self.ranking.name} decides by itself how many neurons to pick; remove k"
+            )
         return self
 
     def check(self, shape: Shape) -> None:

@@ -55,8 +55,8 @@ def write_models(
     code = place / f"code.{code_digest([Path(__file__)])}"
     if place.exists() and not code.exists():
         log.warning(
-            "Warning: training goes on from %s, which other code began. To start afresh, stop and "
-            "delete that folder.",
+            "Warning: training resumes from %s, which another version of the code began. To "
+            "start afresh, stop the run and delete that folder.",
             place,
         )
     write_text(code, "")
