@@ -47,4 +47,5 @@ knn:
   documents: {pretraining: 400, train: 1600, validation: 60, test: 60}
   search: {neighbours: 256, exact_below: 20000}
   continuations: {prompts: 64, new_tokens: 20}
+  survey: {prompts: 10}
 jobs: {split_by: run}

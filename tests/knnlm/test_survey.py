@@ -71,12 +71,12 @@ def test_the_key_knows_which_side_is_ours():
 
 def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(tmp_path):
     words = {"c": {style: style for style in STYLES}}
-    write_frame(tmp_path / "c", "continuations", records(), {})
+    write_frame(tmp_path / "c", "continuations", records(9), {})
     files = (
         {"continuations": [tmp_path / "c"]},
         {name: tmp_path / name for name in ("pages", "key")},
     )
-    write_survey(2, 0.2, words, True, 0, tmp_path / "keys", *files)
+    write_survey(2, 0.2, words, True, 0, tmp_path / "keys", *files, prompts=5)
     path = tmp_path / "pages/rater-01.html"
     assert not any(word in path.read_text() for word in ("baseline", "mixed", "datastore"))
     with opened(path, width=380) as page:

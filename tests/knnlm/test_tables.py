@@ -20,6 +20,7 @@ def judged():
     for kind in ARCHITECTURES:
         ways = [(*each, "") for each in combinations(kind, STYLES)]
         ways += [(a * (kind == "style"), a, b) for a, b in (STYLES, STYLES[::-1])]
+        ways += [("", "none", "none")] * (kind == "baseline")
         rows += [
             {"backbone": "b", "corpus": "c", "source": "rude", "id": str(n), "architecture": kind}
             | {"target": target, "store": store, "against": against, "weight": 0.5, "flaw": ""}
@@ -56,19 +57,20 @@ def test_each_method_gets_its_own_continuations():
     found = measure(judged(), 0).query("corpus == 'c'").set_index("method")
     assert found["apart"].to_dict() == {
         "plain model": 0,
+        "plain model + cutoff": 0,
         "style input": 0,
         "one store": 100,
         "one store + style input": 100,
         "store contrast": 100,
         "store contrast + style input": 100,
     }
-    assert found["perplexity_ratio"].tolist() == pytest.approx([1, 1, 3, 3, 1, 1])
+    assert found["perplexity_ratio"].tolist() == pytest.approx([1, 1, 1, 3, 3, 1, 1])
 
 
 def test_a_loop_is_a_miss():
     records = judged()
     looping = (records["against"] == "kind") & (records["id"].astype(int) < 10)
-    records.loc[looping, ["flaw", "judged"]] = "loop", ""
+    records.loc[looping, "flaw"] = "loop"
     row = measure(records, 0).query("corpus == 'c' and method == 'store contrast'").iloc[0]
     assert (row["apart"], row["flawed"]) == (75, 12.5)
 
@@ -111,9 +113,13 @@ def test_the_verdicts_follow_the_planted_effects():
     assert found["effect"].iloc[[0, 5, 8]].tolist() == pytest.approx([100 * np.expm1(-1), 50, 200])
 
 
-def test_fluency_that_comes_from_loops_does_not_hold():
+@pytest.mark.parametrize("flaw", ["loop", "empty"])
+def test_fluency_that_comes_from_flaws_decides_nothing(flaw):
     records, claim = judged(), "A style's store is more fluent than none"
-    records["perplexity"] = 1000 / records["perplexity"]
-    assert verdicts(records).loc[claim, "verdict"] == "holds"
-    records.loc[records["store"].isin(STYLES), "flaw"] = "loop"
-    assert verdicts(records).loc[claim, "verdict"] == "undecided"
+    stored = records["store"].isin(STYLES)
+    fluent = records.assign(perplexity=1000 / records["perplexity"])
+    assert verdicts(fluent).loc[claim, "verdict"] == "holds"
+    for frame, flawed in [(fluent, stored), (records, ~stored)]:
+        found = verdicts(frame.assign(flaw=np.where(flawed, flaw, "")))
+        assert found.loc[claim, "verdict"] == "undecided"
+    assert not verdicts(records.assign(flaw=flaw)).query("score == 'style'")["effect"].any()

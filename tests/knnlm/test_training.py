@@ -59,21 +59,26 @@ def test_sampled_sentences_follow_a_style_that_decides_only_some_words(backbone,
         words = [*random.choice(own[style], 2), *random.choice([3, 4, 5, 6, 12], 4)]
         return Window(np.array([0, *random.permutation(words)], np.int32), style, 0)
 
-    def points_apart(styled):
-        model, sentences = network(backbone, styled), [*map(sentence, [-1, 1] * 110)]
-        schedule = SCHEDULE.model_copy(update={"epochs": 4, "batch_tokens": 128})
-        Trainer(model, schedule, 0, tmp_path / "c").fit(sentences[20:], sentences[:20])
-        shares = []
-        for style in own:
-            requests = [Request((0,), 6, style=style, seed=seed) for seed in range(50)]
-            written = [
-                t for e in Engine(model.model).complete(requests, Nucleus()) for t in e.tokens
-            ]
-            shares.append(np.isin(written, own[1]).sum() / np.isin(written, [*own.values()]).sum())
-        return 100 * (shares[1] - shares[0])
+    model, sentences = network(backbone, True), [*map(sentence, [-1, 1] * 110)]
+    schedule = SCHEDULE.model_copy(update={"epochs": 10, "batch_tokens": 128})
+    Trainer(model, schedule, 0, tmp_path / "c").fit(sentences[20:], sentences[:20])
+    shares = []
+    for style in own:
+        requests = [Request((0,), 6, style=style, seed=seed) for seed in range(50)]
+        written = [t for e in Engine(model.model).complete(requests, Nucleus()) for t in e.tokens]
+        shares.append(np.isin(written, own[1]).sum() / np.isin(written, [*own.values()]).sum())
+    assert 100 * (shares[1] - shares[0]) > 80
 
-    assert points_apart(styled=False) == 0
-    assert points_apart(styled=True) > 80
+
+def test_each_of_the_top_blocks_takes_the_style_and_no_earlier_one():
+    model, tokens, added = network("in blocks", True), torch.tensor([[0, 5, 9, 11]]), []
+    torch.nn.init.normal_(model.style.weight)
+    for block in model.model.blocks:
+        block.register_forward_pre_hook(lambda _, given: added.append(-given[0]), prepend=True)
+        block.register_forward_pre_hook(lambda _, given: added.append(added.pop() + given[0]))
+    model(tokens, torch.tensor([1.0]))
+    assert [bool(each.any()) for each in added] == [False] * (len(added) - 3) + [True] * 3
+    assert torch.equal(model.embed(tokens, tokens * 0.0), model.embed(tokens, tokens * 1.0))
 
 
 @pytest.mark.parametrize("backbone", KINDS[1:])

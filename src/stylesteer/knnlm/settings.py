@@ -104,17 +104,18 @@ class Documents(Settings):
 
 
 MOST_PROMPTS = 1000
+PAPERS_WEIGHT = 0.8
 
 
 class Curve(Settings):
     prompts: PositiveInt = 32  # of each style, and no more than the continuations have
-    weights: list[Weight] = [0.1, 0.2, 0.4]  # besides the continuations' own
+    weights: list[Weight] = [0.1, 0.2, 0.4]  # besides each rule's own
 
 
 class Continuations(Settings):
     prompts: int = Field(default=10, ge=1, le=MOST_PROMPTS)  # of each style
     new_tokens: PositiveInt = 24
-    weight: Weight = Field(default=0.8, alias="lambda")
+    weight: Weight = Field(default=PAPERS_WEIGHT, alias="lambda")
     p: float = Field(default=0.9, gt=0, le=1)
     contrast: ContrastSettings = ContrastSettings()
     curve: Curve = Curve()
@@ -123,6 +124,7 @@ class Continuations(Settings):
 class Survey(Settings):
     raters: PositiveInt = 11
     share: float = Field(default=0.2, gt=0, le=1)
+    prompts: CountOrAll = "all"  # of each style
     answers: str = "answers"
 
 

@@ -61,6 +61,7 @@ def survey(knn: KnnPlan) -> str:
         "knn.survey.write_survey",
         raters=knn.settings.survey.raters,
         share=knn.settings.survey.share,
+        prompts=knn.settings.survey.prompts,
         descriptions={
             name: {style: each.describe(style) for style in each.styles}
             for name, each in knn.corpora.items()

@@ -47,7 +47,7 @@ def continuations(settings: Continuations, curve: bool) -> int:
     """How many one network writes."""
     if not curve:
         return _COMBINATIONS * 2 * settings.prompts
-    ways = 1 + 4 * len({*settings.curve.weights, settings.weight})
+    ways = 2 + 4 * (len(settings.curve.weights) + 1)
     return ways * 2 * min(settings.prompts, settings.curve.prompts)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.knnlm.evaluation import NO_STORE
-from stylesteer.report.claims import overall, verdict
+from stylesteer.report.claims import verdict
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.knn.continuations import differences
 from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval
-from stylesteer.scores.significance import Strata, estimate_difference, holm, paired_p
+from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,13 @@ _NOTES = [
     "The paper asked people which of two continuations they preferred. Here a judge stands in for "
     "them on style, and perplexity on fluency. Its raters did not prefer a style's store to none "
     "for style, so that row tests the method's aim rather than a finding of the paper.",
-    "An effect is the mean over the corpora, and each prompt or document counts once. Brackets "
+    "An effect is the mean over the corpora, and each prompt or document counts once. Perplexity "
+    "in the paper and in knn_table1 gives long documents more weight, so it can differ by some "
+    "points. Brackets "
     "hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over a model's rows. "
     "Undecided means too little evidence, not no effect. Loops have a low perplexity, so a claim "
-    "of fluency cannot hold if its side also loops more.",
+    "about fluency is also undecided if the side with the lower perplexity has more outputs that "
+    "loop or are empty.",
 ]
 
 
@@ -93,18 +96,22 @@ def examine(
             found = of_documents if claim.score == "loss" else of_prompts
             gaps = found[backbone, claim.comparison, claim.score]
             figures = np.array([*vars(estimate_difference(gaps, seed)).values()])
-            guard = "undecided"
+            # Loops and empty outputs have a low perplexity, and would flatter their side.
+            flattered = False
             if claim.score == "log_perplexity":
-                loops = found[backbone, claim.comparison, "loops"]
-                guard = verdict(estimate_difference(loops, seed).value, paired_p(loops, seed), -1)
+                flaws = found[backbone, claim.comparison, "flawed"]
+                more = estimate_difference(flaws, seed).value
+                flattered = paired_p(flaws, seed) < LEVEL and more * figures[0] < 0
             shown = figures if claim.score == "style" else 100 * np.expm1(figures)
             row = [backbone, claim.text, claim.published, claim.score, *shown]
-            rows.append([*row, paired_p(gaps, seed), guard])
-    names = ["backbone", "claim", "published", "score", "effect", "low", "high", "p", "guard"]
+            rows.append([*row, paired_p(gaps, seed), flattered])
+    names = ["backbone", "claim", "published", "score", "effect", "low", "high", "p", "flattered"]
     data = pd.DataFrame(rows, columns=names)
     data["p"] = data.groupby("backbone")["p"].transform(holm)
     data["verdict"] = [
-        overall([verdict(row.effect, row.p, 1 if row.score == "style" else -1)], [row.guard])
+        "undecided"
+        if row.flattered
+        else verdict(row.effect, row.p, 1 if row.score == "style" else -1)
         for row in data.itertuples()
     ]
     return data

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.base.arrays import Floats
+from stylesteer.knnlm.evaluation import NO_STORE
 from stylesteer.knnlm.pairs import QUESTIONS, pairs
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number
@@ -44,7 +45,8 @@ def generations(inputs: TableInputs) -> Table:
 
 
 def control(inputs: TableInputs) -> Table:
-    data = compare(inputs.frame("judged"), inputs.spec.seed)
+    records = inputs.frame("judged")
+    data, miss = compare(records, inputs.spec.seed), "loops or " * ("flaw" in records) + "is empty"
     names = ["Question", "Corpus", "Prompts", "First", "Second", "Difference"]
     blocks = [
         Block(f"{backbone}: {_SCORES[score]}", names, [*map(_row, rows.itertuples())], 2)
@@ -52,7 +54,7 @@ def control(inputs: TableInputs) -> Table:
     ]
     notes = [
         "These scores are automatic: no person rated anything. The judge sees the continuation "
-        "alone, and one that loops or is empty is a miss. Perplexity is of the prompt with its "
+        f"alone, and one that {miss} is a miss. Perplexity is of the prompt with its "
         "continuation; lower is more fluent, but repetition is low too.",
         "A prompt's pairs are averaged first. Brackets hold 95% bootstrap intervals over prompts, "
         "and bold passes a paired test, with Holm's correction. Pooled is the mean of the corpora.",
@@ -64,7 +66,7 @@ def differences(records: pd.DataFrame) -> dict[tuple[str, str, str], Strata]:
     """By backbone, question and score: each prompt's mean difference between the two sides."""
     return {
         key: {corpus: each[:, 0] - each[:, 1] for corpus, each in sides.items()}
-        for key, sides in _sides(records, [*_SCORES, "loops"])
+        for key, sides in _sides(records, [*_SCORES, "flawed"])
     }
 
 
@@ -74,9 +76,10 @@ def _sides(
     """For each corpus, [prompts, 2]."""
     frame = pairs(records)
     for side in ("", "_other"):
-        frame[f"style{side}"] = 100.0 * (frame[f"judged{side}"] == frame["target"])
+        flawed = frame.get(f"flaw{side}", "") != ""  # Version 1 did not look for flaws.
+        frame[f"style{side}"] = 100.0 * (frame[f"judged{side}"] == frame["target"]) * (1 - flawed)
         frame[f"log_perplexity{side}"] = np.log(frame[f"perplexity{side}"])
-        frame[f"loops{side}"] = 100.0 * (frame.get(f"flaw{side}") == "loop")
+        frame[f"flawed{side}"] = 100.0 * flawed
     for (backbone, question), asked in frame.groupby(["backbone", "question"], sort=False):
         for score in scores:
             sides = {
@@ -103,6 +106,8 @@ def compare(records: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 def _store(record: Any) -> str:
     other = getattr(record, "against", "")  # which the records of version 1 lack
+    if other == NO_STORE:
+        return "none, with the cutoff"
     return f"{record.store} against {other}" if other else record.store
 
 

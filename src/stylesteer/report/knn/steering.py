@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.knnlm.evaluation import NO_STORE
+from stylesteer.knnlm.settings import PAPERS_WEIGHT
 from stylesteer.report import plots
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number
 from stylesteer.scores.significance import estimate
 
 PLAIN, PAPER, CONTRAST, STYLE_INPUT = "plain model", "one store", "store contrast", "style input"
+CUTOFF = "plain model + cutoff"
 ALL = "all corpora"
 _ORDER = [
     STYLE_INPUT,
@@ -23,10 +25,13 @@ _COLUMNS += ["Loops or empty, %"]
 _NOTES = [
     "Each prompt is continued once toward each of the two styles. A judge reads the continuation "
     "without the prompt, and one that loops or is empty counts as a miss. Points apart is the sum "
-    "of the two success rates minus 100: it is 0 if steering does nothing, and 100 if it always "
-    "works. Perplexity is of the prompt with its continuation, as a geometric mean.",
+    "of the two success rates minus 100: it is 100 if steering always works. If steering does "
+    "nothing, it is 0 minus the percentage that loop or are empty. Perplexity is of the prompt "
+    "with its continuation, as a geometric mean.",
     f"'{PAPER}' is the paper's rule, which mixes in the target style's datastore. '{CONTRAST}' "
-    "steers by the difference between the two styles' datastores. Brackets hold 95% bootstrap "
+    "steers by the difference between the two styles' datastores, and a part of that does not "
+    "depend on lambda. It also rules out improbable tokens, which lowers perplexity by itself: "
+    "the row with the cutoff shows by how much. Brackets hold 95% bootstrap "
     "intervals over prompts.",
 ]
 
@@ -37,12 +42,12 @@ def methods(inputs: TableInputs) -> Table:
 
 
 def curve(inputs: TableInputs) -> Table:
-    data, paper = measure(inputs.frame("curves"), inputs.spec.seed), inputs.knn.continuations.weight
+    data = measure(inputs.frame("curves"), inputs.spec.seed)
     note = (
         "The models take no style input here, so all steering comes from the datastores. Labels "
-        f"are the store's weight, lambda. The star is the paper's rule at lambda = {paper:g}."
+        f"are the store's weight, lambda. The star is the paper's rule at lambda = {PAPERS_WEIGHT}."
     )
-    return Table(_blocks(data), data, [note, *_NOTES], _draw(data, paper))
+    return Table(_blocks(data), data, [note, *_NOTES], _draw(data))
 
 
 def measure(records: pd.DataFrame, seed: int) -> pd.DataFrame:
@@ -52,14 +57,14 @@ def measure(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     plain = records[records["method"] == PLAIN].set_index(prompt)["perplexity"]
     records = records[records["method"] != ""].join(plain.rename("plain"), on=prompt)
     aim = records["target"].where(records["target"] != "", records["store"])
-    unsteered, sound = records["method"] == PLAIN, records["flaw"] == ""
+    unsteered, sound = records["method"].isin([PLAIN, CUTOFF]), records["flaw"] == ""
     by_prompt = (
         records.assign(
             # The plain model's one continuation serves both styles, and is right for one.
-            style=np.where(unsteered, 50.0 * sound, 100.0 * (records["judged"] == aim)),
+            style=sound * np.where(unsteered, 50.0, 100.0 * (records["judged"] == aim)),
             ratio=np.log(records["perplexity"] / records["plain"]),
             flawed=100.0 * ~sound,
-            rank=records["method"].map([PLAIN, *_ORDER].index),
+            rank=records["method"].map([PLAIN, CUTOFF, *_ORDER].index),
         )
         .groupby(["backbone", "rank", "method", "weight", "corpus", "id"])
         .agg({"style": "mean", "ratio": "mean", "flawed": "mean"})
@@ -78,6 +83,8 @@ def _method(record: Any) -> str:
     """Empty for the mixed store, which steers nowhere."""
     if record.store == "mixed":
         return ""
+    if record.against == NO_STORE:
+        return CUTOFF
     rule = CONTRAST if record.against else PAPER * (record.store != NO_STORE)
     return " + ".join(filter(None, [rule, STYLE_INPUT * bool(record.target)])) or PLAIN
 
@@ -119,7 +126,7 @@ def _rows(data: pd.DataFrame) -> Iterator[list[Cell]]:
         yield [row["method"], f"{row['lambda']:g}", str(row["n"]), *cells, number(row["flawed"])]
 
 
-def _draw(data: pd.DataFrame, paper: float) -> Any:
+def _draw(data: pd.DataFrame) -> Any:
     groups = data.groupby(["backbone", "corpus"], sort=False)
     figure, axes = plots.panels(len(groups), 3, (3.4, 2.7), sharey=True)
     for axis, ((backbone, corpus), rows) in zip(axes, groups, strict=True):
@@ -130,9 +137,9 @@ def _draw(data: pd.DataFrame, paper: float) -> Any:
             axis.errorbar(x, y, errors, fmt="o-", ms=4, lw=1.2, elinewidth=0.5, label=method)
             for *point, weight in zip(x, y, line["lambda"], strict=True):
                 axis.annotate(f"{weight:g}", point, (4, -8), textcoords="offset points", size=7)
-        theirs = rows[(rows["method"] == PAPER) & (rows["lambda"] == paper)]
+        theirs = rows[(rows["method"] == PAPER) & (rows["lambda"] == PAPERS_WEIGHT)]
         star = theirs["perplexity_ratio"], theirs["apart"]
-        axis.plot(*star, "k*", ms=11, zorder=3, label=f"the paper's setting, λ = {paper:g}")
+        axis.plot(*star, "k*", ms=11, zorder=3, label=f"the paper's setting, λ = {PAPERS_WEIGHT}")
         axis.axvline(1, color="#CCCCCC", zorder=0)
         axis.set_title(f"{backbone} model, {corpus}")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)

@@ -12,7 +12,7 @@ from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.knnlm.evaluation import NO_STORE
-from stylesteer.knnlm.settings import Variant
+from stylesteer.knnlm.settings import PAPERS_WEIGHT, Variant
 from stylesteer.knnlm.words import to_text
 from stylesteer.pipeline.jobs.knn.spec import VariantsSpec
 from stylesteer.pipeline.jobs.knn.variants import Variants
@@ -26,6 +26,10 @@ class Steering(NamedTuple):
     store: str
     weight: float  # of the store
     against: str = ""  # the store that it is contrasted with
+
+
+# The cutoff of store contrast lowers perplexity by itself, so it is also tried with no steering.
+_CUTOFF_ALONE = Steering("", NO_STORE, 0, NO_STORE)
 
 
 def combinations(architecture: str, styles: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -44,21 +48,25 @@ def write_continuations(spec: VariantsSpec, inputs: Inputs, out: str) -> None:
         for style, other in (styles, styles[::-1]):
             target = style if architecture == "style" else ""
             yield Steering(target, style, settings.contrast.weight, other)
+        if architecture == "baseline":
+            yield _CUTOFF_ALONE
 
     _write(spec, steerings, settings.prompts, inputs, out)
 
 
 def write_curves(spec: VariantsSpec, inputs: Inputs, out: str) -> None:
     """Both rules at each weight. `spec` has only baselines, so all style comes from the stores."""
-    curve = spec.continuations.curve
+    settings, curve = spec.continuations, spec.continuations.curve
 
     def steerings(architecture: str, styles: tuple[str, ...]) -> Iterator[Steering]:
-        yield Steering("", NO_STORE, 0)
-        for weight in sorted({*curve.weights, spec.continuations.weight}):
-            for style, other in (styles, styles[::-1]):
-                yield from (Steering("", style, weight, against) for against in ("", other))
+        yield from (Steering("", NO_STORE, 0), _CUTOFF_ALONE)
+        for style, other in (styles, styles[::-1]):
+            for weight in sorted({*curve.weights, PAPERS_WEIGHT}):
+                yield Steering("", style, weight)
+            for weight in sorted({*curve.weights, settings.contrast.weight}):
+                yield Steering("", style, weight, other)
 
-    _write(spec, steerings, min(curve.prompts, spec.continuations.prompts), inputs, out)
+    _write(spec, steerings, min(curve.prompts, settings.prompts), inputs, out)
 
 
 def _write(
@@ -96,7 +104,9 @@ def _continue(
     def retrieval(way: Steering) -> Retrieval | StoreContrast | None:
         if way.against:
             contrast = settings.contrast.model_copy(update={"weight": way.weight})
-            return StoreContrast.of(stores[way.store], stores[way.against], contrast)
+            # A store does not differ from itself.
+            names = ("mixed", "mixed") if way == _CUTOFF_ALONE else (way.store, way.against)
+            return StoreContrast.of(stores[names[0]], stores[names[1]], contrast)
         # One T for all of a model's stores, so that they differ only in what they hold.
         mixing = RetrievalSettings.model_validate({"lambda": way.weight, "T": temperature})
         return None if way.store == NO_STORE else Retrieval.of(stores[way.store], mixing)

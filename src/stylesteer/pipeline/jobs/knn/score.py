@@ -36,7 +36,7 @@ def _score(scorer: Scorer, judges: dict[str, JudgeSpec], inputs: Inputs, out: St
         # Without the prompt, which has a style of its own.
         judge = open_judge(scorer.judges[corpus], scorer.snapshot)
         judged = np.where(judge.probability(rows["output"].tolist(), first) > 0.5, first, second)
-        records.loc[rows.index, "judged"] = np.where(rows["flaw"] == "", judged, "")
+        records.loc[rows.index, "judged"] = np.where(rows["flaw"] == "empty", "", judged)
     records["perplexity"] = scorer.perplexities((records["input"] + records["output"]).tolist())
     header = {"perplexity": scorer.snapshot(scorer.perplexity).identity}
     write_frame(out, "continuation scores", records, header)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from stylesteer.base.settings import CountOrAll, limit
 from stylesteer.base.storage import (
     Inputs,
     Outputs,
@@ -28,8 +29,13 @@ def write_survey(
     archive: StrPath,
     inputs: Inputs,
     outputs: Outputs,
+    prompts: CountOrAll = "all",
 ) -> None:
     records = pd.concat(read_frame(path, "continuations")[0] for path in inputs["continuations"])
+    ids = records.groupby(["corpus", "source"])["id"]
+    records = records[
+        ids.transform(lambda each: each.isin(each.unique()[limit(prompts)])).to_numpy()
+    ]
     frame, ties = (
         items(records, seed),
         int(pairs(records).eval("output == output_other").sum()),
