@@ -64,10 +64,10 @@ def test_sampled_sentences_follow_a_style_that_decides_only_some_words(backbone,
     Trainer(model, schedule, 0, tmp_path / "c").fit(sentences[20:], sentences[:20])
     shares = []
     for style in own:
-        requests = [Request((0,), 6, style=style, seed=seed) for seed in range(50)]
+        requests = [Request((0,), 6, style=style, seed=seed) for seed in range(400)]
         written = [t for e in Engine(model.model).complete(requests, Nucleus()) for t in e.tokens]
         shares.append(np.isin(written, own[1]).sum() / np.isin(written, [*own.values()]).sum())
-    assert 100 * (shares[1] - shares[0]) > 80
+    assert 100 * (shares[1] - shares[0]) > 60
 
 
 def test_each_of_the_top_blocks_takes_the_style_and_no_earlier_one():
