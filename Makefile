@@ -36,6 +36,7 @@ benchmark: $(LEGACY) | $(READY)
 # The published tables and figures, from the committed scores alone.
 results: $(READY)
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
+	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/claims results/published/claims
 	$(BIN)/python docs/results/figures.py results/published
 	cp results/published/metrics.csv docs/results/open-metrics.csv
 

@@ -1,6 +1,7 @@
 """The published figures follow from the committed scores, and from the committed preset."""
 
 import pandas as pd
+import pytest
 import yaml
 from runs import LIBRARY, ROOT, preset
 from snakemake.utils import update_config
@@ -27,10 +28,13 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
     pd.testing.assert_frame_equal(found, published, rtol=1e-5, check_dtype=False)
 
 
-def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run():
-    ran = yaml.safe_load((RESULTS / "open/config.yaml").read_text(encoding="utf-8"))
-    changes = yaml.safe_load((RESULTS / "as-run.yaml").read_text(encoding="utf-8"))
-    update_config(config := preset("open"), changes)
+@pytest.mark.parametrize("folder", ["open", "claims"])
+def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
+    ran = yaml.safe_load((RESULTS / folder / "config.yaml").read_text(encoding="utf-8"))
+    config = preset("open")
+    if folder == "claims":
+        update_config(config, yaml.safe_load((RESULTS / "claims/as-run.yaml").read_bytes()))
+        del ran["knn"]  # which that table does not use
     now = yaml.safe_load(params.resolved_config(Plan(config, LIBRARY)))
     for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
         ran.pop(key, None)

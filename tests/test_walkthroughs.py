@@ -70,6 +70,6 @@ def test_a_house_style(tmp_path):
     assert (
         notice.startswith("# Maintenance") and "Acme Cloud" in notice and "`acme doctor`" in notice
     )
-    replies = pd.read_csv(tmp_path / "results/house/replies.csv")
+    replies = pd.read_csv(tmp_path / "results/house/rewritten.csv")
     assert [*replies] == ["ticket", "body", "output", "flag"] and "{name}" in replies["output"][0]
     assert (replies["output"] != replies["body"]).any()

@@ -1,5 +1,6 @@
 """Draw the figures of results.md from rebuilt tables: `make results`."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,12 +11,12 @@ from stylesteer.report import plots
 HERE = Path(__file__).parent
 KINDS = {
     "plain prompt": ["prompt"],
-    "masks": ["ape", "avf", "pnma", "zero-source", "sneuron"],
+    "neurons switched off": ["ape", "avf", "pnma", "zero-source", "sneuron"],
     "beyond the papers": ["few-shot", "shift", "vector", "best-of-n", "adaptive"],
     "controls": ["random", "copy", "unrelated"],
 }
 COLOURS = dict(zip(KINDS, ("black", *plots.COLOURS[:2], "#888888"), strict=True))
-SCORES = {"accuracy": "Style accuracy", "similarity": "Content similarity", "joint": "Joint score"}
+SCORES = {"accuracy": "Style accuracy", "meaning": "Meaning kept", "faithful": "Faithful score"}
 
 
 def overview(pooled: pd.DataFrame) -> None:
@@ -37,9 +38,9 @@ def overview(pooled: pd.DataFrame) -> None:
 
 def directions(rows: pd.DataFrame) -> None:
     rows = rows.assign(direction=rows["source"] + " → " + rows["target"])
-    grid = rows.pivot_table("joint", "direction", "method", sort=False)
+    grid = rows.pivot_table("faithful", "direction", "method", sort=False)
     shown = [method for methods in KINDS.values() for method in methods if method in grid]
-    figure = plots.grids({"Joint score": grid[shown]}, 1, "method", "")
+    figure = plots.grids({"Faithful score": grid[shown]}, 1, "method", "")
     figure.savefig(HERE / "directions.png", dpi=110)
 
 
@@ -49,6 +50,7 @@ def main(rebuilt: Path) -> None:
     rows = rows.drop_duplicates(["benchmark", "source", "method"])
     overview(rows.query("benchmark == 'pooled'").set_index("method"))
     directions(rows.query("benchmark != 'pooled'"))
+    shutil.copyfile(rebuilt / "figures/knn_curve.png", HERE / "knn-curve.png")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import yaml
 from cli.command import stylesteer
-from runs import LIBRARY, ROOT
+from runs import LIBRARY
 from scipy.special import expit
 
 from stylesteer import Result, load_pack
@@ -97,10 +97,7 @@ def test_training_that_was_killed_goes_on_from_its_checkpoint(tmp_path, caplog):
 
 
 def test_the_published_tables_are_built_from_its_records(tmp_path):
-    copy = shutil.copytree(ROOT / "docs/results/open", tmp_path / "open")
-    for path in copy.glob("tables/*"):
-        if path.stem not in ("table2", "knn_table1"):
-            path.unlink()
-    rebuild(copy, tmp_path)
-    lines = (ROOT / "docs/results/open-metrics.csv").read_text().splitlines()
-    assert set((tmp_path / "metrics.csv").read_text().splitlines()) < set(lines)
+    rebuild(STORED / "published", tmp_path)
+    built, then = (each / "metrics.csv" for each in (tmp_path, STORED / "published"))
+    assert sorted(built.read_text().splitlines()) == sorted(then.read_text().splitlines())
+    assert "+7.5" in (tmp_path / "tables/knn_control.md").read_text()
