@@ -101,7 +101,7 @@ def test_a_row_that_was_half_written_is_made_again(arguments, tmp_path, batches)
 
 def test_a_users_file_is_not_taken_for_progress(arguments, tmp_path):
     (path := tmp_path / "out.csv.progress").write_text("my notes")
-    with pytest.raises(UserError, match="not stylesteer's"):
+    with pytest.raises(UserError, match="needs that name to save its progress"):
         stylesteer(*arguments)
     assert path.read_text() == "my notes"
 

@@ -47,7 +47,7 @@ def test_file_that_is_no_entry_is_named(text, tmp_path):
         ({"sources": [{"files": {"plain": {"path": "a", "url": "http://x"}}}]}, "its sha256"),
         ({"sources": [{"files": {"plain": {"path": "a", "encoding": "x"}}}]}, "not an encoding"),
         ({"sources": [{"text": "t", "label": "l"}]}, "one of files, table and hub"),
-        ({"sources": [{"table": "a", "text": "t"}]}, "one of columns, label and score"),
+        ({"sources": [{"table": "a", "text": "t"}]}, "one of the keys columns, label and score"),
         ({"sources": [{"table": "a", "text": "t", "score": "s"}]}, "thresholds and quantiles"),
         ({"sources": [{"table": "a", "text": "t", "label": 2}]}, "name every column"),
     ],

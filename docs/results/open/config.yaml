@@ -1,5 +1,7 @@
 run: open
 seed: 0
+seeds: []
+targets: []
 models:
 - HuggingFaceTB/SmolLM2-360M-Instruct
 benchmarks:
@@ -111,6 +113,7 @@ benchmarks:
         url: https://raw.githubusercontent.com/YouzhiTian/Structured-Content-Preservation-for-Unsupervised-Text-Style-Transfer/5572acb001456f6c2a44b3a44fa1f3a816b9a0d2/data/political_data/republican_only.dev.en
         sha256: da2a8ac301562b521dc9922d9635ca030ee5e6dd3846183ae5848266df55ead9
     label_prefix: true
+  opposite: true
   cleaning:
     detokenize: true
     recase: true
@@ -153,6 +156,7 @@ benchmarks:
     placeholders:
     - <url>
     - <person>
+    judge_length: 240
   validation: 100
   test: 200
 - name: authorship
@@ -197,6 +201,7 @@ benchmarks:
         sha256: cb88dd58431a82667d222ca9e357e19896096e90f92add5123bc7320825b1035
     aligned: true
     split: test
+  systems: shakespeare
   cleaning:
     detokenize: true
     recase: true
@@ -251,6 +256,8 @@ benchmarks:
       negative:
       - 2
     split: test
+  opposite: true
+  systems: yelp
   classifier:
     model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
     labels:
@@ -268,6 +275,7 @@ sentences:
   statistics: 600
   datastore: 600
   selector: 1500
+  adapter: 400
   validation: 16
   test: 64
 tuning:
@@ -276,23 +284,36 @@ tuning:
   - 2000
   - 5000
   - 10000
-  by: joint
+  by: faithful
 generation:
   instruction: Please transfer the following {source} style sentence into a {target}
     style sentence and maintain the meaning of the sentence.
   repetition_penalty: 1.0
-  dtype: auto
+  dtype: fastest
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
+  nli: cross-encoder/nli-deberta-v3-small
+  sts: cross-encoder/stsb-roberta-base
+  judge: FacebookAI/roberta-base
+  dtype: fastest
   content:
   - sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   - sentence-transformers/all-mpnet-base-v2
   - chrf
   evaluate: []
 selector: intfloat/e5-small-v2
+checker: cross-encoder/nli-MiniLM2-L6-H768
 methods: {}
 tables: {}
+agreement:
+  sets:
+  - sgdd-tst
+  - detox
+  - shakespeare
+  - yelp
+  half: report
+  sentences: 1000
 knn:
   pretraining:
     name: wikitext
@@ -464,10 +485,154 @@ knn:
         neutral:
           min: 0.05
           max: 0.5
+  - name: sentiment
+    corpus: Yelp
+    credit: Shen et al. 2017; Li et al. 2018
+    terms: CC BY-SA 4.0 (Li et al.'s files)
+    sources:
+    - lines:
+        path: yelp/shen/sentiment.test.1
+        url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.1
+        sha256: a66e0ec3f0e1230ad4d2c822750a381cf6d99a99fa9b5ae79546f21ff79ed5c3
+      value: 1.0
+      split: train
+      tokenized: moses
+    - lines:
+        path: yelp/shen/sentiment.test.0
+        url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.0
+        sha256: b7466e8859e9948892a859af7938a82c801c99b69f884014082fd072a155bbf2
+      value: -1.0
+      split: train
+      tokenized: moses
+    - lines:
+        path: yelp/li/sentiment.dev.1
+        url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.1
+        sha256: b9c49b3b9b761cdd3daa3ca554aaaf97d3f3a46b264894f483704a8d6c143f07
+      value: 1.0
+      split: validation
+      tokenized: moses
+    - lines:
+        path: yelp/li/sentiment.dev.0
+        url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.0
+        sha256: 085ac5d10594f7a433c00c13a8cb10940a43b4a0d777d2d99b265a639fdfcfec
+      value: -1.0
+      split: validation
+      tokenized: moses
+    - table:
+        path: yelp/li/reference.1
+        url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/reference.1
+        sha256: 5cc4011b1e7fdd72a3c56786a02ab2e50caf08ffd3bbd70bde854322e809f734
+      quoted: false
+      text: 1
+      value: 1.0
+      split: test
+      tokenized: moses
+    - table:
+        path: yelp/li/reference.0
+        url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/reference.0
+        sha256: a0a162722a4dcbc2d38fd9770f37d39f383777e0c545a6df5cd7ac58247d7a77
+      quoted: false
+      text: 1
+      value: -1.0
+      split: test
+      tokenized: moses
+    subsets:
+      all: {}
+      negative:
+        values:
+          max: -1.0
+      positive:
+        values:
+          min: 1.0
+    styles:
+    - negative
+    - positive
+    placeholders:
+    - _num_
+    prompt_words: 3
+    classifier:
+      model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
+      labels:
+        positive: POSITIVE
+        negative: NEGATIVE
+  - name: authorship
+    descriptions:
+      shakespeare: Shakespearean
+    corpus: Shakespeare (Jhamtani et al.)
+    credit: Xu et al. 2012; Jhamtani et al. 2017
+    terms: No licence stated
+    sources:
+    - lines:
+        path: shakespeare/jhamtani/train.original.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/train.original.nltktok
+        sha256: 50949f40c99e6892fae0965287c24d457588fcf34f677852f3b80ecb9dbdd295
+      aligned: true
+      value: 1.0
+      domain: train
+      split: train
+      tokenized: moses
+    - lines:
+        path: shakespeare/jhamtani/train.modern.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/train.modern.nltktok
+        sha256: ff73ae895942fd2e45115a04365dc3ee85fc45dded4a49377c10a4b71adab7e8
+      aligned: true
+      value: -1.0
+      domain: train
+      split: train
+      tokenized: moses
+    - lines:
+        path: shakespeare/jhamtani/valid.original.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/valid.original.nltktok
+        sha256: 45b9e26c70f885bc43aa21c1a5b4d1698a3e13d44a5747c53dcdfd89ebaefee4
+      aligned: true
+      value: 1.0
+      domain: validation
+      split: validation
+      tokenized: moses
+    - lines:
+        path: shakespeare/jhamtani/valid.modern.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/valid.modern.nltktok
+        sha256: 465a3b50335337a3ec3b0de414343c5cf38496901c16babf91f8b507905dff71
+      aligned: true
+      value: -1.0
+      domain: validation
+      split: validation
+      tokenized: moses
+    - lines:
+        path: shakespeare/jhamtani/test.original.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/test.original.nltktok
+        sha256: 69d7ae61648e8c886428aeacd6ca377cd86ab9ac011544fbd1417fb177db7790
+      aligned: true
+      value: 1.0
+      domain: test
+      split: test
+      tokenized: moses
+    - lines:
+        path: shakespeare/jhamtani/test.modern.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/test.modern.nltktok
+        sha256: cb88dd58431a82667d222ca9e357e19896096e90f92add5123bc7320825b1035
+      aligned: true
+      value: -1.0
+      domain: test
+      split: test
+      tokenized: moses
+    subsets:
+      all: {}
+      modern:
+        values:
+          max: -1.0
+      shakespeare:
+        values:
+          min: 1.0
+    styles:
+    - modern
+    - shakespeare
   backbones:
   - name: adapted
     model: openai-community/gpt2
     blocks: 2
+    style_blocks: 8
+    dtype: fastest
     layers: 16
     width: 1024
     style_width: 96
@@ -491,9 +656,9 @@ knn:
       learning_rate: 0.0002
       warmup: 0
       decay: 0
-      epochs: 2
-      patience: 1
-      batch_tokens: 512
+      epochs: 1
+      patience: 10
+      batch_tokens: 128
       batches: 1
   - name: scratch
     model: null
@@ -527,22 +692,36 @@ knn:
       batches: 1
   documents:
     pretraining: 400
-    train: 1200
+    train: 1600
     validation: 60
     test: 60
   search:
     neighbours: 256
     exact_below: 20000
   continuations:
-    prompts: 20
+    prompts: 64
     new_tokens: 20
     lambda: 0.8
     p: 0.9
+    contrast:
+      lambda: 0.15
+      T: null
+      neighbours: null
+      strength: 2.0
+      frequency: 1.0
+      cutoff: 0.05
+    curve:
+      prompts: 32
+      weights:
+      - 0.1
+      - 0.2
+      - 0.4
   survey:
     raters: 11
     share: 0.2
+    prompts: 10
     answers: answers
 jobs:
   split_by: run
   batch_size: auto
-  threads: auto
+  threads: 1
