@@ -1,6 +1,5 @@
 """Draw the figures of results.md from rebuilt tables: `make results`."""
 
-import shutil
 import sys
 from pathlib import Path
 
@@ -50,7 +49,6 @@ def main(rebuilt: Path) -> None:
     rows = rows.drop_duplicates(["benchmark", "source", "method"])
     overview(rows.query("benchmark == 'pooled'").set_index("method"))
     directions(rows.query("benchmark != 'pooled'"))
-    shutil.copyfile(rebuilt / "figures/knn_curve.png", HERE / "knn-curve.png")
 
 
 if __name__ == "__main__":
