@@ -126,7 +126,7 @@ def test_a_full_queue_is_refused_and_a_client_that_leaves_frees_its_place(
         ("rewrite", {"texts": ["a"], "to": "casual", "method": "x"}, 400, "unknown method"),
         ("rewrite", {"texts": ["a" * 20_001], "to": "casual"}, 400, "20,000"),
         ("rewrite", {"texts": ["a" * 200_001], "to": "casual"}, 413, "200,000 bytes"),
-        ("rewrite", ASKED | {"texts": ["a"], "strength": 1}, 400, "for the default method"),
+        ("rewrite", ASKED | {"texts": ["a"], "strength": 1}, 400, "only works with the default"),
         ("excitation", {"text": " "}, 422, "no text"),
         ("switch", {"text": "a", "to": "casual", "off": [[9, 0]]}, 400, "4 layers of 48"),
     ],
