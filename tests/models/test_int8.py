@@ -7,6 +7,7 @@ import pytest
 import tiny
 import torch
 from engine import naive
+from torch.nn.functional import cross_entropy
 
 import stylesteer
 from stylesteer.base.errors import UserError
@@ -19,7 +20,6 @@ from stylesteer.models import int8, kernels
 from stylesteer.models.families import FAMILIES
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
-from stylesteer.models.perplexity import perplexities
 from stylesteer.models.sketch import same_weights, sample_weights, sketch
 from stylesteer.rewriting.built_in import built_in_methods
 
@@ -131,10 +131,21 @@ def real():
     return load(fetch(REAL), "int8")
 
 
-def test_a_real_models_perplexity_is_within_3_percent(real):
+@torch.inference_mode()
+def loss_after_the_first_token(model, text):
+    """No rewrite uses the prediction of a first token, and int8's error in it differs by CPU."""
+    ids = torch.tensor([model.start_id, *model.tokenizer.encode(text, add_special_tokens=False)])
+    hidden = model.decoder(input_ids=ids[None], use_cache=False).last_hidden_state[0]
+    return cross_entropy(model.head(hidden[1:-1]).float(), ids[2:]).item()
+
+
+def test_a_real_models_perplexity_after_the_first_token_is_within_3_percent(real):
     texts = tiny.sentences("authorship", 0)[:30] + tiny.sentences(side=1)[:30]
-    ratios = perplexities(real, texts) / perplexities(load(fetch(REAL), "float32"), texts)
-    assert 0.97 < np.exp(np.log(ratios).mean()) < 1.03
+    rounded, exact = (
+        np.mean([loss_after_the_first_token(model, text) for text in texts])
+        for model in (real, load(fetch(REAL), "float32"))
+    )
+    assert 0.97 < np.exp(rounded - exact) < 1.03
 
 
 @needs_kernels
