@@ -31,8 +31,13 @@ from stylesteer.pipeline.jobs.knn.variants import Variants
 
 log = logging.getLogger(__name__)
 
-# Version 1 named a checkpoint's folder by its code too. Its digest stays, so that those go on.
-_VERSION_1 = "236c72fa3ba7aa27b4347bd64f3273198ef09bf6"
+# Version 1 named a checkpoint's folder by its code too, and by settings that training never reads.
+# They keep that version's values, so that neither new code nor a new setting renames the folder.
+_VERSION_1 = {
+    "code": "236c72fa3ba7aa27b4347bd64f3273198ef09bf6",
+    "search": {"neighbours": 1024, "exact_below": 100_000},
+    "continuations": {"prompts": 10, "new_tokens": 24, "lambda": 0.8, "p": 0.9},
+}
 
 
 class Job(Settings):
@@ -77,7 +82,7 @@ def write_models(
 
 def _key(job: Job, processes: int) -> str:
     """A checkpoint serves only a job with the same settings, data and starting weights."""
-    inputs, spec = job.inputs, job.spec.model_dump() | {"code": _VERSION_1}
+    inputs, spec = job.inputs, job.spec.model_dump() | _VERSION_1
     spec["units"] = spec.pop("variants")
     parents = [
         read_arrays(weights_file(folder, parent), "style model")[1]["model"]
