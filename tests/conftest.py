@@ -32,6 +32,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes many minutes; `make test-slow` runs these")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "copy_of_a_run" in item.fixturenames:
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def once(tmp_path_factory):
     """Fill a folder once for all of pytest's processes."""
