@@ -74,7 +74,8 @@ def _table(
         *definitions(analyses),
         f"Brackets hold 95% bootstrap intervals. A bold figure with ↑ or ↓ is significantly higher "
         f"or lower than that of {baseline}, by a paired test with Holm's correction for each "
-        "score. The mean and the differences are over the directions that have a figure.",
+        "score. A direction with no score is left out of the mean and the differences. Where few "
+        "sentences would make an interval too narrow, it is widened to an exact binomial bound.",
     ]
     if "perplexity" in analyses and (missing := int(inputs.records["perplexity"].isna().sum())):
         notes.append(

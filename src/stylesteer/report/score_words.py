@@ -20,6 +20,10 @@ _DEFINITIONS = {
         "Content similarity is 100 times the cosine between the sentence embeddings of a rewrite "
         "and its source."
     ),
+    "perplexity": (
+        "Perplexity is how surprised a language model is by a rewrite. Lower is more fluent, but "
+        "repetition is low too."
+    ),
     "copy_rate": "The copy rate is the percentage of rewrites that equal their source.",
 }
 _WELL_FORMED = (

@@ -89,7 +89,7 @@ def _judge(stored: Header) -> str:
 
 def _stand_in_scorers(inputs: TableInputs) -> Iterator[str]:
     if trained := [name for name, judge in inputs.judges.items() if "classifier" not in judge]:
-        yield f"trained judges for pretrained classifiers ({', '.join(trained)})"
+        yield f"judges trained by this run, in place of pretrained ones ({', '.join(trained)})"
     if scorers := inputs.scorers:
         yield f"{scorers['similarity']['name']} for the paper's paraphrase model"
         if scorers["perplexity"]["name"] != _PERPLEXITY:

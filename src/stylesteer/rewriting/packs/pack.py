@@ -52,7 +52,8 @@ class StylePack:
 
     def __repr__(self) -> str:
         contents, held = self._contents, sum(map(len, self._contents.style_model.examples or ()))
-        *styles, last = (f"'{s}' ({n})" for s, n in zip(self.styles, contents.counts, strict=True))
+        counts = zip(self.styles, contents.counts, strict=True)
+        *styles, last = (f"'{style}' ({count} sentences)" for style, count in counts)
         opposed = [f"'{s}'" for s in self.styles if contents.judge_of(s).get("opposite")]
         who = "They" if len(opposed) == len(self.styles) else " and ".join(opposed)
         opposite = f" {who} are opposite opinions, so a rewrite may contradict its source."
@@ -61,7 +62,8 @@ class StylePack:
             f"Style pack of {', '.join(styles)} and {last} for {contents.models['model']['name']}. "
             f"The styles are told apart with {contents.accuracy:.0f}% accuracy (chance is 50%)."
             f"{opposite * bool(opposed)} "
-            f"It holds {held or 'none'} of the example sentences.{adapters * contents.has_adapters}"
+            f"The pack holds {held or 'none'} of the {sum(contents.counts)} sentences."
+            f"{adapters * contents.has_adapters}"
         )
 
     def save(self, path: StrPath, *, examples: bool = True) -> None:
