@@ -4,7 +4,7 @@ import pytest
 from cluster.slurm import obstacle, running, until
 from runs import ROOT, finish, snakemake, start
 
-pytestmark = pytest.mark.skipif(bool(obstacle()), reason=obstacle())
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(obstacle()), reason=obstacle())]
 
 # So little memory that a retry asks for a second GPU.
 SITE = {"gpu_partition": "heavy", "gpu_model": "pretend", "gpu_memory": 10}

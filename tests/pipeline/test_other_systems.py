@@ -61,11 +61,13 @@ def run(tmp_path_factory, tiny_config):
     return {"results": folder / "results/tiny", "asked": asked, "printed": printed, "no": refused}
 
 
+@pytest.mark.slow
 def test_before_the_table_exists_the_error_says_what_to_do(run):
     assert "there is no file" in run["no"] and "`inputs`" in run["no"]
     assert "Traceback" not in run["no"]
 
 
+@pytest.mark.slow
 def test_outputs_are_matched_by_input_and_a_missing_one_is_a_named_miss(run):
     paths = run["results"].glob("scores/*/*/*.parquet")
     scores = pd.concat(read_frame(path, "scores")[0] for path in paths).set_index("input")
@@ -82,6 +84,7 @@ def test_outputs_are_matched_by_input_and_a_missing_one_is_a_named_miss(run):
     assert table[["faithful_low", "faithful_difference_high", "faithful_p"]].notna().all(axis=None)
 
 
+@pytest.mark.slow
 def test_the_leaderboard_scores_everyone_alike(run):
     table = pd.read_csv(run["results"] / "tables/leaderboard.csv").query("source != source")
     table = table.set_index("method")
@@ -94,6 +97,7 @@ def test_the_leaderboard_scores_everyone_alike(run):
     assert table.loc["Oracle", ["corpus_bleu", "reported_bleu"]].tolist() == [100, 99.9]
 
 
+@pytest.mark.slow
 def test_agreement_is_the_correlation_of_the_stored_scores(run):
     rows = read_frame(run["results"] / "rated/memos.parquet", "rated scores")[0]
     table = pd.read_csv(run["results"] / "tables/agreement.csv")

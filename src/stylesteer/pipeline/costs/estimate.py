@@ -75,12 +75,12 @@ def screen(dag: Dag, rates: Rates, gpus: int, origins: tuple[str, str]) -> Itera
     weights = sum(each.disk_mb for job, each in found.items() if job.rule == "fetch_model")
     disk = _size(sum(each.disk_mb for each in largest))
     yield f"Disk:    {disk} more" + (f", {_size(weights)} of it models." if weights else ".")
-    core = f"{costs.CPU_SHARE:.0%} of its peak of {rates.gflops:.0f} GFLOP/s, {origins[0]}"
-    yield f"A core:  taken to run at {core}."
+    yield ""
+    yield "The times assume that each device runs at this share of its peak speed:"
+    yield f"A core:  {costs.CPU_SHARE:.0%} of {rates.gflops:.0f} GFLOP/s, {origins[0]}."
     if vram:
         share = f"{costs.GPU_SHARE:.0%} (unmeasured)"
-        gpu = f"{share} of its peak of {rates.tflops:.0f} TFLOP/s, {origins[1]}"
-        yield f"A GPU:   taken to run at {gpu}."
+        yield f"A GPU:   {share} of {rates.tflops:.0f} TFLOP/s, {origins[1]}."
     yield "Expect to be off by up to a factor of two. Downloads take their own time."
     if left_out := sorted({name for names in plan.left_out.values() for name in names}):
         yield f"Not counted, since their files are missing: {', '.join(left_out)}."
