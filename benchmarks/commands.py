@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import peer
-import torch
 import transformers
 from measure import Line, timed
 from typer.testing import CliRunner
@@ -21,6 +20,7 @@ from stylesteer.cli import app
 from stylesteer.engine.sharing import common_length
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import LanguageModel, load
+from stylesteer.models.perplexity import token_losses
 from stylesteer.rewriting.settings import INSTRUCTION
 
 NEW_TOKENS = 24
@@ -144,15 +144,8 @@ class Commands:
         return title, target, f"{theirs / ours:.1f}x", f"{ours:.2f} and {theirs:.2f} s; {note}"
 
 
-@torch.inference_mode()
 def _losses(model: LanguageModel, texts: Sequence[str]) -> list[np.ndarray]:
-    """Of each token of each text, after a start token."""
-    rows = model.tokenizer(sorted(texts, key=len), add_special_tokens=False)["input_ids"]
-    rows, found = [torch.tensor([model.start_id, *ids]) for ids in rows if len(ids) > 1], []
-    for start in range(0, len(rows), 16):
-        batch = rows[start : start + 16]
-        ids = torch.nn.utils.rnn.pad_sequence(batch, batch_first=True)
-        logs = model.network(ids).logits[:, :-1].float().log_softmax(-1)
-        losses = -logs.gather(2, ids[:, 1:, None])[..., 0].numpy()
-        found += [own[: len(row) - 1] for own, row in zip(losses, batch, strict=True)]
-    return found
+    """Of each token of each text that has more than one."""
+    ordered = [text for text in sorted(texts, key=len) if len(model.tokenizer.tokenize(text)) > 1]
+    batches = (ordered[start : start + 16] for start in range(0, len(ordered), 16))
+    return [row[~row.isnan()].numpy() for batch in batches for row in token_losses(model, batch)]

@@ -7,7 +7,6 @@ import pytest
 import tiny
 import torch
 from engine import naive
-from torch.nn.functional import cross_entropy
 
 import stylesteer
 from stylesteer.base.errors import UserError
@@ -20,6 +19,7 @@ from stylesteer.models import int8, kernels
 from stylesteer.models.families import FAMILIES
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
+from stylesteer.models.perplexity import token_losses
 from stylesteer.models.sketch import same_weights, sample_weights, sketch
 from stylesteer.rewriting.built_in import built_in_methods
 
@@ -131,18 +131,11 @@ def real():
     return load(fetch(REAL), "int8")
 
 
-@torch.inference_mode()
-def loss_after_the_first_token(model, text):
-    """No rewrite uses the prediction of a first token, and int8's error in it differs by CPU."""
-    ids = torch.tensor([model.start_id, *model.tokenizer.encode(text, add_special_tokens=False)])
-    hidden = model.decoder(input_ids=ids[None], use_cache=False).last_hidden_state[0]
-    return cross_entropy(model.head(hidden[1:-1]).float(), ids[2:]).item()
-
-
 def test_a_real_models_perplexity_after_the_first_token_is_within_3_percent(real):
+    """No rewrite uses the prediction of a first token, and int8's error in it differs by CPU."""
     texts = tiny.sentences("authorship", 0)[:30] + tiny.sentences(side=1)[:30]
     rounded, exact = (
-        np.mean([loss_after_the_first_token(model, text) for text in texts])
+        token_losses(model, texts)[:, 1:].nanmean(1).mean().item()
         for model in (real, load(fetch(REAL), "float32"))
     )
     assert 0.97 < np.exp(rounded - exact) < 1.03
