@@ -38,7 +38,7 @@ def layer_and_inputs(outputs, width, rows):
 
 
 @pytest.mark.parametrize(
-    "shape", [(5, 7, 1), (64, 64, 6), (70, 200, 13), (1100, 1024, 29)], ids=str
+    "shape", [(5, 7, 1), (64, 64, 6), (70, 200, 13), (1100, 1024, 29), (90, 8192, 161)], ids=str
 )
 def test_an_int8_product_is_close_and_the_same_in_every_build(build, use, shape):
     plain, layer, inputs = layer_and_inputs(*shape)

@@ -24,9 +24,10 @@ from stylesteer.models.caching import cached_file
 log = logging.getLogger(__name__)
 
 _FOLDER = Path(__file__).with_name("csrc")
-SOURCES = [_FOLDER / name for name in ("vectors.h", "attention.c", "int8.c", "layers.c")]
+SOURCES = [_FOLDER / name for name in ("vectors.h", "amx.h", "attention.c", "int8.c", "layers.c")]
 # The fastest first, each with what it needs of the CPU, in torch's words.
 INSTRUCTIONS = {
+    "amx": ("avx2", "fma3", "f16c", "avx512_f", "avx512_bw", "avx512_vnni", "amx_tile", "amx_int8"),
     "avx512-vnni": ("avx2", "fma3", "f16c", "avx512_f", "avx512_bw", "avx512_vnni"),
     "avx-vnni": ("avx2", "fma3", "f16c", "avx_vnni"),
     "avx2": ("avx2", "fma3", "f16c"),
@@ -77,11 +78,12 @@ def _library() -> ctypes.CDLL | None:
 
 
 def _compiled(name: str) -> ctypes.CDLL:
-    features = (each.replace("_", "").replace("fma3", "fma") for each in INSTRUCTIONS[name])
-    options = [*_OPTIONS, *(f"-m{each}" for each in features)]
+    features = (each.replace("_", "-" if "amx" in each else "") for each in INSTRUCTIONS[name])
+    options = [*_OPTIONS, *(f"-m{each}".replace("fma3", "fma") for each in features)]
 
     def build(path: Path) -> None:
-        command = [*shlex.split(os.environ.get("CC", "cc")), *options, *map(str, SOURCES[1:])]
+        units = [str(each) for each in SOURCES if each.suffix == ".c"]
+        command = [*shlex.split(os.environ.get("CC", "cc")), *options, *units]
         subprocess.run([*command, "-lm", "-o", path], check=True, capture_output=True, text=True)
 
     version = digest([options, *(each.read_text("utf-8") for each in SOURCES)])
