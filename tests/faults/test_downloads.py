@@ -121,18 +121,18 @@ def pretend_hub(tmp_path, monkeypatch):
     """The model's folder in the cache, and the weights that each download is to give."""
     folder, blob, versions = tmp_path / "snapshots/c0ffee", tmp_path / SHA256, []
 
-    def snapshot_download(name, **options):
+    def hf_hub_download(name, file, revision):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "config.json").touch()
         if not blob.exists():
             blob.write_bytes(versions.pop(0))
             (folder / "model.safetensors").symlink_to(blob)
-        return str(folder)
+        return str(folder / file)
 
     def cached(name, file, revision):
         return str(folder / file) if folder.exists() else None
 
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", hf_hub_download)
     monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", cached)
     monkeypatch.setattr(huggingface_hub, "list_repo_files", lambda *a, **k: ["model.safetensors"])
     return folder, versions

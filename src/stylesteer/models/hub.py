@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,6 @@ from typing import Any
 
 import huggingface_hub
 from huggingface_hub.errors import HFValidationError
-from huggingface_hub.utils.tqdm import tqdm
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.retrying import Corrupt, retried, status_of
@@ -19,11 +19,6 @@ from stylesteer.base.retrying import Corrupt, retried, status_of
 _SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
 _ADAPTER = "adapter_config.json"
 _OTHER_RUNTIMES = {"onnx", "openvino", "coreml", "original", "runs"}
-
-
-class _NoBar(tqdm):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **{**options, "disable": True})
 
 
 @dataclass(frozen=True)
@@ -83,15 +78,21 @@ def _download(name: str, revision: str | None, recheck: bool) -> Path:
         whole = True
     else:
         whole = bool(folder and all((folder / file).exists() for file in needed))
-        earlier, bar = folder, _NoBar if whole else None
-        folder = Path(
-            huggingface_hub.snapshot_download(
-                name, revision=revision, allow_patterns=needed, tqdm_class=bar
-            )
-        )
+        earlier, folder = folder, _download_files(name, revision, needed)
         whole = whole and folder == earlier
     if recheck or not whole:
         _verify(folder)
+    return folder
+
+
+def _download_files(name: str, revision: str | None, files: list[str]) -> Path:
+    """`snapshot_download` would list them again, by commit, which not every mirror can do."""
+    download = partial(huggingface_hub.hf_hub_download, name)
+    # The first file pins the commit, after which its folder is named.
+    first = min(files, key=lambda file: (file != "config.json", "/" in file), default="config.json")
+    folder = Path(download(first, revision=revision)).parents[first.count("/")]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(partial(download, revision=folder.name), files))
     return folder
 
 
