@@ -30,11 +30,29 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
 
 @pytest.mark.parametrize("folder", ["open", "claims"])
 def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
-    ran = yaml.safe_load((RESULTS / folder / "config.yaml").read_text(encoding="utf-8"))
-    config = preset("open")
+    ran, config = settings(f"{folder}/config.yaml"), preset("open")
     if folder == "claims":
-        update_config(config, yaml.safe_load((RESULTS / "claims/as-run.yaml").read_bytes()))
+        update_config(config, settings("claims/as-run.yaml"))
         del ran["knn"]  # which that table does not use
+    assert_gives(config, ran)
+
+
+@pytest.mark.parametrize("folder", sorted(path.name for path in RESULTS.glob("scale/*/")))
+def test_the_scale_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
+    size, _, dtype = folder.partition("-")
+    config = preset("scale")
+    update_config(config, settings("scale/as-run.yaml"))
+    config["models"] = [name for name in config["models"] if f"-{size}" in name]
+    if dtype:
+        update_config(config, {"run": dtype, "generation": {"dtype": dtype}})
+    assert_gives(config, settings(f"scale/{folder}/config.yaml"))
+
+
+def settings(name):
+    return yaml.safe_load((RESULTS / name).read_bytes())
+
+
+def assert_gives(config, ran):
     now = yaml.safe_load(params.resolved_config(Plan(config, LIBRARY)))
     for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
         ran.pop(key, None)
