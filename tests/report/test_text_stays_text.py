@@ -11,7 +11,7 @@ from stylesteer.report.formats import to_csv, to_markdown
 from stylesteer.report.latex import to_latex
 from stylesteer.report.neuron_list import neuron_map
 from stylesteer.report.page import render
-from stylesteer.report.table import Block, Span, Table
+from stylesteer.report.table import Block, Span, Table, interval
 
 TEXTS = [
     "</script><script>alert(1)</script><img src=x onerror=alert(2)>",
@@ -40,6 +40,12 @@ def test_in_markdown():
     shown = ["".join(each.content for each in inline) for inline in inlines]
     flat = [text.replace("\n", " ") for text in TEXTS]
     assert shown[4:] == [text for text in flat for _ in range(2)] + flat
+
+
+def test_an_interval_in_markdown_can_be_read_raw():
+    rows = [["[1, 2](x)", [Span("1.0"), interval(-0.5, 2)]]]
+    written = to_markdown(Table([Block("", ["a", "b"], rows)], pd.DataFrame()))
+    assert r"| \[1, 2\](x) | 1.0 [-0.5, 2.0] |" in written
 
 
 def test_in_latex(tmp_path):

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from stylesteer.files.spreadsheets import as_text
-from stylesteer.report.table import Cell, Table, spans
+from stylesteer.report.table import Cell, Span, Table, spans
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]|~$#]")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -30,7 +30,13 @@ def to_markdown(table: Table) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    return "".join(f"**{_markdown(e.text)}**" if e.bold else _markdown(e.text) for e in spans(cell))
+    return "".join(map(_span, spans(cell)))
+
+
+def _span(span: Span) -> str:
+    if span.small:  # An interval, which people also read in the raw file.
+        return span.text
+    return f"**{_markdown(span.text)}**" if span.bold else _markdown(span.text)
 
 
 def _markdown(text: str) -> str:

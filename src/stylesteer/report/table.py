@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Span:
     text: str
     bold: bool = False
-    small: bool = False
+    small: bool = False  # only for `interval`, whose text needs no escaping
 
 
 Cell = str | list[Span]
