@@ -39,7 +39,7 @@ def rewrite_file(
     journal = Journal(out, _made_with(pack_path, job, document)) if out else None
     with keeping(journal, count) if journal else nullcontext():
         found = journal.results(results, count) if journal else results(0)
-        watched = _watched(document.rows(), found, count)
+        watched = _watched(document, found, count)
         write(document, Results(watched, job.alternatives), out, as_json)
 
 
@@ -62,10 +62,10 @@ def _made_with(pack: Path, job: Job, document: Document) -> dict[str, str]:
 
 
 def _watched(
-    rows: Iterable[Row], results: Iterable[Result], count: int
+    document: Document, results: Iterable[Result], count: int
 ) -> Iterator[tuple[Row, Result]]:
-    with progress(count, "Rewriting", "rows") as bar:
-        for row, result in zip(rows, results, strict=True):
+    with progress(count, "Rewriting", "lines" if document.kind == "txt" else "rows") as bar:
+        for row, result in zip(document.rows(), results, strict=True):
             if sys.stderr.isatty():
                 bar.clear()
             yield row, result

@@ -33,10 +33,10 @@ def forecast(
     if small := [name for name in dict.fromkeys(helpers) if not is_here(name)]:
         wanted += [f"the small model{'s' * (len(small) > 1)} {', '.join(small)}"]
     minutes = max(1, round(_seconds(size, examples, settings, train) / 60))
-    return (
-        f"This will download {' and '.join(wanted) or 'nothing'}. Learning takes about "
-        f"{minutes} minute{'s' * (minutes > 1)}{' after that' * bool(wanted)}."
-    )
+    learning = f"Learning takes about {minutes} minute{'s' * (minutes > 1)}"
+    if not wanted:
+        return f"{learning}."
+    return f"This will download {' and '.join(wanted)}. {learning} after that."
 
 
 def _seconds(
