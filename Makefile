@@ -37,6 +37,9 @@ benchmark: $(LEGACY) | $(READY)
 results: $(READY)
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/claims results/published/claims
+	for model in docs/results/scale/*/; do \
+		$(BIN)/python -m stylesteer.pipeline.publish rebuild $$model results/published/scale/$$(basename $$model) || exit; \
+	done
 	$(BIN)/python docs/results/figures.py results/published
 	cp results/published/metrics.csv docs/results/open-metrics.csv
 

@@ -17,6 +17,8 @@ KINDS = {
 COLOURS = dict(zip(KINDS, ("black", *plots.COLOURS[:2], "#888888"), strict=True))
 SCORES = {"accuracy": "Style accuracy", "meaning": "Meaning kept", "faithful": "Faithful score"}
 
+BILLIONS = {"135M": 0.135, "360M": 0.36, "1.7B": 1.7, "3B": 3}
+
 
 def overview(pooled: pd.DataFrame) -> None:
     figure, axes = plots.panels(len(SCORES), 3, (3, 4), sharey=True)
@@ -43,12 +45,25 @@ def directions(rows: pd.DataFrame) -> None:
     figure.savefig(HERE / "directions.png", dpi=110)
 
 
+def sizes(rebuilt: Path) -> None:
+    rows = []
+    for model, billions in BILLIONS.items():
+        table = pd.read_csv(rebuilt / f"scale/{model}/tables/effects.csv")
+        pooled = table.query("benchmark == 'pooled' and method != 'prompt'").set_index("method")
+        for score in SCORES:
+            effects = pooled.filter(regex=f"^{score}_difference")
+            effects.columns = effects.columns.str.removeprefix(f"{score}_")
+            rows.append(effects.assign(score=score, billions=billions))
+    plots.scaling(pd.concat(rows).reset_index(), SCORES).savefig(HERE / "sizes.png", dpi=110)
+
+
 def main(rebuilt: Path) -> None:
     tables = (rebuilt / f"tables/{name}.csv" for name in ("controls", "beyond"))
     rows = pd.concat(pd.read_csv(path) for path in tables if path.exists())
     rows = rows.drop_duplicates(["benchmark", "source", "method"])
     overview(rows.query("benchmark == 'pooled'").set_index("method"))
     directions(rows.query("benchmark != 'pooled'"))
+    sizes(rebuilt)
 
 
 if __name__ == "__main__":
