@@ -37,6 +37,7 @@ benchmark: $(LEGACY) | $(READY)
 results: $(READY)
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/claims results/published/claims
+	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/leaderboard results/published/leaderboard
 	for model in docs/results/scale/*/; do \
 		$(BIN)/python -m stylesteer.pipeline.publish rebuild $$model results/published/scale/$$(basename $$model) || exit; \
 	done

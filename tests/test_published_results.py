@@ -28,7 +28,7 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
     pd.testing.assert_frame_equal(found, published, rtol=1e-5, check_dtype=False)
 
 
-@pytest.mark.parametrize("folder", ["open", "claims"])
+@pytest.mark.parametrize("folder", ["open", "claims", "leaderboard"])
 def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
     ran, config = settings(f"{folder}/config.yaml"), preset("open")
     if folder == "claims":
