@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.installed
 LEGACY := .venv/legacy/.installed
 
-.PHONY: run test test-slow lint format install oracle benchmark results
+.PHONY: run test test-slow lint format install golden oracle benchmark results
 
 # For example: make run ARGS="table2 --configfile config/open.yaml"
 run: $(READY)
@@ -20,13 +20,13 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/snakefmt --check Snakefile workflow/rules
+	$(BIN)/snakefmt --check Snakefile workflow/Snakefile workflow/rules
 	$(BIN)/snakemake --lint
 
 format: $(READY)
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
-	$(BIN)/snakefmt Snakefile workflow/rules
+	$(BIN)/snakefmt Snakefile workflow/Snakefile workflow/rules
 
 install: $(READY)
 
@@ -43,6 +43,10 @@ results: $(READY)
 	done
 	$(BIN)/python docs/results/figures.py results/published
 	cp results/published/metrics.csv docs/results/open-metrics.csv
+
+# After raising a result version. It records only the stages whose version has changed.
+golden: $(READY)
+	STYLESTEER_RECORD=1 $(BIN)/pytest tests/golden
 
 oracle: $(LEGACY)
 	.venv/legacy/bin/python tests/oracle/record.py

@@ -13,7 +13,6 @@ from torch import Tensor
 from workload import read_benchmark, texts_of
 
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.nucleus import Nucleus
 from stylesteer.models.hub import fetch
@@ -112,7 +111,7 @@ class Trial:
             for steering in (self.steering(setting, style) for style in STYLES)
             for number, prompt in enumerate(prompts)
         ]
-        done = Engine(model).complete(requests, with_neighbours(Nucleus(p=NUCLEUS), requests))
+        done = Engine(model).complete(requests, Nucleus(p=NUCLEUS))
         pairs = [
             (model.decode(request.prompt[1:]), model.new_text(request.prompt, each.tokens))
             for request, each in zip(requests, done, strict=True)

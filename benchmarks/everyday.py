@@ -1,10 +1,11 @@
-"""Rewrite everyday casual texts with a new pack's defaults, and time that against `adaptive`.
+"""Rewrite everyday texts with a new pack's defaults: casual to formal, or complaints to praise.
 
-The texts in everyday/ are model-written. Change the checks and methods on development.txt, and
-keep held-out.txt for reporting. Whether a rewrite keeps its meaning is for a reader to say.
+The texts in everyday/ are model-written. Change the checks and methods on the development texts,
+and keep the held-out ones for reporting. Only a reader can say if a rewrite keeps its meaning.
 """
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -19,30 +20,35 @@ _SMALLER = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("texts", choices=["development", "held-out"])
+    parser.add_argument("texts", choices=sorted(each.stem for each in _TEXTS.iterdir()))
+    parser.add_argument("--model", help="instead of the default one")
     parser.add_argument("--strength", type=float, nargs="+", default=[0.5])
     parser.add_argument("--speed", action="store_true", help="also time the 360M model in float32")
     arguments = parser.parse_args()
 
     texts = (_TEXTS / f"{arguments.texts}.txt").read_text("utf-8").splitlines()
-    sample = pd.read_csv(SAMPLE_DIR / "formality.tsv", sep="\t", quoting=3)
-    styles = {name: sample[name].tolist() for name in ("informal", "formal")}
-    pack, seconds = timed(lambda: stylesteer.learn(styles))
+    is_opinion = arguments.texts.startswith("complaints")
+    name, to = ("sentiment", "positive") if is_opinion else ("formality", "formal")
+    styles = pd.read_csv(SAMPLE_DIR / f"{name}.tsv", sep="\t", quoting=3).to_dict("list")
+    pack, seconds = timed(lambda: stylesteer.learn(styles, arguments.model))
     print(f"{pack} Learnt in {seconds:.0f} s.")
-    for strength in arguments.strength:
-        results, seconds = timed(lambda s=strength: pack.rewrite(texts, "formal", strength=s))
-        for each in results:
+    runs = {"The plain prompt": {"method": "prompt"}}
+    runs |= {f"Strength {each}": {"strength": each} for each in arguments.strength}
+    for title, settings in runs.items():
+        results, seconds = timed(partial(pack.rewrite, texts, to, **settings))
+        for each in results if "strength" in settings else ():
             print(each.input, each.output, each.flag, sep="\t")
         rewritten = sum(each.output != each.input and not each.flag for each in results)
-        scores = pack.score(texts, results, "formal")
+        scores = pack.score(texts, results, to)
+        shown = (f"{key} {scores[key]:.0f}" for key in ("accuracy", "meaning", "faithful"))
         print(
-            f"Strength {strength}: {rewritten} of {len(texts)} rewritten with no flag, in "
-            f"{seconds:.0f} s. Accuracy {scores['accuracy']:.0f}, meaning {scores['meaning']:.0f}.",
+            f"{title}: {rewritten} of {len(texts)} rewritten with no flag, in {seconds:.0f} s; "
+            f"{', '.join(shown)}.",
             flush=True,
         )
     if arguments.speed:
         smaller = stylesteer.learn(styles, _SMALLER, dtype="float32")
-        _, theirs = timed(lambda: smaller.rewrite(texts, "formal", "adaptive", entailment=False))
+        _, theirs = timed(lambda: smaller.rewrite(texts, to, "adaptive", entailment=False))
         print(f"`adaptive` with the 360M model in float32 took {theirs / seconds:.2f}x as long.")
 
 

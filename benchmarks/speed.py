@@ -10,7 +10,6 @@ from pathlib import Path
 
 import baselines
 import numpy as np
-import startup
 import torch
 import transformers
 from commands import Commands
@@ -202,7 +201,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
     parser.add_argument("--sentences", type=int, default=256)
-    every = [*parts, "continue", "perplexity", "llama.cpp", "startup"]
+    every = [*parts, "continue", "perplexity", "llama.cpp"]
     parser.add_argument("--only", nargs="+", choices=every, default=every)
     parser.add_argument("--models", nargs="+", choices=LARGER, default=[*LARGER])
     parser.add_argument("--llama-cpp", type=Path, help="its source, built in build/")
@@ -225,7 +224,6 @@ def main() -> None:
     corpus = read_corpus(arguments.data_dir)
     for place, name in enumerate(arguments.models):
         steps += [partial(_commands, name, corpus, arguments, first=not place)]
-    steps += [startup.default_run] if "startup" in arguments.only else []
     print("| Measure | Target | Measured | Detail |\n|---|---|---|---|")
     for step in steps:
         for line in step():

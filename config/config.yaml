@@ -9,7 +9,7 @@ benchmarks:
   - sample/politeness
   - sample/authorship
   - sample/sentiment
-sentences: {statistics: 40, datastore: 40, selector: 40, validation: 3, test: 4}
+sentences: {statistics: 20, datastore: 20, selector: 40, validation: 2, test: 2}
 tuning:
   k: [500, 2000]
 scorers:
@@ -25,7 +25,7 @@ knn:
       blocks: 1
       style_blocks: 4
       pretraining: {optimizer: adam, learning_rate: 0.0003, epochs: 1, batch_tokens: 256}
-      finetuning: {learning_rate: 0.0003, epochs: 2, batch_tokens: 256}
+      finetuning: {learning_rate: 0.0003, epochs: 1, batch_tokens: 256}
     - name: scratch
       layers: 2
       width: 64
@@ -35,7 +35,7 @@ knn:
       cutoffs: [100, 300]
       pretraining: {optimizer: adam, learning_rate: 0.003, epochs: 10, patience: 2, batch_tokens: 256}
       finetuning: {learning_rate: 0.002, epochs: 10, patience: 2, batch_tokens: 256}
-  documents: {pretraining: 60, train: 60, validation: 10, test: 10}
+  documents: {pretraining: 30, train: 40, validation: 4, test: 4}
   search: {neighbours: 64, exact_below: 1000}
-  continuations: {prompts: 3, new_tokens: 12}
+  continuations: {prompts: 2, new_tokens: 12}
 jobs: {split_by: run}

@@ -7,6 +7,7 @@ dependencies:
   - pip
   - pip:
       - accelerate==1.16.0
+      - chardet==7.8.0
       - datasets==5.2.0
       - evaluate==0.4.6
       - faiss-cpu==1.16.1
@@ -22,6 +23,7 @@ dependencies:
       - peft==0.22.0
       - pooch==1.9.0
       - protobuf==7.37.1
+      - py3langid==0.4.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pyyaml==6.0.5

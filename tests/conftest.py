@@ -138,5 +138,5 @@ def pack_settings(scorers, selector_folder, checker_folder):
 def pack_file(tmp_path_factory, model_folder, pack_settings):
     styles = {"casual": tiny.sentences(side=0), "Très formel": tiny.sentences(side=1)}
     path = tmp_path_factory.mktemp("pack") / "office.pack"
-    stylesteer.learn(styles, model_folder, statistics=20, **pack_settings).save(path)
+    stylesteer.learn(styles, model_folder, statistics=20, **pack_settings).save(path, examples=True)
     return path

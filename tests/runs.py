@@ -9,6 +9,10 @@ from pathlib import Path
 
 import yaml
 
+from stylesteer.knnlm.spec import VariantsSpec
+from stylesteer.pipeline import params
+from stylesteer.pipeline.plan import Plan
+
 ROOT = Path(__file__).parent.parent
 LIBRARY = ROOT / "config" / "benchmarks"
 
@@ -49,13 +53,21 @@ def snakemake(folder, config, *arguments, check=True, **options):
     return finish(start(folder, config, *arguments, **options), check)
 
 
+def variants(config, shard, splits, **inputs):
+    """As the job that trains on `splits` gets them."""
+    from stylesteer.knnlm.variants import Variants  # which imports torch
+
+    spec = params.variants(Plan(config, LIBRARY), shard, splits, "validation")
+    return Variants(VariantsSpec(**spec), inputs)
+
+
 def contents(folder):
     """Every file under it, with its bytes."""
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
 
 
-def planned(folder, config, *targets):
+def planned(folder, config, *targets, **options):
     """How many jobs of each rule a run would start."""
-    output = snakemake(folder, config, *targets, "--dry-run")
+    output = snakemake(folder, config, *targets, "--dry-run", **options)
     summary = output.partition("Job stats:")[2].partition("\ntotal")[0]
     return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", summary, re.M)}

@@ -9,7 +9,8 @@ import pytest
 import yaml
 from runs import ROOT
 
-from stylesteer.cli.run import located
+from stylesteer import UserError
+from stylesteer.cli.run import for_snakemake
 
 
 def test_the_wheel_alone_runs_the_workflow_from_an_empty_folder(tmp_path, tiny_config):
@@ -42,10 +43,21 @@ def test_a_users_own_file_wins_over_a_preset_of_its_name(tmp_path, monkeypatch):
     (tmp_path / "config").mkdir()
     (tmp_path / "config/open.yaml").touch()
     given = ["slurm", "--profile=slurm", "--configfile", "config/open.yaml", "config/paper.yaml"]
-    assert located([*given, "--config", "envs"], ROOT) == [
+    assert for_snakemake(given, None) == [
         *("slurm", f"--profile={ROOT}/slurm"),
-        *("--configfile", "config/open.yaml", f"{ROOT}/config/paper.yaml", "--config", "envs"),
+        *("--configfile", "config/open.yaml", f"{ROOT}/config/paper.yaml"),
     ]
+
+
+def test_config_that_is_given_twice_is_merged(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.yaml").touch()
+    with pytest.raises(UserError, match="no config file table2"):
+        for_snakemake(["--configfile", "a.yaml", "table2"], None)
+    (tmp_path / "b.yaml").touch()
+    given = "table2 --config seed=1 --configfile a.yaml -n --configfile=b.yaml -C run=x --cores 2"
+    merged = "table2 -n --cores 2 --configfile a.yaml b.yaml --config seed=1 run=x"
+    assert for_snakemake(given.split(), None) == merged.split()
 
 
 @pytest.mark.parametrize("device", ["cpu", "gpu"])
@@ -55,9 +67,9 @@ def test_a_conda_environment_has_every_dependency_at_the_tested_version(device):
         return {name.replace("pytorch-cpu", "torch"): version for name, version in pairs}
 
     *conda, pip = yaml.safe_load((ROOT / f"envs/{device}.yaml").read_text())["dependencies"]
-    found = pins([*conda, *pip["pip"]])
+    found = pins([*conda, *(each.partition(";")[0] for each in pip["pip"])])
     tested = pins((ROOT / "requirements.txt").read_text().splitlines())
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = [each.split(">")[0] for each in needed if not each.startswith(("snakemake", "faiss"))]
-    assert set(found) == {*names, "python", f"faiss-{device}"}
+    assert set(found) == {*names, "python", "faiss-cpu", f"faiss-{device}"}
     assert {name: found[name] for name in names} == {name: tested[name] for name in names}

@@ -7,7 +7,6 @@ from runs import LIBRARY, ROOT, preset
 from snakemake.utils import update_config
 
 from stylesteer.base.storage import read_frame
-from stylesteer.pipeline import params
 from stylesteer.pipeline.plan import Plan
 from stylesteer.scores.standard import MAIN_SCORES
 from stylesteer.scores.summary import KEYS, metrics
@@ -53,7 +52,7 @@ def settings(name):
 
 
 def assert_gives(config, ran):
-    now = yaml.safe_load(params.resolved_config(Plan(config, LIBRARY)))
+    now = Plan(config, LIBRARY).resolved
     for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
         ran.pop(key, None)
     assert restricted(now, ran) == ran

@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stylesteer.base.errors import UserError
-from stylesteer.rewriting.packs.results import Result
+from stylesteer.packs.results import Result
 
 if TYPE_CHECKING:
-    from stylesteer.rewriting.packs.learn import learn
-    from stylesteer.rewriting.packs.pack import StylePack, load_pack
+    from stylesteer.packs.learn import learn
+    from stylesteer.packs.pack import StylePack, load_pack
     from stylesteer.steering.neurons.masks import load_masks
 
 __all__ = ["STYLE_SCORES", "Result", "StylePack", "UserError", "learn", "load_masks", "load_pack"]
-_MODULES = {"learn": "rewriting.packs.learn", "load_masks": "steering.neurons.masks"}
+_MODULES = {"learn": "packs.learn", "load_masks": "steering.neurons.masks"}
 
 # What to give `evaluate.load` for the style scores.
 STYLE_SCORES = str(Path(__file__).parent / "pipeline" / "style_scores.py")
@@ -22,6 +22,6 @@ STYLE_SCORES = str(Path(__file__).parent / "pipeline" / "style_scores.py")
 def __getattr__(name: str) -> Any:
     # Every job imports this package, and few need packs.
     if name in __all__:
-        module = _MODULES.get(name, "rewriting.packs.pack")
+        module = _MODULES.get(name, "packs.pack")
         return getattr(import_module(f"stylesteer.{module}"), name)
     raise AttributeError(f"module 'stylesteer' has no attribute {name!r}")

@@ -1,5 +1,7 @@
 import errno
 import json
+import os
+import stat
 from pathlib import Path
 
 import numpy as np
@@ -66,3 +68,23 @@ def test_the_working_folder_is_filled_and_not_replaced(tmp_path, monkeypatch):
         folder.mkdir()
         (folder / "made").touch()
     assert [path.name for path in Path.cwd().iterdir()] == ["made"]
+
+
+@pytest.mark.parametrize(
+    ("make", "private", "mode"),
+    [
+        (Path.touch, False, 0o644),
+        (Path.touch, True, 0o600),
+        (Path.mkdir, False, 0o755),
+        (Path.mkdir, True, 0o700),
+    ],
+)
+def test_work_in_progress_is_private_and_a_result_only_if_asked(make, private, mode, tmp_path):
+    before = os.umask(0o022)
+    try:
+        with storage.replacing(tmp_path / "result", private) as temporary:
+            make(temporary)
+            assert [stat.S_IMODE(each.stat().st_mode) for each in tmp_path.iterdir()] == [0o700]
+    finally:
+        os.umask(before)
+    assert [stat.S_IMODE(each.stat().st_mode) for each in tmp_path.iterdir()] == [mode]

@@ -11,14 +11,14 @@ from cli.command import stylesteer
 
 from stylesteer import UserError, load_pack
 from stylesteer.files.claiming import claimed
-from stylesteer.rewriting.packs import restyling
+from stylesteer.packs import restyling
 
 LINES = "".join(f"line {number} of the text\n" for number in range(100))
 # Sends itself a signal as its third batch starts.
 INTERRUPTED = """
-import os, sys
+import os, signal, sys
 from stylesteer.cli import main
-from stylesteer.rewriting.packs.restyling import Restyler
+from stylesteer.packs.restyling import Restyler
 number, work, batches = int(sys.argv.pop(1)), Restyler._rewritten, []
 def rewritten(self, chunk):
     batches.append(chunk)
@@ -26,6 +26,8 @@ def rewritten(self, chunk):
         os.kill(os.getpid(), number)
     return work(self, chunk)
 Restyler._rewritten = rewritten
+# As in a terminal. A shell starts background jobs with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 main()
 """
 
@@ -34,6 +36,7 @@ main()
 def arguments(pack_file, tmp_path):
     (tmp_path / "in.txt").write_text(LINES)
     options = "--to", "casual", "--method", "unrelated", "--set", "entailment=false"
+    options += "--format", "lines"
     return ["rewrite", pack_file, tmp_path / "in.txt", *options, "--out", tmp_path / "out.csv"]
 
 
@@ -82,7 +85,7 @@ def test_after_a_change_it_starts_again_and_says_why(arguments, tmp_path, batche
     elif changed == "the pack":
         pack = load_pack(arguments[1])
         pack._contents.counts[0] += 1
-        pack.save(path := tmp_path / "other.pack")
+        pack.save(path := tmp_path / "other.pack", examples=True)
         arguments[1] = path
     stylesteer(*arguments, *["--set", "seed=1"] * (changed == "the settings"))
     assert sum(batches) == 100 and f"because {changed} changed" in caplog.text
@@ -97,6 +100,31 @@ def test_a_row_that_was_half_written_is_made_again(arguments, tmp_path, batches)
     stylesteer(*arguments)
     stylesteer(*arguments[:-1], tmp_path / "whole.csv")
     assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+
+
+def test_a_kill_leaves_the_text_in_private_files_only(arguments, tmp_path, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("scratch")
+    piped = *arguments[:2], *arguments[3:-1], tmp_path / "out.xlsx"
+    command = [sys.executable, "-c", INTERRUPTED, str(int(signal.SIGKILL)), *piped]
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    stopped = subprocess.run(command, input=LINES.encode(), env=environment, umask=0o022)
+    assert stopped.returncode == -signal.SIGKILL
+    assert not [path for path in scratch.rglob("*") if path.is_file()]
+    left = [path for path in tmp_path.iterdir() if path.suffix in (".partial", ".progress")]
+    assert sorted(path.stat().st_mode & 0o777 for path in left) == [0o600, 0o700]
+
+
+def test_an_out_that_is_saved_meanwhile_is_kept(arguments, tmp_path, batches, monkeypatch):
+    out, work = arguments[-1], restyling.Restyler._rewritten
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            restyling.Restyler, "_rewritten", lambda *given: out.write_text("mine") and work(*given)
+        )
+        with pytest.raises(UserError, match="saved by something else"):
+            stylesteer(*arguments)
+    assert out.read_text() == "mine"
+    stylesteer(*arguments)
+    assert sum(batches) == 100 and len(out.read_text().splitlines()) == 101
 
 
 def test_a_users_file_is_not_taken_for_progress(arguments, tmp_path):

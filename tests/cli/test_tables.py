@@ -9,7 +9,7 @@ import tiny
 from cli.command import stylesteer
 
 from stylesteer import UserError, load_pack
-from stylesteer.cli.run import located
+from stylesteer.cli.run import for_snakemake
 from stylesteer.files.reading import Options, read_rows
 from stylesteer.steering.datastore import build
 
@@ -119,7 +119,10 @@ def test_a_header_is_no_formula(pack_file, tmp_path):
 def test_an_encoding_is_given_or_else_named(tmp_path, caplog):
     (path := tmp_path / "a.csv").write_bytes("text\nПривет\n".encode("cp1251"))
     assert texts(path, encoding="cp1251") == ["Привет"] and not caplog.text
-    texts(path)
+    with pytest.raises(UserError, match=r"may be in cp1251\..*--encoding"):
+        texts(path)
+    path.write_bytes("text\ndon’t go\n".encode("cp1252"))
+    assert texts(path) == ["don’t go"]
     assert caplog.text.count("is read as Windows-1252. If that is wrong, give --encoding") == 1
     with pytest.raises(UserError, match="'hex' is no known encoding"):
         texts(path, encoding="hex")
@@ -128,7 +131,7 @@ def test_an_encoding_is_given_or_else_named(tmp_path, caplog):
 def test_a_config_file_that_snakemake_cannot_read_is_named(tmp_path):
     (path := tmp_path / "a.yaml").write_text("run: mine", "utf-16")
     with pytest.raises(UserError, match=r"a\.yaml seems to be in UTF-16"):
-        located(["--configfile", str(path)], tmp_path)
+        for_snakemake(["--configfile", str(path)], None)
 
 
 def test_version():

@@ -12,8 +12,7 @@ from pathlib import Path
 
 _SEARCHED = f"{os.environ['PATH']}:/usr/sbin"
 PROGRAMS = {
-    name: shutil.which(name, path=_SEARCHED)
-    for name in ("munged", "slurmctld", "slurmd", "sbatch", "srun")
+    name: shutil.which(name, path=_SEARCHED) for name in ("munged", "slurmctld", "slurmd", "sbatch")
 }
 
 
@@ -44,7 +43,7 @@ def until(condition, seconds=300):
 
 class Slurm:
     def __init__(self, folder):
-        self.env = {"SLURM_CONF": f"{folder}/slurm.conf", "PATH": f"{folder}:{os.environ['PATH']}"}
+        self.env = {"SLURM_CONF": f"{folder}/slurm.conf"}
         # Jobs inherit this. Without it they would refuse to run, since their GPUs are pretend.
         self.env["STYLESTEER_ALLOW_CPU"] = "1"
 
@@ -107,10 +106,6 @@ def _configure(folder):
     for number, device in enumerate(("/dev/zero", "/dev/full")):
         (folder / f"card{number}").symlink_to(device)
     (folder / "gres.conf").write_text(f"Name=gpu Type=pretend File={folder}/card[0-1]\n")
-    # Snakemake clears Slurm's variables before it calls srun. Compute nodes have no Hub.
-    exports = f"SLURM_CONF={folder}/slurm.conf HF_HUB_OFFLINE=1"
-    (folder / "srun").write_text(f'#!/bin/sh\nexec env {exports} {PROGRAMS["srun"]} "$@"\n')
-    (folder / "srun").chmod(0o755)
     settings = {
         "ClusterName": "test",
         "SlurmctldHost": f"{host}({_address()})",
@@ -134,7 +129,7 @@ def _configure(folder):
         "MinJobAge": 36000,  # `jobs` must still know the first job of a long run
         "GresTypes": "gpu",
         "NodeName": f"node NodeHostname={host} NodeAddr={_address()} CPUs=4 RealMemory=64000 "
-        "Gres=gpu:pretend:2",
+        "Gres=gpu:pretend:2 Features=a100,h100",
     }
     lines = [f"{key}={value}" for key, value in settings.items()]
     lines += ["PartitionName=light Nodes=node Default=YES", "PartitionName=heavy Nodes=node"]

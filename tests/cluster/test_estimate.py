@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import subprocess
@@ -8,10 +7,9 @@ import pytest
 import yaml
 from runs import LIBRARY, planned, snakemake
 
-from stylesteer.pipeline import params
-from stylesteer.pipeline.costs.calls import job_work
 from stylesteer.pipeline.costs.dag import Dag, Job
 from stylesteer.pipeline.costs.estimate import Cost, job_costs, wall_seconds
+from stylesteer.pipeline.costs.jobs import job_work
 from stylesteer.pipeline.costs.work import Rates, Work
 from stylesteer.pipeline.plan import Plan, slug
 
@@ -84,6 +82,7 @@ def test_a_measured_rate_is_called_so(estimate):
         (["tabel2"], "No rule to produce tabel2"),
         (["--config", "sed=1"], "Did you mean 'seed'"),
         (["--config", "seed"], "name=value"),
+        (["--config", "sentences.test=8"], "--config 'sentences={test: 8}'"),
         (["--gflops", "0"], "give a rate above 0"),
     ],
 )
@@ -92,37 +91,31 @@ def test_bad_input_gets_one_line(estimate, arguments, message):
 
 
 @pytest.fixture
-def plan(tiny_config):
-    return Plan(tiny_config | {"models": [MODEL]}, LIBRARY)
+def flops(tiny_config):
+    def flops(rule="generate", test=3, method=None, needs=(), **changes):
+        own = {"methods": {"own": method or {}}, "tables": {"mine": ["own"]}}
+        own |= {"models": [MODEL], "sentences": {"test": test}, **changes}
+        wildcards = {"model": slug(MODEL), "group": "own", "shard": "all"}
+        before = [Job("score", wildcards, done=done) for done in needs]
+        return job_work(Plan(tiny_config | own, LIBRARY), Job(rule, wildcards, needs=before)).flops
+
+    return flops
 
 
-def generation(plan, group, **changes):
-    arguments = json.loads(params.generate(plan, slug(MODEL), group, "all"))["arguments"]
-    arguments["spec"] |= changes
-    return Job("generate", {"model": slug(MODEL)}, arguments)
+def test_generation_costs_more_with_more_sentences_seeds_and_tokens(flops):
+    assert flops(test=9) - flops(test=6) == pytest.approx(flops(test=6) - flops())
+    assert flops(method={"decoding": "nucleus"}, seeds=[0, 1]) == flops(test=6) > flops()
+    method = {"mask": {"ranking": "sneuron"}, "decoding": "dola"}
+    assert flops() < flops(method=method) < flops(method=method | {"prompt": "driver"}) / 1.5
 
 
-def test_generation_costs_more_with_more_sentences_seeds_and_tokens(plan):
-    def flops(group="prompt", **changes):
-        return job_work(plan, generation(plan, group, **changes)).flops
-
-    assert flops(sentences=9) - flops(sentences=6) == pytest.approx(flops(sentences=6) - flops())
-    assert flops(seeds=[0, 1]) == flops(sentences=6) > flops()
-    method = generation(plan, "sneuron").arguments["spec"]["methods"]["sneuron"]
-    longer = flops(methods={"long": method | {"prompt": "driver"}})
-    assert flops() < flops(methods={"short": method}) < longer / 1.5
+def test_a_further_score_counts_outputs_that_are_already_there(flops):
+    assert flops("measure", needs=[True, False]) == 2 * flops("measure", needs=[False]) > 0
 
 
-def test_scoring_counts_outputs_that_are_already_there(plan):
-    made = [generation(plan, "prompt") for _ in range(2)]
-    made[0].done = True
-    one, both = (job_work(plan, Job("score", {}, {}, needs=made[:n])).flops for n in (1, 2))
-    assert both == 2 * one > 0
-
-
-def test_an_unknown_rule_has_a_small_cost(plan):
-    job = Job("something_new", {"shard": "all"}, {"spec": "mine", "name": 1})
-    assert 0 < job_costs(Dag(plan, [job], 1), Rates(), 0)[job].seconds < 10
+def test_an_unknown_rule_has_a_small_cost(tiny_config):
+    job = Job("something_new", {"shard": "all"})
+    assert 0 < job_costs(Dag(Plan(tiny_config, LIBRARY), [job], 1), Rates(), 0)[job].seconds < 10
 
 
 def test_only_training_is_faster_on_more_gpus():

@@ -143,8 +143,8 @@ def small_paper():
 def run(folder, slurm):
     options = ["--profile", ROOT / "slurm", "--slurm-init-seconds-before-status-checks", "1"]
     # A retry would only hide a fault, or take as long again to repeat it.
-    options += ["--retries", "0", "--scheduler", "greedy"]
-    env = slurm.env | {"HF_HOME": str(folder / "cache")}
+    options += ["--retries", "0"]
+    env = slurm.env | {"HF_HOME": str(folder / "cache"), "HF_HUB_OFFLINE": "0"}
     process = start(folder, small_paper(), "all", "preflight", *options, env=env)
     return finish(process, timeout=3600)
 

@@ -101,10 +101,12 @@ def test_training_keeps_its_number_of_gpus_so_that_a_retry_can_resume(tiny_confi
 
 def test_the_site_is_set_in_one_place_and_cannot_become_a_shell_word(tiny_config):
     site = {"account": 4711, "partition": "short", "gpu_partition": "a100,h100"}
+    site["gpu_constraint"] = "a100|h100"
     cluster = Plan(tiny_config | {"cluster": site}, LIBRARY).config.cluster
-    light = {"slurm_account": "4711", "slurm_partition": "short"}
+    light = {"slurm_account": "4711", "slurm_partition": "short", "mpi": 0}
     assert placement(cluster, "prepare_corpus") == light
     assert placement(cluster, "score")["slurm_partition"] == "a100,h100"
+    assert placement(cluster, "score")["constraint"] == "a100|h100"
     with pytest.raises(UserError, match=r"cluster\.account"):
         Plan(tiny_config | {"cluster": {"account": "a; b"}}, LIBRARY)
 
@@ -130,7 +132,8 @@ HOLDER = """
 import os, sys, types
 from stylesteer.pipeline.job import job
 resources = {"gpu": int(sys.argv[2]), "vram_mb": int(sys.argv[3]), "runtime": 1}
-with job(types.SimpleNamespace(log=[sys.argv[1]], threads=1, resources=resources)):
+rule = {"config": {"plugins": []}, "input": {}, "threads": 1}
+with job(types.SimpleNamespace(log=[sys.argv[1]], resources=resources, **rule)):
     if sys.argv[2] == "0":
         import torch
         print(torch.get_num_threads(), end=" ")

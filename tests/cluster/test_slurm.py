@@ -1,6 +1,8 @@
-"""A plug-in's table through the profile, on real Slurm, with a job cancelled on the way."""
+"""A plug-in's table through the profile, on real Slurm, with a job cancelled and the config
+edited on the way."""
 
 import pytest
+import yaml
 from cluster.slurm import obstacle, running, until
 from runs import ROOT, finish, snakemake, start
 
@@ -8,6 +10,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(bool(obstacle()), reason=obst
 
 # So little memory that a retry asks for a second GPU.
 SITE = {"gpu_partition": "heavy", "gpu_model": "pretend", "gpu_memory": 10}
+SITE["gpu_constraint"] = "a100|h100"
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +29,8 @@ def submitted(config, tmp_path_factory):
         process = start(folder, config, "mine", *options, env=slurm.env)
         try:
             until(lambda: process.poll() is not None or any(folder.glob("*/*/logs/generate/*/*/*")))
+            edited = config | {"run": "other", "generation": {"instruction": "Go {target}."}}
+            (folder / "tiny.yaml").write_text(yaml.safe_dump(edited))
             for job in of_rule(slurm.jobs(), "generate"):
                 slurm("scancel", job["JobId"])
         finally:
@@ -52,6 +57,7 @@ def test_a_cancelled_job_is_retried_with_more_of_everything(submitted):
         ["COMPLETED", "gres:gpu:pretend:2", "6000M", "02:24:00", "1"],
     ]
     assert {job["CPUs/Task"] for job in of_rule(jobs, "generate")} == {"2"}
+    assert {job["Features"] for job in of_rule(jobs, "generate")} == {"a100|h100"}
     [log] = results.glob("logs/generate/*/*/*")
     assert "GPUs: 0, 1." in log.read_text()
 

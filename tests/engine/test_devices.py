@@ -11,7 +11,6 @@ import torch
 from engine import naive
 
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.rule import DECODINGS
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.engine.step import Penalty
@@ -19,8 +18,8 @@ from stylesteer.models import classifier, encoder, language_model
 from stylesteer.models.hub import fetch
 from stylesteer.models.loaded import Models
 from stylesteer.models.perplexity import perplexities
-from stylesteer.pipeline.jobs.trace import Tracer
 from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.rewriting.tracing import Tracer
 from stylesteer.scores.score import SCORES
 from stylesteer.scores.scorer import Scorer
 from stylesteer.steering import lora
@@ -114,14 +113,14 @@ def test_every_component(both, name, settings, selector_folder):
         if component.provides == "examples":
             return provided
         requests = [replace(each, **{component.provides: provided}) for each in naive.requests(4)]
-        return Engine(model).complete(requests, with_neighbours(Greedy(), requests))
+        return Engine(model).complete(requests, Greedy())
 
     expected, found = both(work)
     assert found == expected
 
 
 def test_statistics(both):
-    expected, found = both(lambda model: [each.arrays() for each in collect(model, *STYLES)])
+    expected, found = both(lambda model: collect(model, *STYLES))
     for first, second in zip(expected, found, strict=True):
         for name in first:
             np.testing.assert_allclose(first[name], second[name], rtol=1e-3, atol=1e-4)

@@ -32,7 +32,8 @@ import resource, types
 from stylesteer.pipeline.job import job
 from stylesteer.base.storage import write_text
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-with job(types.SimpleNamespace(log=["log"], threads=1, resources={})):
+rule = {"config": {"plugins": []}, "input": {}, "threads": 1}
+with job(types.SimpleNamespace(log=["log"], resources={}, **rule)):
     write_text("result", "later")
 """
 

@@ -124,6 +124,7 @@ def pretend_hub(tmp_path, monkeypatch):
     def hf_hub_download(name, file, revision):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "config.json").touch()
+        (folder / "tokenizer.json").touch()
         if not blob.exists():
             blob.write_bytes(versions.pop(0))
             (folder / "model.safetensors").symlink_to(blob)
@@ -168,6 +169,8 @@ def test_offline_a_whole_copy_will_do_and_half_of_one_will_not(pretend_hub, monk
     versions.append(CONTENT)
     online = hub.fetch("maker/model")
     monkeypatch.setattr(huggingface_hub, "list_repo_files", offline)
+    assert hub.fetch("maker/model") == online
+    monkeypatch.setattr(huggingface_hub.constants, "HF_ASSETS_CACHE", str(folder.parent / "empty"))
     assert hub.fetch("maker/model") == online
     parts = {"weight_map": {"a": "model.safetensors", "b": "second.safetensors"}}
     (folder / "model.safetensors.index.json").write_text(json.dumps(parts))

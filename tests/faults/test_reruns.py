@@ -1,5 +1,6 @@
 """What a change runs again. The run's files are empty, since only Snakemake's plan matters."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -7,19 +8,19 @@ from pathlib import Path
 import pytest
 import tiny
 from filelock import FileLock
-from runs import ROOT, contents, finish, snakemake, start
+from runs import ROOT, contents, finish, planned, snakemake, start
 
 BOTH = ("office", "sentiment")
 GROUPS = ("prompt", "sweep.sneuron", "sneuron", "sweep.own", "own")
 CODE = "EDITED = True\n"
-TABLE = {"tables", "summaries", "metrics.csv"}
+TABLE = {"tables", "summaries", "metrics.csv", "provenance.yaml"}
 
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory, tiny_config):
     folder = tmp_path_factory.mktemp("original")
     for name in ("config", "envs", "profiles", "slurm", "src", "workflow"):
-        shutil.copytree(ROOT / name, folder / name)
+        shutil.copytree(ROOT / name, folder / name, symlinks=True)
     shutil.copy(ROOT / "Snakefile", folder)
     tiny.save_model(folder / "rewriter")
     (folder / "data").mkdir()
@@ -106,15 +107,55 @@ def test_a_changed_seed_keeps_only_the_models(again):
 
 
 def test_a_changed_decoder_runs_only_the_method_that_uses_it(again):
-    normed = {"mask": {"selector": "sneuron"}, "decoding": {"name": "dola", "final_norm": True}}
+    normed = {"mask": {"ranking": "sneuron"}, "decoding": {"name": "dola", "final_norm": True}}
     assert again(methods={"sneuron": normed, "own": {"mask": {"ranking": "own"}}}) == generated(
         ["sneuron"]
     )
-    assert again("src/stylesteer/engine/rules/layer_contrast.py", CODE) == generated(["sneuron"])
 
 
-def test_a_comment_runs_nothing(again):
-    assert again("src/stylesteer/files/headers.py", "# A comment.\n") == set()
+@pytest.mark.parametrize(
+    "edited", ["src/stylesteer/base/errors.py", "workflow/scripts/generate.py", "envs/gpu.yaml"]
+)
+def test_an_edit_of_our_code_runs_nothing(again, edited):
+    assert again(edited, "# A comment.\n" if edited.endswith("yaml") else CODE) == set()
+
+
+def test_a_raised_result_version_runs_its_stage_and_what_follows(again):
+    def raised(stage):
+        return again("src/stylesteer/base/versions.py", f"VERSIONS[{stage!r}] += 1\n")
+
+    assert raised("statistics") == of("statistics") | generated() - of(
+        "outputs/prompt scores/prompt"
+    )
+    assert raised("tables") == TABLE
+
+
+def test_keys_of_ones_own_run_nothing(again):
+    assert again(extra={"my_key": 1}) == set()
+
+
+def test_a_copy_of_the_project_in_another_place_has_nothing_to_do(original, tmp_path):
+    folder, config = original
+    assert pending(shutil.copytree(folder, tmp_path / "copy", symlinks=True), config) == []
+
+
+def test_the_results_of_the_first_release_are_kept(tmp_path, tiny_config):
+    snakemake(tmp_path, tiny_config, "table7")
+    splits = "results/tiny/data/formality/splits.parquet"
+    call = json.dumps({"function": "prepare.write_splits", "arguments": {}, "code": "0"})
+    rule = f"rule old:\n output: {splits!r}\n params: call=lambda w: {call!r}\n shell: 'true'\n"
+    (tmp_path / "Snakefile").write_text(rule)
+    snakemake(tmp_path, tiny_config, "--touch", "--forceall", root=tmp_path)
+    (tmp_path / "Snakefile").unlink()
+
+    before = contents(tmp_path / "results")
+    assert "once more, with --touch" in snakemake(tmp_path, tiny_config, "table7", check=False)
+    other = snakemake(tmp_path, tiny_config | {"seed": 1}, "table7", "--touch", check=False)
+    assert "was made with other `seed`" in other
+    snakemake(tmp_path, tiny_config, "table7", "--touch")
+    assert "Nothing to be done" in snakemake(tmp_path, tiny_config, "table7")
+    assert contents(tmp_path / "results") == before
+    assert "prepare_benchmark" in planned(tmp_path, tiny_config | {"seed": 1}, "table7")
 
 
 def test_a_changed_ranking_of_a_plug_in_runs_its_sweep_and_method_only(again):

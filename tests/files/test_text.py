@@ -33,9 +33,37 @@ def test_binary_file_is_refused(data):
         decode(data, "a.bin")
 
 
-def test_damaged_utf8_is_reported_rather_than_garbled():
-    with pytest.raises(UserError, match="line 3"):
-        decode(TEXT.encode() + b"caf\xe9\n", "a.txt")
+@pytest.mark.parametrize("times", [1, 5000])
+def test_damaged_utf8_is_reported_rather_than_garbled(times):
+    with pytest.raises(UserError, match=f"line {2 * times + 1}:"):
+        decode(TEXT.encode() * times + b"caf\xe9\n", "a.txt")
+    with pytest.raises(UserError, match="line 1:"):
+        decode(b"caf\xe9\n" + TEXT.encode() * times, "a.txt")
+
+
+@pytest.mark.parametrize(
+    "cell", ["don’t go", "5 € each", "it’s £5 – sorry…", "José Müller", "“café”", "Größe", "20°C"]
+)
+def test_what_excel_saves_is_read_rightly(cell):
+    text = f"id,text\n1,{cell}\n"
+    assert decode(text.encode("cp1252"), "a.csv") == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("gbk", "id,name,text\n1,王小明,hey the printer is busted\n2,李华,gonna be late\n"),
+        ("cp932", "こんにちは、プリンターがまた壊れました。\n"),
+        ("cp949", "id,name,text\n1,김민수,hey the printer is busted\n"),
+        ("cp1251", "id,name,text\n1,Иван,hey the printer is busted\n"),
+        ("cp1253", "Καλημέρα, το μηχάνημα χάλασε.\n"),
+        ("cp1255", "שלום, המדפסת שוב התקלקלה\n"),
+    ],
+)
+def test_another_script_is_not_garbled(encoding, text):
+    with pytest.raises(UserError, match="name its encoding with --encoding"):
+        decode(text.encode(encoding), "a.txt", option="--encoding")
+    assert decode(text.encode(encoding), "a.txt", encoding) == text
 
 
 def test_only_newlines_end_a_line():

@@ -8,14 +8,14 @@ from browser import opened
 from runs import LIBRARY
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.storage import read_frame, write_frame
+from stylesteer.base.storage import read_frame
+from stylesteer.knnlm.continuations import combinations
 from stylesteer.knnlm.pairs import pairs
-from stylesteer.knnlm.settings import ARCHITECTURES
+from stylesteer.knnlm.settings import ARCHITECTURES, Survey
 from stylesteer.knnlm.survey import agreement, deal, items, read_answers
-from stylesteer.pipeline.jobs.knn.generate import combinations
-from stylesteer.pipeline.jobs.knn.survey import write_survey
 from stylesteer.pipeline.plan import Plan
 from stylesteer.report.knn.continuations import compare
+from stylesteer.report.survey_pages import write_survey
 
 STYLES = ("rude", "kind")
 PROMPT = "</script><img src=x onerror=alert(1)>"
@@ -29,7 +29,8 @@ def records(prompts=5):
         for architecture in ARCHITECTURES
         for target, store in combinations(architecture, STYLES)
     ]
-    return pd.DataFrame(rows).assign(output=[f" text {n}" for n in range(len(rows))])
+    outputs = [f" text {n}" for n in range(len(rows))]
+    return pd.DataFrame(rows).assign(output=outputs, against="", flaw="")
 
 
 def test_the_pairs_are_those_of_tables_5_to_7():
@@ -71,12 +72,8 @@ def test_the_key_knows_which_side_is_ours():
 
 def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(tmp_path):
     words = {"c": {style: style for style in STYLES}}
-    write_frame(tmp_path / "c", "continuations", records(9), {})
-    files = (
-        {"continuations": [tmp_path / "c"]},
-        {name: tmp_path / name for name in ("pages", "key")},
-    )
-    write_survey(2, 0.2, words, True, 0, tmp_path / "keys", *files, prompts=5)
+    settings = Survey(raters=2, prompts=5)
+    write_survey(records(9), settings, words, True, 0, tmp_path / "pages", tmp_path / "key")
     path = tmp_path / "pages/rater-01.html"
     assert not any(word in path.read_text() for word in ("baseline", "mixed", "datastore"))
     with opened(path, width=380) as page:

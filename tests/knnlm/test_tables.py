@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from stylesteer.knnlm.continuations import combinations
 from stylesteer.knnlm.pairs import pairs
 from stylesteer.knnlm.settings import ARCHITECTURES
-from stylesteer.pipeline.jobs.knn.generate import combinations
 from stylesteer.report.knn.claims import examine
 from stylesteer.report.knn.steering import measure
 from stylesteer.scores.form import continuation_flaw
@@ -94,7 +94,7 @@ def test_the_flaws_of_a_continuation(prompt, output, flaw):
 
 def test_contrasted_stores_stay_out_of_the_papers_pairs():
     records = judged()
-    assert len(pairs(records)) == len(pairs(records.query("against == ''").drop(columns="against")))
+    assert len(pairs(records)) == len(pairs(records.query("against == ''")))
 
 
 def test_the_verdicts_follow_the_planted_effects():

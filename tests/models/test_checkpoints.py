@@ -24,7 +24,7 @@ from stylesteer.models.classifier import SequenceClassifier
 from stylesteer.models.language_model import LanguageModel, load
 from stylesteer.models.precision import default_device
 from stylesteer.models.sketch import same_weights, sketch
-from stylesteer.rewriting.packs.contents import Contents
+from stylesteer.packs.contents import Contents
 
 STYLES = {"casual": tiny.sentences(side=0), "formal": tiny.sentences(side=1)}
 
@@ -68,6 +68,48 @@ def test_an_adapter_steers_as_its_merged_model_does(model_folder, tmp_path, sett
     assert found[0] != [naive.decode(tiny.model(), each) for each in requests]
 
 
+@pytest.mark.parametrize(
+    ("family", "rows", "settings"),
+    [
+        ("llama", 402, {}),
+        ("llama", 448, {}),  # padded
+        ("llama", 402, {"modules_to_save": ["embed_tokens", "lm_head"]}),
+        ("llama", 402, {"target_modules": ["q_proj", "embed_tokens", "lm_head"]}),
+        ("llama", 402, {"trainable_token_indices": [400, 401]}),
+        ("gpt2", 402, {"target_modules": ["c_attn"], "fan_in_fan_out": True}),  # with a tied head
+    ],
+    ids=str,
+)
+def test_an_adapters_tokenizer_may_have_gained_tokens(tmp_path, family, rows, settings):
+    network, tokenizer = opened(tiny.save_model(tmp_path / "base", family)), tiny.tokenizer()
+    tokenizer.add_tokens(["<casual>", "<house>"], special_tokens=True)
+    network.resize_token_embeddings(rows, mean_resizing=False)
+    settings = {"target_modules": ["q_proj"], "init_lora_weights": False} | settings
+    network = peft.get_peft_model(network, peft.LoraConfig(task_type="CAUSAL_LM", **settings))
+    with torch.no_grad():
+        for trained in (each for each in network.parameters() if each.requires_grad):
+            trained += 0.05 * torch.randn_like(trained)
+    network.eval().save_pretrained(folder := str(tmp_path / "adapter"), save_embedding_layers=True)
+    tokenizer.save_pretrained(folder)
+
+    wide, narrow = (load(hub.fetch(folder), dtype) for dtype in ("float32", "int8"))
+    ids = wide.tokenizer("<casual> the file <house>", return_tensors="pt").input_ids
+    assert {400, 401} < set(ids[0].tolist())
+    with torch.no_grad():
+        expected, found, rounded = (e(ids).logits for e in (network, wide.network, narrow.network))
+    torch.testing.assert_close(found, expected, atol=1e-3, rtol=1e-3)
+    assert (rounded - expected).norm() < 0.25 * expected.norm()
+    assert same_weights(sketch(wide), sketch(narrow))
+    assert all(len([*Engine(e).complete(naive.requests(2), Greedy())]) == 2 for e in (wide, narrow))
+
+
+def test_new_tokens_with_no_saved_embeddings_are_the_same_at_each_load(adapter):
+    (tokenizer := tiny.tokenizer()).add_tokens(["<casual>"])
+    tokenizer.save_pretrained(adapter)
+    first, second = (load(hub.fetch(str(adapter))) for _ in range(2))
+    assert len(first.head.weight) == 401 and same_weights(sketch(first), sketch(second))
+
+
 def test_a_pack_knows_its_adapter_loaded_or_as_a_folder(model_folder, adapter, pack_settings):
     network, path = adapted(model_folder), adapter.with_name("a.pack")
     learnt = stylesteer.learn(STYLES, network, tiny.tokenizer(True), statistics=8, **pack_settings)
@@ -99,6 +141,7 @@ def test_an_adapters_revision_and_stamp_follow_its_base(adapter, tmp_path):
         ({"base_model_name_or_path": "/no/such/folder"}, "names a base model.*/no/such/folder"),
         ({"r": 3}, "Could not load"),
         ({"target_modules": ["q_proj", "k_proj", "v_proj"]}, "missing adapter keys"),
+        ({"target_modules": ["q_proj"]}, "unexpected adapter keys"),
         ({"peft_type": "NEW"}, "PEFT does not know"),
         ({"alora_invocation_tokens": [5]}, "unsupported kind"),
     ],

@@ -7,13 +7,12 @@ from engine import naive
 
 from stylesteer.base.errors import UserError
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.neighbours import WithNeighbours
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.models.families import FAMILIES, family_of
 from stylesteer.models.perplexity import perplexities
-from stylesteer.pipeline.jobs.trace import Tracer
 from stylesteer.rewriting.prompt import Prompt
+from stylesteer.rewriting.tracing import Tracer
 from stylesteer.steering.datastore.build import read_texts
 from stylesteer.steering.datastore.states import target_log_probabilities
 
@@ -23,7 +22,7 @@ TEXT = "Could you send me the file?"
 class Spy:
     """A datastore that notes what it is asked, and changes nothing."""
 
-    def mix(self, logits, keys):
+    def mix(self, logits, keys, texts):
         self.logits, self.keys = logits[0].clone(), keys[0].clone()
         return logits
 
@@ -35,7 +34,7 @@ def test_probabilities_are_transformers_own_and_a_query_is_its_stored_key(family
     logits = naive.forward(model, ids).logits[0]
     expected = logits.log_softmax(-1)[range(len(ids) - 1), ids[1:]]
     [states] = read_texts(model, [TEXT])
-    Engine(model).complete([Request(tuple(ids), 1, retrieval=spy)], WithNeighbours(Greedy()))
+    Engine(model).complete([Request(tuple(ids), 1, retrieval=spy)], Greedy())
 
     close = {"rtol": 1e-3, "atol": 1e-3}
     torch.testing.assert_close(spy.logits, logits[-1], **close)

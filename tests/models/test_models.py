@@ -10,6 +10,7 @@ from safetensors.torch import load_file, save_file
 from stylesteer.base.errors import UserError
 from stylesteer.models import hub
 from stylesteer.models.families import FAMILIES, Shape, shape_of
+from stylesteer.models.folders import needed_files
 from stylesteer.models.language_model import load
 
 
@@ -44,8 +45,9 @@ def test_truncated_weights_are_named(tmp_path):
 
 def test_only_one_copy_of_the_weights_is_downloaded():
     wanted = ["config.json", "model.safetensors", "2_Dense/pytorch_model.bin", "vocab.txt"]
+    wanted += ["bpe.codes", "source.spm", "qwen.tiktoken", "prophetnet.tokenizer"]
     others = ["pytorch_model.bin", "onnx/config.json", "original/consolidated.00.pth", "code.py"]
-    assert hub.needed_files(wanted + others) == wanted
+    assert needed_files(wanted + others) == wanted
 
 
 def test_a_gated_model_says_where_to_get_it_and_where_to_put_it(monkeypatch):

@@ -3,13 +3,11 @@ import sys
 
 import pytest
 import yaml
-from runs import LIBRARY, ROOT
+from runs import ROOT, variants
 
 import stylesteer
 from stylesteer.base.errors import UserError
-from stylesteer.pipeline import knn_params
-from stylesteer.pipeline.call import bound
-from stylesteer.pipeline.plan import Plan
+from stylesteer.knnlm.variant_training import write_networks
 
 
 def test_the_processes_of_training_import_what_their_job_does(tmp_path, monkeypatch):
@@ -22,10 +20,9 @@ def test_the_processes_of_training_import_what_their_job_does(tmp_path, monkeypa
         return done
 
     stored = ROOT / "tests/stored/version1/training"
-    plan = Plan(yaml.safe_load((stored / "config.yaml").read_text()), LIBRARY)
     inputs = {"corpora": [stored / "corpus.parquet"], "vocabulary": [stored / "vocabulary.json"]}
-    context = {"inputs": inputs, "checkpoints": tmp_path, "out": tmp_path / "out", "processes": 2}
-    train = bound(knn_params.train(plan.knn, "scratch", "pretrained"), context)
+    config = yaml.safe_load((stored / "config.yaml").read_text())
+    networks = variants(config, "scratch", "pretraining", **inputs)
 
     # Snakemake's own libraries come last on a job's path, and must not hide the job's.
     (tmp_path / "yaml.py").touch()
@@ -33,5 +30,5 @@ def test_the_processes_of_training_import_what_their_job_does(tmp_path, monkeypa
     monkeypatch.delenv("PYTHONPATH", raising=False)
     monkeypatch.setattr(subprocess, "run", without_installed_packages)
     with pytest.raises(UserError, match="several devices failed"):
-        train()
+        write_networks(networks, tmp_path, tmp_path / "out", processes=2)
     assert printed == [f"{stylesteer.__path__[0]}/pipeline", yaml.__file__]

@@ -16,7 +16,8 @@ from stylesteer.pipeline.job import job
 if sys.argv[2] == "torch":
     import torch
     torch.backends.cuda.is_built = lambda: False
-with job(types.SimpleNamespace(log=[sys.argv[1]], threads=1, resources={"gpu": 1})):
+rule = {"config": {"plugins": []}, "input": {}, "threads": 1}
+with job(types.SimpleNamespace(log=[sys.argv[1]], resources={"gpu": 1}, **rule)):
     print("worked", "torch" in sys.modules)
 """
 # An nvidia-smi from before it knew of compute_cap.

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -9,10 +10,10 @@ from corpora.layouts import write_paper_layouts
 from runs import LIBRARY, ROOT, planned, preset, snakemake
 
 from stylesteer.base.errors import UserError
-from stylesteer.pipeline import params
-from stylesteer.pipeline.jobs.tuning import best_k
+from stylesteer.pipeline import params, planning
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.scores.standard import STANDARD
+from stylesteer.scores.tuning import best_k
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,9 @@ from stylesteer.scores.standard import STANDARD
         ({"methods": {"m": {"control": "copy", "decoding": "dola"}}}, "a control uses no model"),
         ({"methods": {"m": {"outputs": "a.csv", "vector": {}}}}, "outputs reads them from a file"),
         ({"agreement": {"sets": ["detx"]}}, "Did you mean 'detox'"),
+        ({"my_key": 1}, r"unknown key 'my_key'. .*--config 'extra=\{my_key: 1\}'"),
+        ({"run": 2026_12_30}, "run: the name was read as 20261230.*in quotes"),
+        ({"cluster": {"gpu_constraint": "a; b"}}, "cluster.gpu_constraint"),
         ({"run": "../up"}, "run: '../up' is not a name"),
         ({"benchmarks": ["sample/formalty"]}, "Did you mean 'sample/formality'"),
         ({"benchmarks": ["sample/formality", "open/formality"]}, "two are named 'formality'"),
@@ -49,15 +53,56 @@ def test_bad_config_is_named_with_its_fix(tiny_config, change, message):
         Plan(tiny_config | change, LIBRARY).check_models()
 
 
-def test_k_is_tuned_on_faithful_unless_the_run_cannot_have_it(tiny_config, monkeypatch):
+def test_k_is_tuned_on_faithful_unless_the_config_turns_meaning_off(tiny_config):
     assert Plan(tiny_config, LIBRARY).tuned_by.name == "faithful"
-    older = {key: tiny_config["scorers"][key] for key in ("similarity", "perplexity")}
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.setattr("stylesteer.pipeline.config.is_here", lambda name: False)
-    plan = Plan(tiny_config | {"scorers": older}, LIBRARY)
-    assert plan.tuned_by.name == "joint" and "faithful are left out" in plan.warnings[0]
+    without = tiny_config | {"scorers": tiny_config["scorers"] | {"nli": "null"}}
+    assert Plan(without, LIBRARY).tuned_by.name == "joint"
     with pytest.raises(UserError, match=r"faithful needs scorers\.nli"):
-        Plan(tiny_config | {"scorers": older, "tuning": {"by": "faithful"}}, LIBRARY)
+        Plan(without | {"tuning": {"by": "faithful"}}, LIBRARY)
+
+
+def test_offline_without_the_models_of_meaning_is_an_error(tiny_config, tmp_path):
+    scorers = {key: tiny_config["scorers"][key] for key in ("similarity", "perplexity")}
+    config, env = tiny_config | {"scorers": scorers}, {"HF_HOME": str(tmp_path / "empty")}
+    output = snakemake(tmp_path, config, "table2", check=False, env=env)
+    assert "Error: Could not download the model cross-encoder/" in output
+    assert not list(tmp_path.glob("results/*/tuning/*/*/*"))
+
+
+def test_null_and_keys_of_ones_own_work_from_the_command_line(tiny_config, tmp_path):
+    given = "--config", "knn=null", "extra={my_key: 1}", "run=2026_12_30"
+    jobs = planned(tmp_path, tiny_config, *given)
+    assert "generate" in jobs and "pretrain" not in jobs
+    snakemake(tmp_path, tiny_config, "results/2026_12_30/config.yaml", *given)
+    saved = yaml.safe_load((tmp_path / "results/2026_12_30/config.yaml").read_text())
+    assert (saved["extra"], saved["knn"]) == ({"my_key": "1"}, None)
+
+
+def test_a_pinned_model_has_its_own_readable_paths(tiny_config):
+    plan = Plan(tiny_config | {"models": ["maker/small@c0ffee", "maker/small"]}, LIBRARY)
+    assert plan.models_of("scaling") == ["maker--small@c0ffee", "maker--small"]
+    assert plan.models["maker--small@c0ffee"] == "maker/small@c0ffee"
+    scorers = tiny_config["scorers"] | {"similarity": "maker/encoder"}
+    with pytest.raises(UserError, match="also scores the outputs"):
+        Plan(tiny_config | {"scorers": scorers, "selector": "maker/encoder@main"}, LIBRARY)
+
+
+def test_what_a_job_is_told_gives_the_settings_back(tiny_config):
+    plan = Plan(tiny_config, LIBRARY)
+    for group in (*plan.groups, *plan.sweeps):
+        spec = params.records(plan, slug(tiny_config["models"][0]), group, "all")
+        assert type(spec)(**params.plain(spec)) == spec
+    for name in plan.targets:
+        spec = params.table(plan, name)
+        assert type(spec)(**params.plain(spec)) == spec
+
+
+def test_each_rule_runs_a_short_script_of_its_own_name():
+    text = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+    scripts = dict(re.findall(r'^rule (\w+):\n(?: .*\n)*? +"../scripts/(\w+).py"', text, re.M))
+    assert [*scripts] == [*scripts.values()]
+    lengths = {p.stem: len(p.read_text().splitlines()) for p in ROOT.glob("workflow/scripts/*.py")}
+    assert lengths.keys() == scripts.keys() and max(lengths.values()) <= 40
 
 
 def test_bad_config_stops_snakemake_before_any_job(tiny_config, tmp_path):
@@ -65,6 +110,11 @@ def test_bad_config_stops_snakemake_before_any_job(tiny_config, tmp_path):
     assert re.search("Error: config: tuning.k, with .*: k = 500", output)
     assert "Traceback" not in output
     assert not (tmp_path / "results").exists()
+
+
+def test_a_component_that_is_null_or_0_is_absent(tiny_config):
+    plan = Plan(tiny_config | {"methods": {"m": {"mask": None, "examples": 0}}}, LIBRARY)
+    assert plan.methods["m"] == plan.methods["prompt"]
 
 
 def test_numbers_may_arrive_as_strings_as_they_do_from_the_command_line(tiny_config):
@@ -139,16 +189,10 @@ def test_table10_is_in_the_default_target_only_with_a_second_model(tiny_config):
     assert two.models_of("table10") == ["a--c"]
 
 
-@pytest.mark.parametrize("name", ["all", "generate"])
+@pytest.mark.parametrize("name", ["all", "generate", "packs", "scaling"])
 def test_a_table_may_not_take_a_rules_name(tiny_config, tmp_path, name):
     output = snakemake(tmp_path, tiny_config | {"tables": {name: ["prompt"]}}, check=False)
     assert f"Error: config: tables.{name}: that name is taken" in output
-
-
-@pytest.mark.parametrize("name", ["packs", "scaling"])
-def test_a_users_table_keeps_a_name_that_a_later_target_took(tiny_config, tmp_path, name):
-    jobs = planned(tmp_path, tiny_config | {"tables": {name: ["prompt"]}}, name)
-    assert "write_table" in jobs and "export_pack" not in jobs
 
 
 def test_a_models_name_is_one_safe_path_component():
@@ -159,7 +203,8 @@ def test_a_models_name_is_one_safe_path_component():
 
 def test_planning_and_help_import_neither_torch_nor_transformers():
     script = (
-        "import sys, stylesteer.cli, stylesteer.pipeline.knn_params, stylesteer.plugins\n"
+        "import sys, stylesteer.cli, stylesteer.pipeline.params, stylesteer.plugins\n"
+        "import stylesteer.report.provenance, stylesteer.report.writing\n"
         "from runs import LIBRARY, preset\n"
         "stylesteer.pipeline.plan.Plan(preset('config'), LIBRARY)\n"
         "sys.exit(bool({'torch', 'transformers'} & set(sys.modules)))"
@@ -186,7 +231,8 @@ def test_k_is_chosen_per_direction_and_ties_go_to_the_smaller():
 def test_a_new_classifier_or_credit_leaves_the_splits_alone(tiny_config):
     def spec(**change):
         entry = yaml.safe_load((LIBRARY / "open/sentiment.yaml").read_text()) | change
-        return params.prepare(Plan(tiny_config | {"benchmarks": [entry]}, LIBRARY), "sentiment")
+        plan = Plan(tiny_config | {"benchmarks": [entry]}, LIBRARY)
+        return params.bare_benchmark(plan.benchmarks["sentiment"])
 
     other = {"model": "other", "labels": {"positive": "up", "negative": "down"}}
     assert spec() == spec(classifier=other, credit="Someone else") != spec(classifier=None)
@@ -198,3 +244,20 @@ def test_the_rule_graph_needs_no_number_of_cores(tmp_path, monkeypatch):
     command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", "--rulegraph"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert 'label = "generate"' in done.stdout
+
+
+def test_a_queued_job_gets_the_plan_of_its_own_run(tiny_config, tmp_path, monkeypatch):
+    def plan(config, main):
+        monkeypatch.setattr(planning, "PLANNED", [])
+        command = SimpleNamespace(config_args=[])
+        workflow = SimpleNamespace(is_main_process=main, configfiles=[], config_settings=command)
+        return planning.plan_for(workflow, config)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("STYLESTEER_PLAN_0", "")  # so that it is removed afterwards
+    config = tiny_config | {"benchmarks": ["sample/toxicity", "paper/formality"]}
+    for names in ("ab", "ba"):
+        own = {"methods": {name: {} for name in names}, "tables": {"mine": ["a", "b"]}}
+        submitted, queued = plan(config | own, True), plan({"run": "edited"}, False)
+        assert queued.resolved["run"] == "tiny" and queued.groups == submitted.groups
+        assert queued.left_out["Benchmark"] == ["formality"]

@@ -1,12 +1,12 @@
+import re
+
 import pytest
 import tiny
-from runs import LIBRARY, snakemake
+from runs import snakemake
 
 from stylesteer.base.errors import UserError
-from stylesteer.pipeline import params
-from stylesteer.pipeline.call import bound
-from stylesteer.pipeline.jobs.preflight.scorers import check_judge
-from stylesteer.pipeline.plan import Plan, slug
+from stylesteer.pipeline.plan import slug
+from stylesteer.report.preflight import check_judge
 
 
 def test_preflight_tries_every_model_judge_and_direction(copy_of_a_run, tiny_config, length_metric):
@@ -20,14 +20,11 @@ def test_preflight_tries_every_model_judge_and_direction(copy_of_a_run, tiny_con
     assert "plain rewrites are not well-formed" in report
 
 
-def test_a_sentence_that_cannot_fit_is_found(copy_of_a_run, tiny_config, model_folder, tmp_path):
-    run = copy_of_a_run() / "results/tiny"
-    inputs = {"splits": [*run.glob("data/*/splits.parquet")]}
-    inputs["model"] = [run / f"models/{slug(model_folder)}.json"]
+def test_a_sentence_that_cannot_fit_is_found(copy_of_a_run, tiny_config, model_folder):
     wordy = {"generation": {"instruction": " ".join(["{target}", *tiny.sentences()[:30]])}}
-    spec = params.try_model(Plan(tiny_config | wordy, LIBRARY), slug(model_folder))
-    with pytest.raises(UserError, match=r"longest informal sentence of formality: .*the 512"):
-        bound(spec, {"inputs": inputs, "out": str(tmp_path)})()
+    trial = f"results/tiny/trials/{slug(model_folder)}.parquet"
+    printed = snakemake(copy_of_a_run(), tiny_config | wordy, trial, check=False)
+    assert re.search(r"longest informal sentence of formality: .*the 512", printed)
 
 
 def test_swapped_labels_are_an_error_and_guessing_a_warning():

@@ -76,6 +76,7 @@ def test_scaling_can_be_published(run, tmp_path):
 def test_the_report_shows_just_the_targets_that_were_asked_for(run):
     with opened(run[0] / "report.html") as page:
         links = ["Effects against the model's size", "mine", "The rewrites themselves"]
+        links += ["What made these results"]
         assert page.locator("nav a").all_text_contents() == links
         assert page.locator("img").count() == 1
 
@@ -87,10 +88,11 @@ def test_a_report_of_one_table_needs_no_other_job(tmp_path, tiny_config):
     snakemake(tmp_path, tiny_config, "table7", "report")
     assert {path.name for path in tmp_path.glob("results/tiny/logs/*")} == {
         *("prepare_benchmark", "write_table", "write_report.log"),
-        *("gather_metrics.log", "save_config.log"),
+        *("gather_metrics.log", "save_config.log", "write_provenance.log"),
     }
     with opened(tmp_path / "results/tiny/report.html") as page:
-        assert page.locator("nav a").all_text_contents() == ["Table 7: corpus sizes"]
+        links = ["Table 7: corpus sizes", "What made these results"]
+        assert page.locator("nav a").all_text_contents() == links
 
 
 def test_the_scale_preset_runs_its_own_methods_on_four_models_and_nothing_else(tmp_path):

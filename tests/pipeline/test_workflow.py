@@ -5,16 +5,19 @@ import numpy as np
 import pandas as pd
 import pytest
 import tiny
+import torch
+import transformers
 import yaml
 from browser import opened
 from latex import compile_latex
-from runs import LIBRARY, ROOT, planned, snakemake
+from runs import ROOT, planned, snakemake, variants
 
 import stylesteer
 from stylesteer.base.storage import read_arrays, read_frame, read_json
-from stylesteer.pipeline import knn_params
-from stylesteer.pipeline.call import bound
-from stylesteer.pipeline.plan import Plan
+from stylesteer.base.versions import __version__
+from stylesteer.knnlm.variant_training import write_networks
+from stylesteer.models.hub import fetch
+from stylesteer.pipeline.plan import slug
 from stylesteer.report.targets import TARGETS
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
@@ -127,6 +130,37 @@ def test_the_report_opens_offline_and_fits_a_phone(results):
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
+def test_the_run_and_its_report_say_what_made_them(results, tiny_config, model_folder):
+    found = yaml.safe_load((results / "provenance.yaml").read_text())
+    [software] = found["computed_with"]
+    assert software["device"].startswith("CPU") and software["stylesteer"] == __version__
+    assert software["transformers"] == transformers.__version__
+    assert torch.__version__.startswith(software["torch"])
+    scorers = [tiny_config["scorers"][role] for role in ("similarity", "nli", "sts")]
+    used = [model_folder, tiny_config["selector"], *scorers]
+    assert found["models"] == {name: fetch(name).revision for name in used}
+    own = [each for each in found["prompts"] if each["direction"] == "formality: informal → formal"]
+    texts = {method: each["text"] for each in own[::-1] for method in each["methods"]}
+    assert texts["pnma"] == (
+        '<s><|turn|>user\nBe formal.\nInput: "{sentence}"<|end|>\n<|turn|>assistant\nOutput: "'
+    )
+    assert "{examples}" in texts["few-shot"] and "### Response:" in texts["prompt-driver"]
+    with opened(results / "report.html") as page:
+        shown = page.locator("#provenance").text_content()
+    for fact in (*software.values(), *found["models"].values(), *texts.values()):
+        assert fact in shown
+
+
+def test_a_methods_records_have_a_path_of_their_own(folder, results, tiny_config, model_folder):
+    path = f"results/tiny/records/{slug(model_folder)}/pnma.parquet"
+    assert planned(folder, tiny_config, path) == {"write_records": 1}
+    snakemake(folder, tiny_config, path)
+    expected = records(results).query("method == 'pnma'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(pd.read_parquet(folder / path), expected)
+    refused = snakemake(folder, tiny_config, path.replace("pnma", "pmna"), check=False)
+    assert "Did you mean 'pnma'" in refused and "Traceback" not in refused
+
+
 def test_the_stored_masks_are_those_that_the_run_switched_off(results):
     masks = stylesteer.load_masks(*results.glob("neurons/*/all.safetensors"))
     sizes = (
@@ -189,11 +223,10 @@ def test_the_adapter_target_trains_once_and_its_pack_has_the_adapters(copy_of_a_
 
 
 def test_training_on_two_devices_gives_one_trained_model(results, tiny_config, tmp_path):
-    call = knn_params.train(Plan(tiny_config, LIBRARY).knn, "scratch", "finetuned")
     inputs = {"corpora": [results / "knn/data/politeness.parquet"]}
     inputs["parents"] = [results / "knn/pretrained/scratch"]
-    places = {name: tmp_path / name for name in ("checkpoints", "out")}
-    bound(call, {"inputs": inputs, "processes": 2, **places})()
+    networks = variants(tiny_config, "scratch", "train", **inputs)
+    write_networks(networks, tmp_path / "checkpoints", tmp_path / "out", processes=2)
     two, one = (
         read_arrays(place / "scratch.style.politeness.safetensors", "style model")[1]
         for place in (tmp_path / "out", results / "knn/finetuned/scratch")

@@ -17,7 +17,7 @@ import stylesteer
 from stylesteer import UserError, load_pack
 from stylesteer.base import plugins
 from stylesteer.base.storage import read_json
-from stylesteer.cli.run import with_config
+from stylesteer.cli.run import for_snakemake
 from stylesteer.engine.rule import DECODINGS
 from stylesteer.pipeline.plan import Plan
 from stylesteer.pipeline.publish import export, rebuild
@@ -204,7 +204,19 @@ def test_two_plug_ins_may_not_have_helpers_of_one_name(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("given", [["--config", "run=a"], ["--config=run=a"]])
 def test_run_adds_its_plug_ins_to_the_users_own_config(given):
-    assert with_config(given, "plugins=[]") == ["--config", "plugins=[]", "run=a"]
+    assert for_snakemake(given, [Path("a.py")]) == ["--config", "run=a", 'plugins=["a.py"]']
+
+
+def test_a_part_is_outdated_by_its_helpers_and_data_but_by_no_other_file(plugin, tmp_path):
+    files = {"first.py": "def f():\n import second", "second.py": "'words.txt'"}
+    files |= {"words.txt": "", "other.py": "", "notes.txt": ""}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    load_plugins([plugin(f"{RANKING}0\ndef later():\n from first import f")])
+    names = [
+        each.split()[0] for each in plugins.plugin_digests([RANKINGS["a"](), RANKINGS["ape"]()])
+    ]
+    assert names == ["first.py", "mine.py", "second.py", "words.txt"]
 
 
 def test_a_pack_keeps_what_a_plug_in_learnt_and_never_runs_it(
@@ -289,22 +301,3 @@ def test_a_plug_in_that_fails_at_work_is_named_too(plugin, pack_file, code, meth
     pack = load_pack(pack_file)
     with pytest.raises(UserError, match=rf"mine\.py, {message}"), plugins.plugin_errors():
         pack.score("Good day.", pack.rewrite("Good day.", "casual", method, **SHORT), "casual")
-
-
-def test_a_plug_in_keeps_working_with_a_name_that_stylesteer_took_later(tiny_config, tmp_path):
-    (plugin := tmp_path / "early.py").write_text(
-        "from stylesteer.plugins import Component, Score, register\n"
-        "@register('adapter')\n"
-        "class Mine(Component):\n"
-        "    provides = 'examples'\n"
-        "    line: str\n"
-        "    def prepare(self, pair): return (self.line,)\n"
-        "@register('meaning')\n"
-        "class Length(Score):\n"
-        "    title = 'Length'\n"
-        "    def measure(self, records, scorer): return records['output'].str.len()\n"
-    )
-    config = tiny_config | {"plugins": [str(plugin)], "tables": {"mine": ["own"]}}
-    config["methods"] = {"own": {"adapter": {"line": "Hello."}}}
-    printed = snakemake(tmp_path, config, "mine", "--dry-run")
-    assert "is named 'plugin_meaning'" in printed and "train_adapters" not in printed

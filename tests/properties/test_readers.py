@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from stylesteer.base.errors import UserError
 from stylesteer.files.delimited import delimited_rows
-from stylesteer.files.reading import Options, opened
-from stylesteer.files.source import Source
+from stylesteer.files.reading import Options, opened, read_rows
 from stylesteer.files.text import decode, split_lines
 
 CELLS = st.text("ab é中😀,;|\t\"'=\n", max_size=12).map(lambda middle: f"<{middle}>")
@@ -26,7 +25,8 @@ def test_lines_survive_any_encoding_and_ending(lines, last, ending, final_break,
     data = (ending.join(lines) + ending * final_break).encode(encoding)
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "a.txt")).write_bytes(data)
-        assert list(Source(path, "a").lines(100)) == split_lines(decode(data, "a")) == lines
+        rows = read_rows(path, Options())
+        assert [row.text for row in rows] == split_lines(decode(data, "a")) == lines
 
 
 @given(

@@ -66,7 +66,7 @@ def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
     table = {
         "title": TEXTS[0],
         "notes": TEXTS,
-        "findings": [TEXTS[0], *([text] * 3 for text in TEXTS)],
+        "findings": [["", TEXTS[0], ""], *([text] * 3 for text in TEXTS)],
         "maps": [],
         "blocks": [asdict(TABLE.blocks[0])],
     }

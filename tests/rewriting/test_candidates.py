@@ -4,11 +4,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from stylesteer.models import encoder
 from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.rewriting.candidates import Input, rewrite_all
-from stylesteer.rewriting.choosing import pushed
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.rewriter import Rewrite
 from stylesteer.steering.component import Style, StylePair
@@ -27,6 +28,8 @@ MORE = {
     "Do not pass 2 mugs.": (1, 1),
     "Kindly hand over 2 mugs.": (0.95, 0.8),
     "please pass 2 mugs!": (0.8, 0.9),
+    "Pass me 2 mugs.": (0.55, 1),
+    "Hand me 2 mugs.": (0.2, 1),
 }
 ALL = RATINGS | MORE
 
@@ -53,8 +56,11 @@ class Ratings:
     def meaning(self, source, before, number):
         return [*ALL.values()][int(number[0])][1]
 
+    def without_style(self, source, number):
+        return number
+
     def passes(self, source, text, number):
-        return self.style(source, number) > 0.8
+        return self.style(source, number) >= 0.5
 
 
 class Numbering:
@@ -71,10 +77,10 @@ def numbering(monkeypatch):
     monkeypatch.setattr(encoder, "Encoder", Numbering)
 
 
-def new_pair():
+def new_pair(opposite=False):
     models = SimpleNamespace(embed=encoder.Embedder(SimpleNamespace(name="")), checker=None)
     source, target = (Style(place, "", [], [], lambda kind: Ratings()) for place in (0, 1))
-    return StylePair(source, target, models, 0, {})
+    return StylePair(source, target, models, 0, {}, opposite)
 
 
 def choose(*outputs, source=SOURCE, alternatives=0, **choice):
@@ -120,11 +126,37 @@ def test_more_strength_waits_for_more_style():
     assert [(each.output, each.candidates) for each in found] == [(outputs[0], 1), (outputs[1], 2)]
 
 
-def test_more_strength_pushes_harder():
-    method = built_in_methods()["checked"]
-    choices = (method.choose.model_copy(update={"strength": each}) for each in (0, 0.5, 1))
-    pushes = [pushed(method.attempts[0], choice).vector.strength for choice in choices]
-    assert pushes == pytest.approx([-0.4, 0, 0.4])
+@given(st.permutations([*ALL]), st.lists(st.floats(0, 1), min_size=2, max_size=2))
+def test_more_strength_never_gives_less_style(outputs, strengths):
+    low, high = (choose(*outputs[:5], strength=e, least_entailment=0.5) for e in sorted(strengths))
+    assert ALL[high.output][0] >= ALL[low.output][0] and high.flagged == low.flagged
+
+
+@pytest.mark.parametrize(
+    ("first", "opposite", "rules"),
+    [
+        ("Do not pass 2 mugs.", False, ["greedy", "copying"]),
+        ("Hand me 2 mugs.", False, ["greedy", "nucleus"]),
+        ("Hand me 2 mugs.", True, ["greedy", "nucleus"]),
+        ("Please pass the mugs.", True, ["greedy", "nucleus"]),
+    ],
+)
+def test_only_a_changed_meaning_is_tried_again_closer_to_the_source(first, opposite, rules):
+    rounds = [[{"decoding": each}] for each in ("greedy", "copying", "nucleus")]
+    method = Method(choose={"rounds": rounds, "strength": 0.5, "least_entailment": 0.5})
+    rewriter = Scripted([first, "Please pass 2 mugs."])
+    [outcome] = rewrite_all(rewriter, [Input(SOURCE, method, new_pair(opposite))])
+    assert [task.decoding.name for task in rewriter.tasks] == rules
+    assert outcome.output == "Please pass 2 mugs."
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "expected"),
+    [("Pass me 2 mugs.", "Pass 2 mugs."), ("Please pass 2 mugs.", "Please pass 2 mugs.")],
+)
+def test_a_source_that_barely_passes_stays_unless_a_rewrite_has_more_style(rewrite, expected):
+    outcome = choose(rewrite, source="Pass 2 mugs.", keep_styled=True)
+    assert (outcome.output, outcome.flagged) == (expected, False)
 
 
 def test_a_source_in_the_target_style_costs_nothing_and_has_no_flag():

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from stylesteer.base.shorthand import spelt_out
+from stylesteer.packs.results import GAVE_UP, Result, as_record, flag_of
 from stylesteer.rewriting.checks import numbers
 from stylesteer.rewriting.checks.reasons import Candidate, verdicts
-from stylesteer.rewriting.checks.spelling import spelt_out
-from stylesteer.rewriting.packs.results import GAVE_UP, Result, as_record, flag_of
 
 NAMES = {"Dana", "Omar", "Friday", "Monday", "March"}
 
@@ -49,6 +49,26 @@ def reasons(source, output, opposite=False):
         ("thanks a million", "Thank you very much."),
         ("it's 20% off", "It is 20 percent off."),
         ("ask Dana on friday", "Please ask Dana on Friday."),
+        ("come at least 15 mins early", "Please arrive a minimum of 15 minutes in advance."),
+        ("don't put more than 2 kg in", "Please do not exceed two kilograms."),
+        ("keep it under 500 words", "Please do not exceed 500 words."),
+        ("it's 200 quid tops", "It costs at most 200 pounds."),
+        ("we need it no later than friday", "We require it by Friday."),
+        ("it's like 4 m long", "It is approximately 4 meters long."),
+        ("it'll prob rain", "It is likely to rain."),
+        ("u have to be over 18", "You must be over 18 years of age."),
+        ("send me the slides for friday", "Please send me the slides by Friday."),
+        ("guests can park out back", "Guests may park at the rear."),
+        ("we blew the budget", "We exceeded the budget."),
+        ("let's go over 2 things", "Let us review two things."),
+        ("it's ~20 bucks", "It is approximately 20 dollars."),
+        ("<5 people showed", "Fewer than 5 people attended."),
+        ("she's got loads of promise", "She has great potential."),
+        ("it's 3 grand", "It is 3,000."),
+        ("they pushed it back", "They postponed it."),
+        ("see u at 8 tonight", "I will see you at 8 p.m. tonight."),
+        ("Might I borrow it?", "Can I borrow it?"),
+        ("this is wrong", "I believe that this is wrong."),
     ],
 )
 def test_a_right_rewrite_passes(source, output):
@@ -79,6 +99,29 @@ def test_a_right_rewrite_passes(source, output):
         ("ur plan ends soon", "Our plan ends soon.", ["who does what changed"]),
         ("it costs 180", "It costs 180 dollars.", ["invented $"]),
         ("the parcel came back", "The Parcel Has Been Returned.", ["stray Title Case"]),
+        ("it's at least 40", "It is in excess of 40.", ["lost at least", "invented in excess of"]),
+        ("up to 30 can come", "30 can come.", ["lost up to 30"]),
+        ("renew it before june", "Renew it by June.", ["lost before"]),
+        ("be there by 8:30", "Be there at 8:30.", ["lost by 8:30"]),
+        ("it took over an hour", "It took an hour.", ["lost over an hour"]),
+        ("pay by the 5th", "Please pay on the 5th.", ["lost by the 5th"]),
+        ("pay by june 5", "Please pay on June 5.", ["lost by june"]),
+        ("send it by next week", "Please send it next week.", ["lost by next"]),
+        ("i usually walk", "I always walk.", ["lost usually", "invented always"]),
+        ("it'll prob work", "It will certainly work.", ["lost probably", "invented certainly"]),
+        ("it takes about 7", "It takes 7.", ["lost about 7"]),
+        ("i nearly fell", "I fell.", ["lost nearly"]),
+        ("he might be late", "He will be late.", ["lost might"]),
+        ("i think it's shut", "It is closed.", ["lost i think"]),
+        ("prices go up", "Prices tend to increase.", ["invented tend to"]),
+        ("the dog ate half", "The dog ate a portion.", ["lost half"]),
+        ("most of them left", "They left.", ["lost most of"]),
+        ("it does 60", "It does 60 mph.", ["invented 60 mph"]),
+        ("it's 9 km", "It is 9 miles.", ["lost 9 km", "invented 9 miles"]),
+        ("wait 3 days", "Wait 3 months.", ["lost 3 days", "invented 3 months"]),
+        ("i was up till 2", "I was up until 2 pm.", ["invented 2pm"]),
+        ("the demo's off", "The demo is postponed.", ["invented postponed"]),
+        ("the seats are gone", "The seats are empty.", ["invented empty"]),
         ("thanks", "Thank you, [name].", ["invented [name]"]),
         ("don't pay Dana 5", "Pay 6.", ["negation changed", "lost 5, Dana", "invented 6"]),
     ],

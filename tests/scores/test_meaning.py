@@ -7,8 +7,8 @@ import transformers
 
 import stylesteer
 from stylesteer.base.errors import UserError
+from stylesteer.base.style_names import opposite_by_name
 from stylesteer.models.hub import fetch
-from stylesteer.scores.opinions import opposite_by_name
 from stylesteer.scores.per_sentence.content import content_scores
 from stylesteer.scores.per_sentence.faithful import Faithful
 from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS, Meaning

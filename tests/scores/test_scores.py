@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import tiny
 import torch
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from stylesteer.base.errors import UserError
 from stylesteer.models.encoder import Encoder
@@ -25,6 +26,15 @@ def test_a_trained_judge_generalises_and_survives_json():
     judge = TrainedJudge(**json.loads(json.dumps(asdict(fitted))))
     assert (judge.probability(rude[1::2], "rude") > 0.5).mean() > 0.8
     assert (judge.probability(kind[1::2], "kind") > 0.5).mean() > 0.8
+
+
+def test_a_trained_judge_weighs_texts_as_scikit_learn_did_in_training():
+    rude, kind = tiny.sentences("politeness", 0), tiny.sentences("politeness", 1)
+    judge = train_judge({"rude": rude, "kind": kind}, cased=False)
+    vectorizer = TfidfVectorizer(analyzer=lambda text: features(text, False), sublinear_tf=True)
+    texts = [*tiny.sentences(), "please please please go", "zzyzx", ""]
+    expected = vectorizer.fit([*rude, *kind]).transform(texts) @ judge.weights + judge.bias
+    np.testing.assert_allclose(judge.logits(texts), expected, atol=1e-12)
 
 
 def test_a_probe_reads_words_that_the_ngrams_never_saw():

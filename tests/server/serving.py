@@ -11,7 +11,6 @@ import uvicorn
 
 from stylesteer import load_pack
 from stylesteer.server.app import create_app
-from stylesteer.server.guard import Access
 from stylesteer.server.shelf import Shelf
 
 
@@ -59,7 +58,7 @@ def answer(connection):
 def serving(*packs, token=None):
     shelf = Shelf(packs)
     shelf.load()
-    app = create_app(shelf, Access(("team.example",), token))
+    app = create_app(shelf, ["team.example"], token)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
     with socket.create_server(("127.0.0.1", 0), backlog=128) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

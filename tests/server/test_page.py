@@ -46,9 +46,9 @@ def scripted(monkeypatch):
 
     monkeypatch.setattr(Rewriter, "rewrite", rewrite)
     monkeypatch.setattr(reasons, "_entailments", lambda candidates: {})
-    monkeypatch.setattr(candidates, "already_styled", lambda text, pair: False)
+    monkeypatch.setattr(candidates, "already_styled", lambda text, pair, made: False)
     monkeypatch.setattr(
-        candidates, "rate", lambda _, e, __: Rating(e.reasons, 1, not e.reasons, False)
+        candidates, "rate", lambda _, e, __: Rating(e.reasons, 1, 1, not e.reasons, False)
     )
 
 
@@ -56,7 +56,9 @@ def test_rewriting_choosing_and_copying_by_keyboard(page, scripted):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.get_by_label("Your text").fill(TEXT)
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#status")).to_have_text("2 of 2 sentences done.")
+    expect(page.locator("#status")).to_have_text(
+        "2 sentences: 1 rewritten, 0 unchanged, 1 flagged."
+    )
     whole = page.locator("#whole")
     expect(whole).to_have_value(TEXT.replace("gimme", "Send me"))
     assert page.locator("#sentences ins").all_text_contents() == ["Send me", "Pass me"]
@@ -69,6 +71,16 @@ def test_rewriting_choosing_and_copying_by_keyboard(page, scripted):
     page.get_by_role("button", name="Copy").press("Enter")
     expect(page.locator("#copied")).to_have_text("Copied.")
     assert page.evaluate("navigator.clipboard.readText()") == TEXT
+
+
+def test_the_page_says_what_was_left_alone(page, scripted):
+    text = "hey sam,\nIt got moved.\n> is it on?\n--\ngimme the file.\nthx\nkim"
+    page.get_by_label("Your text").fill(text)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#status")).to_contain_text(
+        "Left alone: 1 quoted line; 2 greetings or sign-offs; 1 line with a name, title or address."
+    )
+    expect(page.locator("#whole")).to_have_value(text.replace("gimme", "Send me"))
 
 
 def test_comparing_and_a_refusal(page, scripted):

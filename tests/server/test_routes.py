@@ -10,7 +10,7 @@ from cli.command import stylesteer as command
 from server.serving import Client, answer, serving, short_pack, until
 
 from stylesteer import UserError, load_pack
-from stylesteer.rewriting.packs.restyling import Restyler
+from stylesteer.packs.restyling import Restyler
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter
 from stylesteer.server import guard
 

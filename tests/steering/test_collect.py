@@ -8,9 +8,14 @@ from sklearn.metrics import average_precision_score
 
 from stylesteer.models.families import FAMILIES
 from stylesteer.steering import collect as module
-from stylesteer.steering.collect import average_precision, collect
+from stylesteer.steering.collect import average_precision
+from stylesteer.steering.statistics import Statistics
 
 FIRST, SECOND = tiny.sentences(side=0)[:9], tiny.sentences(side=1)[:7]
+
+
+def collect(model, *styles):
+    return [Statistics(**arrays) for arrays in module.collect(model, *styles)]
 
 
 @torch.no_grad()

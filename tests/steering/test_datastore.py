@@ -1,3 +1,5 @@
+import os
+
 import faiss
 import numpy as np
 import pytest
@@ -7,16 +9,17 @@ from engine import naive
 
 from stylesteer.base.errors import UserError
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.knnlm.evaluation import document_scores, recall
 from stylesteer.steering.datastore import index
+from stylesteer.steering.datastore import store as stores
 from stylesteer.steering.datastore.build import build, read_texts
 from stylesteer.steering.datastore.interpolation import Retrieval
 from stylesteer.steering.datastore.settings import ANSWER_FRAME, RetrievalSettings, Search
 from stylesteer.steering.datastore.states import TokenStates, read, windows
 from stylesteer.steering.datastore.store import Datastore, writing
+from stylesteer.steering.datastore.unnamed import UnnamedFolder
 
 MODEL = {"name": "tiny", "revision": "1"}
 TEXTS = tiny.sentences()[:12]
@@ -103,7 +106,7 @@ def test_decoding_equals_brute_force_with_masks_and_is_plain_at_lambda_0(tmp_pat
     def ours(weight):
         mixing = retrieval(store, **{"lambda": weight, "T": 5})
         requests = [Request(**vars(each) | {"retrieval": mixing}) for each in plain]
-        return naive.tokens(Engine(model).complete(requests, with_neighbours(Greedy(), requests)))
+        return naive.tokens(Engine(model).complete(requests, Greedy()))
 
     def score(masked, ids):
         keys, logits = keys_and_logits(masked, ids)
@@ -160,3 +163,32 @@ def test_a_store_refuses_another_model_and_damage(tmp_path):
         (tmp_path / "s/values.bin").write_bytes(damaged)
         with pytest.raises(UserError, match=r"values\.bin is missing or damaged"):
             Datastore(tmp_path / "s", MODEL)
+
+
+@pytest.mark.parametrize("name", ["keys.bin", "values.bin", "index.faiss"])
+def test_a_large_store_is_read_through_only_after_it_has_changed(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(stores, "_CHECKED_BYTES", 0)
+    store_of(tmp_path / "s", torch.randn(1000, 4), range(1000), exact_below=1000)
+    read, crc32 = [], stores.crc32
+    monkeypatch.setattr(stores, "crc32", lambda file: read.append(file) or crc32(file))
+    Datastore(tmp_path / "s", MODEL)
+    assert not read
+
+    whole, before = (path := tmp_path / "s" / name).read_bytes(), path.stat()
+    path.write_bytes(whole[:200] + bytes(200) + whole[400:])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    with pytest.raises(UserError, match=f"{name} is missing or damaged"):
+        Datastore(tmp_path / "s", MODEL)
+    path.write_bytes(whole)
+    assert Datastore(tmp_path / "s", MODEL).values.tolist() == [*range(1000)]
+
+
+@pytest.mark.parametrize("exact_below", [1000, 1001])
+def test_a_store_with_no_name_equals_one_in_a_folder(tmp_path, exact_below):
+    keys = torch.randn(1000, 4)
+    named, unnamed = (
+        store_of(folder, keys, range(1000), exact_below=exact_below)
+        for folder in (tmp_path / "s", UnnamedFolder("s"))
+    )
+    assert (named.digest, named.indexed) == (unnamed.digest, exact_below == 1000)
+    assert named.search(keys[:5], 3).ids.tolist() == unnamed.search(keys[:5], 3).ids.tolist()

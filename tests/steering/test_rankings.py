@@ -47,10 +47,6 @@ def test_the_tuned_k_counts_only_where_none_is_given():
     assert built(SOURCE, TARGET, tuned=3, ranking="sneuron", k=4) == [4, 7]
 
 
-def test_the_ranking_may_be_called_selector_as_in_version_1():
-    assert built(SOURCE, TARGET, selector="sneuron", k=3) == [5, 7]
-
-
 def test_frequency_difference():
     source = style(frequency=[0.9, 0.5, 0.1, 0, 0.4, 0.2, 0, 1])
     target = style(frequency=[0.8, 0.1, 0.9, 0, 0.1, 0.2, 0, 1])

@@ -22,7 +22,7 @@ def stores(tmp_path):
 
 def contrast(stores, logits, queries, texts, **settings):
     chosen = ContrastSettings.model_validate({"T": 2} | settings)
-    return StoreContrast.of(*stores, chosen).contrast(logits, queries, texts).softmax(-1)
+    return StoreContrast.of(*stores, chosen).mix(logits, queries, texts).softmax(-1)
 
 
 def test_the_rule_equals_its_formula(stores):

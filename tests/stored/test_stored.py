@@ -8,19 +8,19 @@ import numpy as np
 import pytest
 import yaml
 from cli.command import stylesteer
-from runs import LIBRARY
+from runs import variants
 from scipy.special import expit
 
 from stylesteer import Result, load_pack
 from stylesteer.base.storage import read_arrays
+from stylesteer.base.versions import VERSIONS
 from stylesteer.knnlm.trained import TrainedNetwork
+from stylesteer.knnlm.variant_training import write_networks
 from stylesteer.models.hub import fetch
-from stylesteer.pipeline import knn_params
-from stylesteer.pipeline.call import bound
-from stylesteer.pipeline.plan import Plan
+from stylesteer.packs.contents import Contents
+from stylesteer.packs.migrations import read_pack
+from stylesteer.packs.models import identity
 from stylesteer.pipeline.publish import rebuild
-from stylesteer.rewriting.packs.contents import Contents
-from stylesteer.rewriting.packs.models import identity
 from stylesteer.rewriting.selector import Selector
 from stylesteer.scores.judge import open_judge
 from stylesteer.scores.ngrams import TrainedJudge
@@ -73,23 +73,29 @@ def test_a_packs_selector_and_judge_come_through_the_migration():
 
 
 def test_a_pack_that_is_saved_again_loses_nothing(tmp_path):
-    load_pack(STORED / "office.pack").save(tmp_path / "again.pack")
+    load_pack(STORED / "office.pack").save(tmp_path / "again.pack", examples=True)
     found, expected = (
-        read_arrays(path, "style pack")
+        read_pack(path)
         for path in (tmp_path / "again.pack", STORED.with_name("version2") / "office.pack")
     )
     np.testing.assert_equal(found, expected)
 
 
-def test_training_that_was_killed_goes_on_from_its_checkpoint(tmp_path, caplog):
+def test_training_that_was_killed_goes_on_from_its_checkpoint(tmp_path, caplog, monkeypatch):
     folder = shutil.copytree(STORED / "training", tmp_path / "training")
-    plan = Plan(yaml.safe_load((folder / "config.yaml").read_text()), LIBRARY)
+    config = yaml.safe_load((folder / "config.yaml").read_text())
     inputs = {"corpora": [folder / "corpus.parquet"], "vocabulary": [folder / "vocabulary.json"]}
-    context = {"inputs": inputs, "checkpoints": folder / "checkpoints", "out": tmp_path / "out"}
+    networks = variants(config, "scratch", "pretraining", **inputs)
     with caplog.at_level("INFO", "stylesteer"):
-        bound(knn_params.train(plan.knn, "scratch", "pretrained"), context)()
+        with monkeypatch.context() as patch:
+            patch.setitem(VERSIONS, "knn_training", 2)
+            copy = shutil.copytree(folder / "checkpoints", tmp_path / "copy")
+            write_networks(networks, copy, tmp_path / "afresh")
+        assert "Going on" not in caplog.text
+        # The checkpoint belongs to result version 1, whichever is the current one.
+        monkeypatch.setitem(VERSIONS, "knn_training", 1)
+        write_networks(networks, folder / "checkpoints", tmp_path / "out")
     assert "Going on from epoch 2, step 2." in caplog.text
-    assert "another version of the code began" in caplog.text
     for name, losses in json.loads((folder / "losses.json").read_text()).items():
         assert TrainedNetwork.open(tmp_path / "out" / name, None).identity["name"] in name
         header = read_arrays(tmp_path / "out" / name, "style model")[1]

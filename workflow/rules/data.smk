@@ -16,6 +16,9 @@ rule prepare_benchmark:
     resources:
         **resources_of("prepare_benchmark"),
     params:
-        call=lambda w: calls.prepare(plan, w.benchmark),
+        benchmark=lambda w: plain(settings.bare_benchmark(plan.benchmarks[w.benchmark])),
+        sample=lambda w: settings.sample_digests(plan.benchmarks[w.benchmark]),
+        seed=plan.config.seed,
+        version=version("splits"),
     script:
-        "../scripts/job.py"
+        "../scripts/prepare_benchmark.py"

@@ -1,4 +1,5 @@
-# Downloads. They run where Snakemake does, since compute nodes may be offline.
+# Downloads. They run where Snakemake does, since compute nodes may be offline. They have no result
+# version: fetching again might bring other files.
 
 
 rule fetch_model:
@@ -12,10 +13,10 @@ rule fetch_model:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: download("fetch.pin_model", name=plan.models[w.model]),
-        stamp=lambda w: str(folder_stamp(plan.models[w.model])),
+        name=lambda w: plan.models[w.model],
+        folder_digest=lambda w: folder_stamp(plan.models[w.model]),
     script:
-        "../scripts/job.py"
+        "../scripts/fetch_model.py"
 
 
 rule fetch_corpus:
@@ -31,9 +32,9 @@ rule fetch_corpus:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: download("fetch.fetch_source", source=plan.downloads[w.file]),
+        source=lambda w: plain(plan.downloads[w.file]),
     script:
-        "../scripts/job.py"
+        "../scripts/fetch_corpus.py"
 
 
 rule fetch_metric:
@@ -47,9 +48,9 @@ rule fetch_metric:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: download("fetch.fetch_metric", metric=METRICS[w.scorer]),
+        metric=lambda w: plain(METRICS[w.scorer]),
     script:
-        "../scripts/job.py"
+        "../scripts/fetch_metric.py"
 
 
 # With no output, it runs whenever it is asked for.
@@ -63,7 +64,5 @@ rule fetch:
     localrule: True
     conda:
         ENVIRONMENT
-    params:
-        call=lambda w: download("fetch.restore_models"),
     script:
-        "../scripts/job.py"
+        "../scripts/fetch.py"

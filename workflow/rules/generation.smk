@@ -18,11 +18,15 @@ rule generate:
     resources:
         **resources_of("generate"),
     params:
-        call=lambda w: calls.generate(plan, w.model, w.group, w.shard),
+        records=lambda w: plain(settings.records(plan, w.model, w.group, w.shard)),
+        styles=lambda w: settings.styles(plan, plan.benchmarks_of(w.shard), *learnt_in_job(w.group)),
+        generation=plain(plan.config.generation),
+        plugins=lambda w: plugin_digests(plan.methods_of(w.group)),
         # Not an output: Snakemake would delete it just when it is needed.
         completions=lambda w: f"{RUN}/completions",
+        version=version("outputs"),
     script:
-        "../scripts/job.py"
+        "../scripts/generate.py"
 
 
 rule write_controls:
@@ -40,15 +44,16 @@ rule write_controls:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: calls.controls(plan, w.model, w.group, w.shard),
+        records=lambda w: plain(settings.records(plan, w.model, w.group, w.shard)),
+        version=version("outputs"),
     script:
-        "../scripts/job.py"
+        "../scripts/write_controls.py"
 
 
 rule trace_layers:
     input:
         model=f"{RUN}/models/{{model}}.json",
-        splits=[f"{RUN}/data/{plan.directions[0][0]}/splits.parquet"],
+        splits=f"{RUN}/data/{FIRST.name}/splits.parquet",
     output:
         f"{RUN}/traces/{{model}}.json",
     log:
@@ -61,6 +66,9 @@ rule trace_layers:
     resources:
         **resources_of("trace_layers"),
     params:
-        call=lambda w: calls.trace(plan),
+        direction=FIRST.directions[0],
+        words=lambda w: [FIRST.describe(style) for style in FIRST.directions[0][1:]],
+        generation=plain(plan.config.generation),
+        version=version("traces"),
     script:
-        "../scripts/job.py"
+        "../scripts/trace_layers.py"

@@ -1,6 +1,9 @@
 # The files that rules read, where that takes more than a line to say.
 
+from stylesteer.base.settings import check_known
 from stylesteer.report.targets import FIGURE_PATHS, TABLE_PATHS
+from stylesteer.rewriting.selector import Selector
+from stylesteer.steering.artefact import FolderArtefact
 
 KNN = f"{RUN}/knn"
 SCORERS = plan.config.scorers
@@ -8,10 +11,15 @@ METRICS = {each.name: each for each in SCORERS.evaluate}
 FIGURES = [name for name, target in plan.targets.items() if target.figure]
 TABLE_FILES = {kind: f"{RUN}/{path}" for kind, path in TABLE_PATHS.items()}
 FIGURE_FILES = {kind: f"{RUN}/{path}" for kind, path in FIGURE_PATHS.items()}
+RUN_FILES = [f"{RUN}/{name}" for name in ("metrics.csv", "config.yaml", "provenance.yaml")]
+EVERY_SPLIT = [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks]
+FIRST = next(iter(plan.benchmarks.values()))
+# In a module, a rule may get another name.
+rule_name = workflow.modifier.modify_rulename
 
 
 def sources(entry):
-    return [str(path) for path in plan.sources_of(entry)]
+    return [str(path) for path, e in plan.sources_of(entry).items() if not getattr(e, "bundled", 0)]
 
 
 def metrics(*names):
@@ -42,7 +50,7 @@ def outputs_of(model, groups, shard):
 
 
 def imported_table(w):
-    """It need not exist until now, since the target `inputs` comes first."""
+    """Checked only here, so that the target `inputs` can be built before the table exists."""
     if not (path := plan.imported[w.group]).is_file():
         sys.exit(
             f"Error: config: methods.{w.group}.outputs: there is no file {path.absolute()}. The "
@@ -99,6 +107,11 @@ def learnt(model, shard, methods, folders=True):
     }
 
 
+def learnt_in_job(group):
+    """The selector is quick to learn, and so has no job of its own."""
+    return [Selector] * any(each.uses_encoder for each in plan.methods_of(group).values())
+
+
 def pack_parts(w):
     shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
     # Training is slow, so a pack has adapters only if a table that was asked for has.
@@ -110,6 +123,10 @@ def pack_parts(w):
 
 def corpora(names):
     return [f"{KNN}/data/{name}.parquet" for name in names]
+
+
+def by_shard(folder, shards):
+    return [f"{KNN}/{folder}/{shard}.parquet" for shard in shards]
 
 
 def base(w):
@@ -135,10 +152,7 @@ def continuation_scorers(w):
 
 def knn_table_inputs(target):
     knn = plan.knn
-    by_kind = {
-        kind: expand(f"{KNN}/{kind}/{{shard}}.parquet", shard=knn.shards())
-        for kind in ("losses", "retrieval", "continuations")
-    }
+    by_kind = {e: by_shard(e, knn.shards()) for e in ("losses", "retrieval", "continuations")}
     by_kind |= {"judged": [f"{KNN}/scores.parquet"], "judges": [f"{KNN}/judges.json"]}
     by_kind |= {"key": [f"{KNN}/survey_key.parquet"], "pages": [f"{RUN}/survey"]}
     by_kind |= {"curves": [f"{KNN}/curve_scores.parquet"], "answers": knn.answers}
@@ -149,12 +163,20 @@ def knn_table_inputs(target):
 
 def target_files(name):
     files = TABLE_FILES | FIGURE_FILES if name in FIGURES else TABLE_FILES
-    return [*expand(list(files.values()), table=name), f"{RUN}/metrics.csv", f"{RUN}/config.yaml"]
+    return [*expand(list(files.values()), table=name), *RUN_FILES]
 
 
 def scores_of(models, groups):
     path = f"{RUN}/scores/{{model}}/{{group}}/{{shard}}.parquet"
     return expand(path, model=models, group=groups, shard=plan.shards())
+
+
+def method_scores(w):
+    try:
+        check_known("model", [w.model], map(slug, plan.config.models))
+        return scores_of([w.model], [plan.group_of(w.method)])
+    except UserError as error:
+        sys.exit(explain(error))
 
 
 def table_inputs(w):
@@ -172,7 +194,7 @@ def table_inputs(w):
             "model": [f"{RUN}/models/{model}.json"],
             "scores": [f"{RUN}/leaderboard/{name}.parquet" for name in plan.systems],
         }
-    by_shard = {
+    paths = {
         "judges": f"{RUN}/judges/{{shard}}.json",
         "statistics": f"{RUN}/statistics/{model}/{{shard}}.safetensors",
         "neurons": f"{RUN}/neurons/{model}/{{shard}}.safetensors",
@@ -189,16 +211,15 @@ def table_inputs(w):
         ],
         "trace": [f"{RUN}/traces/{model}.json"] if "trace" in target.needs else [],
         **{
-            kind: expand(by_shard[kind], shard=plan.shards())
-            for kind in by_shard
-            if kind in target.needs
+            kind: expand(paths[kind], shard=plan.shards()) for kind in paths if kind in target.needs
         },
     }
 
 
 def requested():
     """The tables that were asked for, so that one table does not build all the others."""
-    return plan.requested([str(target) for target in workflow.dag_settings.targets])
+    names = {rule_name(name): name for name in ("all", *plan.targets)}
+    return plan.requested([names.get(str(e), str(e)) for e in workflow.dag_settings.targets])
 
 
 def summaries(wildcards):

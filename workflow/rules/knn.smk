@@ -1,6 +1,4 @@
-# The style kNN-LM: corpora, trained models, datastores, continuations and the survey.
-
-from stylesteer.pipeline import knn_params as knn_calls
+# The style kNN-LM: corpora, trained networks, datastores, continuations and the survey.
 
 
 rule prepare_corpus:
@@ -17,9 +15,13 @@ rule prepare_corpus:
     resources:
         **resources_of("prepare_corpus"),
     params:
-        call=lambda w: knn_calls.corpus(plan.knn, w.corpus),
+        corpus=lambda w: plain(settings.bare_corpus(plan.knn.entries[w.corpus])),
+        sample=lambda w: settings.sample_digests(plan.knn.entries[w.corpus]),
+        for_pretraining=lambda w: w.corpus == plan.knn.pretraining.name,
+        seed=plan.config.seed,
+        version=version("knn_corpora"),
     script:
-        "../scripts/job.py"
+        "../scripts/prepare_corpus.py"
 
 
 rule build_vocabulary:
@@ -36,9 +38,9 @@ rule build_vocabulary:
     resources:
         **resources_of("build_vocabulary"),
     params:
-        call=lambda w: call("knn.prepare.write_vocabulary"),
+        version=version("knn_corpora"),
     script:
-        "../scripts/job.py"
+        "../scripts/build_vocabulary.py"
 
 
 rule pretrain:
@@ -58,17 +60,18 @@ rule pretrain:
     resources:
         **resources_of("pretrain"),
     params:
-        call=lambda w: knn_calls.train(plan.knn, w.shard, "pretrained"),
+        variants=lambda w: settings.variants(plan, w.shard, "pretraining", "validation"),
         # Not an output: Snakemake would delete it just when it is needed.
         checkpoints=lambda w: f"{KNN}/checkpoints/pretrained.{w.shard}",
+        version=version("knn_training"),
     script:
-        "../scripts/job.py"
+        "../scripts/pretrain.py"
 
 
 rule finetune:
     input:
         base=base,
-        parents=lambda w: [parents(w)],
+        parents=parents,
         corpora=lambda w: corpora(plan.knn.corpora_of(w.shard)),
     output:
         directory(f"{KNN}/finetuned/{{shard}}"),
@@ -82,10 +85,11 @@ rule finetune:
     resources:
         **resources_of("finetune"),
     params:
-        call=lambda w: knn_calls.train(plan.knn, w.shard, "finetuned"),
+        variants=lambda w: settings.variants(plan, w.shard, "train", "validation"),
         checkpoints=lambda w: f"{KNN}/checkpoints/finetuned.{w.shard}",
+        version=version("knn_training"),
     script:
-        "../scripts/job.py"
+        "../scripts/finetune.py"
 
 
 rule build_datastores:
@@ -103,9 +107,12 @@ rule build_datastores:
     resources:
         **resources_of("build_datastores"),
     params:
-        call=lambda w: knn_calls.stores(plan.knn, w.shard),
+        variants=lambda w: settings.variants(
+            plan, w.shard, "train", "validation", search=plan.knn.settings.search
+        ),
+        version=version("knn_datastores"),
     script:
-        "../scripts/job.py"
+        "../scripts/build_datastores.py"
 
 
 rule evaluate_models:
@@ -125,9 +132,10 @@ rule evaluate_models:
     resources:
         **resources_of("evaluate_models"),
     params:
-        call=lambda w: knn_calls.evaluate(plan.knn, w.shard, "losses"),
+        variants=lambda w: settings.variants(plan, w.shard, "test"),
+        version=version("knn_evaluation"),
     script:
-        "../scripts/job.py"
+        "../scripts/evaluate_models.py"
 
 
 rule evaluate_datastores:
@@ -146,9 +154,10 @@ rule evaluate_datastores:
     resources:
         **resources_of("evaluate_datastores"),
     params:
-        call=lambda w: knn_calls.evaluate(plan.knn, w.shard, "retrieval"),
+        variants=lambda w: settings.variants(plan, w.shard, "test"),
+        version=version("knn_evaluation"),
     script:
-        "../scripts/job.py"
+        "../scripts/evaluate_datastores.py"
 
 
 rule continue_prompts:
@@ -167,16 +176,44 @@ rule continue_prompts:
     resources:
         **resources_of("continue_prompts"),
     params:
-        call=lambda w: knn_calls.generate(plan.knn, w.shard),
+        variants=lambda w: settings.variants(plan, w.shard, continuations=plan.knn.without_curve),
+        version=version("knn_continuations"),
     script:
-        "../scripts/job.py"
+        "../scripts/continue_prompts.py"
+
+
+rule continue_at_weights:
+    input:
+        unpack(finetuned),
+        stores=f"{KNN}/datastores/{{shard}}",
+    output:
+        f"{KNN}/curves/{{shard}}.parquet",
+    log:
+        f"{RUN}/logs/continue_at_weights/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/continue_at_weights/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("continue_at_weights"),
+    params:
+        variants=lambda w: settings.variants(
+            plan,
+            w.shard,
+            continuations=plan.knn.settings.continuations,
+            variants=plan.knn.baselines(w.shard),
+        ),
+        version=version("knn_continuations"),
+    script:
+        "../scripts/continue_at_weights.py"
 
 
 rule score_continuations:
     input:
         models=continuation_scorers,
         splits=lambda w: corpora(plan.knn.corpora),
-        continuations=lambda w: expand(rules.continue_prompts.output, shard=plan.knn.shards()),
+        continuations=lambda w: by_shard("continuations", plan.knn.shards()),
     output:
         judges=f"{KNN}/judges.json",
         scores=f"{KNN}/scores.parquet",
@@ -190,49 +227,41 @@ rule score_continuations:
     resources:
         **resources_of("score_continuations"),
     params:
-        call=lambda w: knn_calls.score(plan.knn, SCORERS),
+        judges=lambda w: settings.judges(plan, plan.knn.corpora.values()),
+        perplexity=lambda w: SCORERS.perplexity,
+        judges_version=version("judges"),
+        version=version("knn_scores"),
     script:
-        "../scripts/job.py"
+        "../scripts/score_continuations.py"
 
 
-use rule continue_prompts as continue_at_weights with:
-    output:
-        f"{KNN}/curves/{{shard}}.parquet",
-    log:
-        f"{RUN}/logs/continue_at_weights/{{shard}}.log",
-    benchmark:
-        f"{RUN}/timings/continue_at_weights/{{shard}}.tsv"
-    resources:
-        **resources_of("continue_at_weights"),
-    params:
-        call=lambda w: knn_calls.curves(plan.knn, w.shard),
-
-
-use rule score_continuations as score_curves with:
+rule score_curves:
     input:
         models=continuation_scorers,
-        judges=[f"{KNN}/judges.json"],
-        continuations=lambda w: expand(
-            rules.continue_at_weights.output,
-            shard=[*filter(plan.knn.baselines, plan.knn.shards())],
-        ),
+        judges=f"{KNN}/judges.json",
+        continuations=lambda w: by_shard("curves", filter(plan.knn.baselines, plan.knn.shards())),
     output:
         f"{KNN}/curve_scores.parquet",
     log:
         f"{RUN}/logs/score_curves.log",
     benchmark:
         f"{RUN}/timings/score_curves.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
     resources:
         **resources_of("score_curves"),
     params:
-        call=lambda w: knn_calls.score(plan.knn, SCORERS, "curve_scores"),
+        perplexity=lambda w: SCORERS.perplexity,
+        version=version("knn_scores"),
+    script:
+        "../scripts/score_curves.py"
 
 
 rule write_survey:
     input:
-        continuations=lambda w: expand(
-            rules.continue_prompts.output,
-            shard=plan.knn.shards(plan.knn.settings.backbones[0].name),
+        continuations=lambda w: by_shard(
+            "continuations", plan.knn.shards(plan.knn.settings.backbones[0].name)
         ),
     output:
         pages=directory(f"{RUN}/survey"),
@@ -245,7 +274,10 @@ rule write_survey:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: knn_calls.survey(plan.knn),
-        archive=lambda w: f"{KNN}/survey_keys",
+        survey=lambda w: plan.knn.settings.survey.model_dump(exclude={"answers"}),
+        descriptions=lambda w: plan.knn.descriptions,
+        offensive=lambda w: any(each.offensive for each in plan.knn.corpora.values()),
+        seed=plan.config.seed,
+        version=version("survey"),
     script:
-        "../scripts/job.py"
+        "../scripts/write_survey.py"

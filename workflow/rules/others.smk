@@ -3,7 +3,7 @@
 
 rule write_inputs:
     input:
-        splits=[f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks],
+        splits=EVERY_SPLIT,
     output:
         f"{RUN}/inputs.csv",
     log:
@@ -14,14 +14,16 @@ rule write_inputs:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: calls.inputs(plan),
+        directions=plan.directions,
+        sentences=plan.config.sentences.test,
+        version=version("tables"),
     script:
-        "../scripts/job.py"
+        "../scripts/write_inputs.py"
 
 
 rule import_outputs:
     input:
-        splits=rules.write_inputs.input.splits,
+        splits=EVERY_SPLIT,
         table=imported_table,
     output:
         f"{RUN}/outputs/{{model}}/{{group}}/{{shard}}.parquet",
@@ -35,9 +37,10 @@ rule import_outputs:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: calls.imported(plan, w.model, w.group, w.shard),
+        records=lambda w: plain(settings.records(plan, w.model, w.group, w.shard)),
+        version=version("outputs"),
     script:
-        "../scripts/job.py"
+        "../scripts/import_outputs.py"
 
 
 rule score_leaderboard:
@@ -55,9 +58,16 @@ rule score_leaderboard:
     resources:
         **resources_of("score_leaderboard"),
     params:
-        call=lambda w: calls.leaderboard(plan, w.benchmark),
+        published=lambda w: plain(settings.published_records(plan, w.benchmark)),
+        systems=lambda w: plain(plan.systems[w.benchmark]),
+        ours=plan.targets["leaderboard"].methods,
+        cleaning=lambda w: plain(plan.benchmarks[w.benchmark].cleaning),
+        further=lambda w: plain(plan.further_scores),
+        plugins=lambda w: plugin_digests(plan.further_scores),
+        scorers=SCORERS.standard,
+        version=version("scores"),
     script:
-        "../scripts/job.py"
+        "../scripts/score_leaderboard.py"
 
 
 rule score_rated:
@@ -75,6 +85,11 @@ rule score_rated:
     resources:
         **resources_of("score_rated"),
     params:
-        call=lambda w: calls.rated(plan, w.corpus),
+        rated=lambda w: plain(plan.rated_sets[w.corpus]),
+        part=plan.config.agreement.model_dump(include={"half", "sentences"}),
+        content=lambda w: plain([each for each in plan.content_scores if each.models]),
+        scorers=SCORERS.standard,
+        dtype=SCORERS.dtype,
+        version=version("scores"),
     script:
-        "../scripts/job.py"
+        "../scripts/score_rated.py"

@@ -1,7 +1,5 @@
 # A trial of everything that a run needs, in minutes.
 
-EVERY_SPLIT = [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks]
-
 
 rule try_model:
     input:
@@ -19,9 +17,12 @@ rule try_model:
     resources:
         **resources_of("try_model"),
     params:
-        call=lambda w: calls.try_model(plan, w.model),
+        records=lambda w: plain(settings.trial_records(plan, w.model)),
+        styles=settings.styles(plan, plan.benchmarks) | {"sentences": {"statistics": 8}},
+        generation=plain(plan.config.generation),
+        version=version("outputs"),
     script:
-        "../scripts/job.py"
+        "../scripts/try_model.py"
 
 
 rule try_scorers:
@@ -43,11 +44,20 @@ rule try_scorers:
     resources:
         **resources_of("try_scorers"),
     params:
-        call=lambda w: calls.try_scorers(plan),
+        judges=settings.judges(plan, plan.benchmarks.values()),
+        knn_judges=settings.judges(plan, plan.knn.corpora.values() if plan.knn else []),
+        selector=lambda w: plan.config.selector,
+        backbones=lambda w: plan.knn.bases if plan.knn else [],
+        offensive=plan.offensive,
+        left_out=[name for names in plan.left_out.values() for name in names],
+        further=lambda w: plain([*plan.further_scores, *plan.content_scores]),
+        plugins=lambda w: plugin_digests([*plan.further_scores, *plan.content_scores]),
+        scorers=SCORERS.standard,
+        version=version("scores"),
     script:
-        "../scripts/job.py"
+        "../scripts/try_scorers.py"
 
 
 rule preflight:
     input:
-        rules.try_scorers.output,
+        f"{RUN}/preflight.md",

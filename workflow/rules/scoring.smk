@@ -17,9 +17,13 @@ rule prepare_judges:
     resources:
         **resources_of("prepare_judges"),
     params:
-        call=lambda w: calls.judges(plan, w.shard),
+        judges=lambda w: settings.judges(
+            plan, map(plan.benchmarks.get, plan.benchmarks_of(w.shard))
+        ),
+        perplexity=lambda w: SCORERS.perplexity,
+        version=version("judges"),
     script:
-        "../scripts/job.py"
+        "../scripts/prepare_judges.py"
 
 
 rule score:
@@ -40,16 +44,19 @@ rule score:
     resources:
         **resources_of("score"),
     params:
-        call=lambda w: calls.score(plan, w.group),
+        further=lambda w: plain(plan.further_scores_of(w.group)),
+        plugins=lambda w: plugin_digests(plan.further_scores_of(w.group)),
+        scorers=SCORERS.standard,
+        version=version("scores"),
     script:
-        "../scripts/job.py"
+        "../scripts/score.py"
 
 
 rule measure:
     input:
         models=lambda w: scorer_models(plan.shards(), plan.measures_of(w.table)[w.scorer]),
         metrics=lambda w: metrics(w.scorer),
-        judges=expand(rules.prepare_judges.output, shard=plan.shards()),
+        judges=[f"{RUN}/judges/{shard}.json" for shard in plan.shards()],
         scores=lambda w: scores_of(plan.models_of(w.table), plan.groups_of(w.table)),
     output:
         f"{RUN}/measures/{{table}}/{{scorer}}.parquet",
@@ -63,6 +70,28 @@ rule measure:
     resources:
         **resources_of("measure"),
     params:
-        call=lambda w: calls.measure(plan, w.table, w.scorer),
+        score=lambda w: plain(plan.measures_of(w.table)[w.scorer]),
+        plugins=lambda w: plugin_digests(plan.measures_of(w.table)[w.scorer]),
+        scorers=SCORERS.standard,
+        version=version("scores"),
     script:
-        "../scripts/job.py"
+        "../scripts/measure.py"
+
+
+# One method's scored records, for a rule or a notebook of your own.
+rule write_records:
+    input:
+        scores=method_scores,
+    output:
+        f"{RUN}/records/{{model}}/{{method}}.parquet",
+    log:
+        f"{RUN}/logs/write_records/{{model}}/{{method}}.log",
+    benchmark:
+        f"{RUN}/timings/write_records/{{model}}/{{method}}.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        version=version("tables"),
+    script:
+        "../scripts/write_records.py"

@@ -1,32 +1,85 @@
 # The style models: what they learn with the model, k chosen on validation, and their packs.
 
-FIT_RULES = {"statistics": "collect_statistics", "datastores": "build_style_stores"}
+from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.steering.components.adapter import AdapterWeights
+from stylesteer.steering.components.retrieval import StyleDatastore
+from stylesteer.steering.statistics import Statistics
 
-for kind in [each for each in plan.artefacts.values() if not (each.uses_encoder or each.trained)]:
-    name = FIT_RULES.get(kind.name, f"fit_{kind.name}")
-    path = artefact_path(kind, "{model}", "{shard}")
 
-    rule:
-        name:
-            name
-        input:
-            model=f"{RUN}/models/{{model}}.json",
-            splits=splits,
-        output:
-            directory(path) if issubclass(kind, FolderArtefact) else path,
-        log:
-            f"{RUN}/logs/{name}/{{model}}/{{shard}}.log",
-        benchmark:
-            f"{RUN}/timings/{name}/{{model}}/{{shard}}.tsv"
-        conda:
-            ENVIRONMENT
-        threads: THREADS
-        resources:
-            **resources_of(name),
-        params:
-            call=lambda w, kind=kind: calls.fit(plan, kind, w.shard),
-        script:
-            "../scripts/job.py"
+rule collect_statistics:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=splits,
+    output:
+        f"{RUN}/statistics/{{model}}/{{shard}}.safetensors",
+    log:
+        f"{RUN}/logs/collect_statistics/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/collect_statistics/{{model}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("collect_statistics"),
+    params:
+        styles=lambda w: settings.styles(
+            plan, plan.benchmarks_of(w.shard), Statistics, described=False
+        ),
+        version=version("statistics"),
+    script:
+        "../scripts/collect_statistics.py"
+
+
+rule build_style_stores:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=splits,
+    output:
+        directory(f"{RUN}/datastores/{{model}}/{{shard}}"),
+    log:
+        f"{RUN}/logs/build_style_stores/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/build_style_stores/{{model}}/{{shard}}.tsv"
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("build_style_stores"),
+    params:
+        styles=lambda w: settings.styles(
+            plan, plan.benchmarks_of(w.shard), StyleDatastore, described=False
+        ),
+        version=version("datastores"),
+    script:
+        "../scripts/build_style_stores.py"
+
+
+# What a plug-in's component learns.
+rule fit_artefact:
+    input:
+        model=f"{RUN}/models/{{model}}.json",
+        splits=splits,
+    output:
+        f"{RUN}/{{artefact}}/{{model}}/{{shard}}.safetensors",
+    log:
+        f"{RUN}/logs/fit_artefact/{{artefact}}/{{model}}/{{shard}}.log",
+    benchmark:
+        f"{RUN}/timings/fit_artefact/{{artefact}}/{{model}}/{{shard}}.tsv"
+    wildcard_constraints:
+        artefact=one_of({*plan.artefacts} - {Statistics.name, AdapterWeights.name}),
+    conda:
+        ENVIRONMENT
+    threads: THREADS
+    resources:
+        **resources_of("fit_artefact"),
+    params:
+        styles=lambda w: settings.styles(
+            plan, plan.benchmarks_of(w.shard), plan.artefacts[w.artefact], described=False
+        ),
+        plugins=lambda w: plugin_digests([], inspect.getfile(plan.artefacts[w.artefact])),
+        version=version("statistics"),
+    script:
+        "../scripts/fit_artefact.py"
 
 
 rule train_adapters:
@@ -44,11 +97,16 @@ rule train_adapters:
     resources:
         **resources_of("train_adapters"),
     params:
-        call=lambda w: calls.train_adapters(plan, w.shard),
+        styles=lambda w: settings.styles(
+            plan, plan.benchmarks_of(w.shard), AdapterWeights, Selector
+        ),
+        generation=plain(plan.config.generation),
+        seed=plan.config.seed,
         # Not an output: Snakemake would delete it just when it is needed.
         checkpoints=lambda w: f"{RUN}/checkpoints",
+        version=version("adapters"),
     script:
-        "../scripts/job.py"
+        "../scripts/train_adapters.py"
 
 
 rule describe_neurons:
@@ -66,9 +124,10 @@ rule describe_neurons:
     resources:
         **resources_of("describe_neurons"),
     params:
-        call=lambda w: calls.neurons(plan, w.shard),
+        styles=lambda w: settings.styles(plan, plan.benchmarks_of(w.shard), described=False),
+        version=version("neurons"),
     script:
-        "../scripts/job.py"
+        "../scripts/describe_neurons.py"
 
 
 rule choose_k:
@@ -84,9 +143,11 @@ rule choose_k:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: call("tuning.write_choice", ranking=w.ranking, by=plan.tuned_by),
+        by=plain(plan.tuned_by),
+        plugins=plugin_digests(plan.tuned_by),
+        version=version("tuning"),
     script:
-        "../scripts/job.py"
+        "../scripts/choose_k.py"
 
 
 rule export_pack:
@@ -106,6 +167,14 @@ rule export_pack:
     resources:
         **resources_of("export_pack"),
     params:
-        call=lambda w: calls.export(plan, w.benchmark),
+        styles=lambda w: settings.styles(plan, [w.benchmark], *plan.artefacts.values()),
+        scorers=SCORERS.standard,
+        checker=lambda w: plan.config.checker,
+        settings=lambda w: settings.pack_settings(plan, w.benchmark),
+        methods=plan.config.model_dump(mode="json", exclude={"methods": {*plan.imported}})[
+            "methods"
+        ],
+        plugins=plugin_digests([], *map(inspect.getfile, plan.artefacts.values())),
+        version=version("packs"),
     script:
-        "../scripts/job.py"
+        "../scripts/export_pack.py"

@@ -16,18 +16,32 @@ rule write_table:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: calls.table(plan, w.table),
+        table=lambda w: plain(settings.table(plan, w.table)),
+        version=version("tables"),
     script:
-        "../scripts/job.py"
+        "../scripts/write_table.py"
 
 
-use rule write_table as write_figure with:
+rule write_figure:
+    input:
+        unpack(table_inputs),
     output:
         **TABLE_FILES,
         **FIGURE_FILES,
+    log:
+        f"{RUN}/logs/write_table/{{table}}.log",
+    benchmark:
+        f"{RUN}/timings/write_table/{{table}}.tsv"
     wildcard_constraints:
         table=one_of(FIGURES),
     localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        table=lambda w: plain(settings.table(plan, w.table)),
+        version=version("tables"),
+    script:
+        "../scripts/write_figure.py"
 
 
 rule write_report:
@@ -37,6 +51,7 @@ rule write_report:
             FIGURE_FILES["png"], table=[e for e in FIGURES if e in requested()]
         ),
         scores=lambda w: scores_of([slug(plan.config.models[0])], plan.groups_shown(requested())),
+        provenance=f"{RUN}/provenance.yaml",
     output:
         f"{RUN}/report.html",
     log:
@@ -47,9 +62,12 @@ rule write_report:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: calls.report(plan),
+        offensive=plan.offensive,
+        methods={"own": [*plan.config.methods]},
+        seed=plan.config.seed,
+        version=version("tables"),
     script:
-        "../scripts/job.py"
+        "../scripts/write_report.py"
 
 
 rule gather_metrics:
@@ -65,9 +83,27 @@ rule gather_metrics:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: call("tables.write_metrics"),
+        version=version("tables"),
     script:
-        "../scripts/job.py"
+        "../scripts/gather_metrics.py"
+
+
+rule write_provenance:
+    input:
+        summaries=summaries,
+    output:
+        f"{RUN}/provenance.yaml",
+    log:
+        f"{RUN}/logs/write_provenance.log",
+    benchmark:
+        f"{RUN}/timings/write_provenance.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        version=version("tables"),
+    script:
+        "../scripts/write_provenance.py"
 
 
 rule save_config:
@@ -81,6 +117,6 @@ rule save_config:
     conda:
         ENVIRONMENT
     params:
-        call=lambda w: call("config.save_config", text=calls.resolved_config(plan)),
+        config=config,
     script:
-        "../scripts/job.py"
+        "../scripts/save_config.py"

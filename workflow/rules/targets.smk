@@ -4,12 +4,21 @@
 rule report:
     input:
         f"{RUN}/report.html",
-        f"{RUN}/metrics.csv",
-        f"{RUN}/config.yaml",
+        RUN_FILES,
+
+
+rule inputs:
+    input:
+        f"{RUN}/inputs.csv",
+
+
+rule packs:
+    input:
+        [f"{RUN}/packs/{name}.pack" for name in plan.benchmarks],
 
 
 for target in plan.targets:
-    if workflow.is_rule(target):
+    if target in plan.config.tables and workflow.is_rule(rule_name(target)):
         sys.exit(f"Error: config: tables.{target}: that name is taken. Give another name.")
 
     rule:
@@ -17,17 +26,3 @@ for target in plan.targets:
             target
         input:
             target_files(target),
-
-
-if "inputs" not in plan.targets:
-
-    rule inputs:
-        input:
-            rules.write_inputs.output,
-
-
-if "packs" not in plan.targets:
-
-    rule packs:
-        input:
-            expand(rules.export_pack.output, benchmark=plan.benchmarks),

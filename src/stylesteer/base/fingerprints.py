@@ -1,6 +1,10 @@
-"""What makes two sentences count as the same."""
+"""What counts as a word, and what makes two sentences count as the same."""
 
+import re
 import unicodedata
+
+# Scripts written without spaces count a character as a word.
+WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|\w+(?:['’]\w+)*")
 
 
 def fingerprint(text: str) -> str:

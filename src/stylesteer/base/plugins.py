@@ -1,5 +1,7 @@
 """Run the code of plug-ins, which only a user's own word may ask for, and place their errors."""
 
+import ast
+import hashlib
 import logging
 import sys
 import traceback
@@ -7,16 +9,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.provenance import dependencies
+from stylesteer.base.registry import parts_in
 from stylesteer.base.storage import StrPath, digest
 
 log = logging.getLogger(__name__)
 
 ENTRY_POINT = "stylesteer.plugins"
+_STYLESTEER = Path(__file__).resolve().parents[1]
 _packages: set[str] = set()  # the top-level names of all plug-ins
 
 
@@ -48,6 +53,36 @@ def plugin_errors() -> Iterator[None]:
         raise UserError("{}, line {}: ".format(*places[-1]) + kind + cause) from None
 
 
+def plugin_digests(settings: Any, *more: StrPath) -> list[str]:
+    """Names and hashes of the plug-in files behind the parts in `settings`, and behind `more`."""
+    files = [*map(Path, more), *(file for part in parts_in(settings) for file in part.files())]
+    outside = (file for file in files if not file.resolve().is_relative_to(_STYLESTEER))
+    return sorted(
+        f"{path.name} {hashlib.sha256(path.read_bytes()).hexdigest()[:12]}"
+        for path in {path for file in outside if file.is_file() for path in _own_files(file)}
+    )
+
+
+def _own_files(path: Path, seen: frozenset[Path] = frozenset()) -> set[Path]:
+    """A plug-in's file or package, and the modules and files beside it that it names."""
+    found = {path}
+    if path.suffix != ".py" or path in seen:
+        return found
+    if packages := [*takewhile(lambda each: (each / "__init__.py").exists(), path.parents)]:
+        found |= {*packages[-1].rglob("*.py")}
+    nodes = [*ast.walk(ast.parse(path.read_bytes(), str(path)))]
+    names = [node.name for node in nodes if isinstance(node, ast.alias)]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules = {name.partition(".")[0] for name in names} - {"stylesteer"}
+    strings = {node.value for node in nodes if isinstance(node, ast.Constant)}
+    for each in path.parent.iterdir():
+        if each.is_file() and (each.name in strings or each.name.removesuffix(".py") in modules):
+            found |= _own_files(each, seen | {path})
+        elif each.name in modules and any(each.glob("*.py")):
+            found |= {*each.rglob("*.py")}
+    return found
+
+
 @cache
 def _load_installed() -> None:
     for entry in entry_points(group=ENTRY_POINT):
@@ -69,7 +104,7 @@ def _load_file(path: Path) -> None:
     _packages.add(module.__name__)
     sys.path.append(str(path.parent))  # for the modules beside it
     with plugin_errors():
-        for helper in (each for each in dependencies([path]) if each.parent == path.parent):
+        for helper in (each for each in _own_files(path) if each.parent == path.parent):
             other = getattr(sys.modules.get(helper.stem), "__file__", None)
             if helper != path and helper.suffix == ".py" and other and Path(other) != helper:
                 raise UserError(f"{path} imports {helper}, but {other} has that name. Rename it.")

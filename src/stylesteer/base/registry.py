@@ -1,19 +1,17 @@
 """Parts that are chosen by name. Ours register the way that a plug-in's do."""
 
 import inspect
-import logging
 import pkgutil
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, model_serializer
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Name, Settings, parse, unknown
-
-log = logging.getLogger(__name__)
 
 
 class Part(Settings):
@@ -23,12 +21,9 @@ class Part(Settings):
     name: ClassVar[str]
     origin: ClassVar[tuple[str, int]]  # the file and line that registered it
     samples: ClassVar[bool] = False  # whether it draws at random, from the seed that it is given
-    # Plug-ins could take the name of one of ours before we did. Theirs then replaces ours, or gets
-    # a prefix where tables cannot do without ours.
-    if_taken: ClassVar[Literal["refuse", "replace", "prefix"]] = "refuse"
 
     def __hash__(self) -> int:
-        return hash(self.name)  # Its settings may be lists.
+        return hash(self.name)  # Settings may be lists, which cannot be hashed.
 
     @classmethod
     def check_declarations(cls) -> None:
@@ -39,7 +34,7 @@ class Part(Settings):
         return type(self).__module__.startswith("stylesteer.")
 
     def files(self) -> list[Path]:
-        """The code whose edits, with those of all it imports, outdate what this part made."""
+        """The files whose edits outdate what a plug-in's part made."""
         return [Path(self.origin[0])]
 
     def error(self, problem: str) -> UserError:
@@ -73,18 +68,8 @@ class Registry(Mapping[str, type[P]]):
     def add(self, part: type[P]) -> None:
         ours = part.__module__.startswith(f"{self._package}.")
         taken = (self._parts if ours else self._all()).get(part.name)
-        rule = vars(taken).get("if_taken") if taken and not ours else None
-        if rule == "prefix":
-            message = "Warning: stylesteer has a %s '%s', so the plug-in's is named '%s'."
-            log.warning(message, self.kind, part.name, name := f"plugin_{part.name}")
-            part.name = name
-        # A notebook's cell may be run twice.
-        elif (
-            taken
-            and not rule
-            and taken.__module__ != part.__module__
-            and taken.origin != part.origin
-        ):
+        # The same class may register again, as when a notebook's cell is run twice.
+        if taken and taken.__module__ != part.__module__ and taken.origin != part.origin:
             raise UserError(
                 f"{taken.origin[0]} already has a {self.kind} '{part.name}'. Give another name."
             )
@@ -110,12 +95,13 @@ class Registry(Mapping[str, type[P]]):
 def register(name: str) -> Callable[[type[P]], type[P]]:
     """A class decorator that makes a part known by `name` in config, commands and Python."""
     parse(Name, name, "register")
-    caller = inspect.stack(0)[1]
+    caller = sys._getframe(1)  # `inspect.stack` would scan every imported module.
+    origin = caller.f_code.co_filename, caller.f_lineno
 
     def add(part: type[P]) -> type[P]:
         if not (inspect.isclass(part) and issubclass(part, Part)):
             raise UserError("Register a subclass of Component, Ranking, DecodingRule or Score.")
-        part.name, part.origin = name, (caller.filename, caller.lineno)
+        part.name, part.origin = name, origin
         undeclared = {each for each in part.__class_vars__ if not hasattr(part, each)}
         if missing := sorted(undeclared | part.__abstractmethods__):
             raise UserError(f"{part.__name__} must define {' and '.join(missing)}.")

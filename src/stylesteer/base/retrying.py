@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import tenacity
-from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, OfflineModeIsEnabled
 
 from stylesteer.base.errors import UserError
 
@@ -39,6 +39,9 @@ def status_of(error: BaseException) -> int | None:
 
 
 def _may_pass(error: BaseException) -> bool:
+    # The Hub's client raises this FileNotFoundError for whatever kept it from the Hub.
+    if isinstance(error, LocalEntryNotFoundError):
+        return _may_pass(error.__cause__) if error.__cause__ else False
     if status := status_of(error):
         return status >= 500 or status in _TRY_LATER
     full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

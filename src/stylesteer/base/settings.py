@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -53,9 +53,6 @@ class Settings(BaseModel):
         extra="forbid", frozen=True, allow_inf_nan=False, serialize_by_alias=True
     )
 
-    # Keys of earlier releases, and what each is called now.
-    aliases: ClassVar[dict[str, str]] = {}
-
     @classmethod
     def by_key(cls) -> dict[str, FieldInfo]:
         """The fields, as users write them. `lambda` cannot be a name in Python."""
@@ -67,7 +64,6 @@ class Settings(BaseModel):
         """Refuse unknown keys and stray booleans."""
         if isinstance(given, Mapping):
             fields = cls.by_key()
-            given = {cls.aliases.get(key, key): value for key, value in given.items()}
             for key in given:
                 if key not in fields:
                     raise ValueError(unknown("key", str(key), fields))
@@ -82,9 +78,12 @@ class Settings(BaseModel):
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is not a known `kind`, and what is."""
     names = sorted(known)
-    close = difflib.get_close_matches(name, names, n=1)
-    guess = f" Did you mean '{close[0]}'?" if close else ""
-    return f"unknown {kind} '{name}'.{guess} Choose from: {', '.join(names)}"
+    return f"unknown {kind} '{name}'.{guess(name, names)} Choose from: {', '.join(names)}"
+
+
+def guess(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, known, n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""
 
 
 def check_known(kind: str, names: Iterable[str], known: Iterable[str], where: str = "") -> None:

@@ -13,15 +13,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.migrations import migrate_frame, migrate_header
 
 if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
 # Of the formats that are past version 1. Raise one only together with a migration.
-VERSIONS = {"style pack": 2}
+FORMAT_VERSIONS = {"style pack": 2}
 _KEY = "stylesteer"
-# Given in their place may be any file of the user's, which nobody should be told to delete.
+# Users name these files, and may name a wrong one. So the advice must not be to delete it.
 _NAMED_BY_USERS = {
     "style pack": "Give first the pack that `stylesteer learn` wrote, and then your text.",
     "neurons": "Give a file that `stylesteer neurons --masks` or the target `neurons` wrote.",
@@ -46,37 +47,41 @@ def seed_for(*keys: Any) -> int:
 
 
 @contextmanager
-def replacing(path: StrPath) -> Iterator[Path]:
+def replacing(path: StrPath, private: bool = False) -> Iterator[Path]:
     """Yield a temporary path. What is made there becomes `path` if the block succeeds.
 
-    A link is followed, and a file that is replaced passes on its permissions.
+    A link is followed, and a file that is replaced passes on its permissions. But a file or
+    folder that is `private` is for its owner only. So is all work in progress.
     """
     path = Path(os.path.realpath(path))
-    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    temporary = scratch / path.name
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        # What a killed writer left may be most of a datastore.
+        # A killed writer leaves its temporary file, which can be very large.
         for stale in path.parent.glob(f".{glob.escape(path.name)}.????????.partial"):
             _remove(stale)
-        if path.is_file():
-            temporary.touch(path.stat().st_mode | stat.S_IWUSR | stat.S_IRUSR)
-        elif path.exists() and not path.is_dir():
+        if path.exists() and not (path.is_file() or path.is_dir()):
             raise UserError(f"{path} is a device or a pipe. Name a file.")
+        scratch.mkdir(stat.S_IRWXU)
         yield temporary
         for written in filter(Path.is_file, [temporary, *temporary.rglob("*")]):
             with written.open("rb+") as file:
                 os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, temporary)
+        if private:
+            temporary.chmod(temporary.stat().st_mode & stat.S_IRWXU)
         if temporary.is_dir() and path == Path.cwd() and not any(path.iterdir()):
-            for made in temporary.iterdir():  # A shell would be left in a folder that is gone.
+            # Replacing the working folder would leave the user's shell in a deleted one.
+            for made in temporary.iterdir():
                 made.replace(path / made.name)
         else:
             temporary.replace(path)
     except OSError as error:
         raise UserError(f"Could not write {path}: {error.strerror or error}.") from None
     finally:
-        _remove(temporary)
+        _remove(scratch)
 
 
 def _remove(path: Path) -> None:
@@ -114,11 +119,12 @@ def read_frame(path: StrPath, kind: str) -> tuple["pd.DataFrame", Header]:
 
     with _reading(path, kind):
         header = read_header(path, kind)
-        return pq.ParquetFile(path, page_checksum_verification=True).read().to_pandas(), header
+        frame = pq.ParquetFile(path, page_checksum_verification=True).read().to_pandas()
+        return migrate_frame(kind, frame), header
 
 
 def read_header(path: StrPath, kind: str) -> Header:
-    """Of a frame, without its rows."""
+    """The header of a frame, without reading its rows."""
     import pyarrow.parquet as pq
 
     with _reading(path, kind):
@@ -159,15 +165,17 @@ def _checksum(arrays: Mapping[str, "NDArray[Any]"], header: Header) -> str:
 
 
 def _labelled(kind: str, content: Mapping[str, Any]) -> Header:
-    return {"format": kind, "version": VERSIONS.get(kind, 1), **content}
+    return {"format": kind, "version": FORMAT_VERSIONS.get(kind, 1), **content}
 
 
 def _checked(header: Header, path: StrPath, kind: str) -> Header:
     if header["format"] != kind:
         raise UserError(f"{path} holds {header['format']}, not {kind}.")
-    if header["version"] > VERSIONS.get(kind, 1):
+    if header["version"] > FORMAT_VERSIONS.get(kind, 1):
         raise UserError(f"{path} was written by a later stylesteer. Upgrade to open it.")
-    return {key: value for key, value in header.items() if key not in ("format", "version")}
+    content = {key: value for key, value in header.items() if key not in ("format", "version")}
+    migrate_header(kind, content)
+    return content
 
 
 @contextmanager

@@ -2,14 +2,14 @@
 
 import os
 import sys
-from importlib import metadata
 from typing import Annotated
 
 import typer
 
-from stylesteer.base.collecting import collect_rarely
 from stylesteer.base.errors import UserError, explain
+from stylesteer.base.garbage_collection import collect_rarely
 from stylesteer.base.plugins import plugin_errors
+from stylesteer.base.versions import __version__
 from stylesteer.cli.continuation import continue_
 from stylesteer.cli.datastore import datastore
 from stylesteer.cli.estimate import estimate
@@ -27,12 +27,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(learn)
-app.command()(rewrite)
-app.command()(score)
-app.command()(export)
-app.command()(neurons)
-app.command()(serve)
+for command in (learn, rewrite, score, export, neurons, serve):
+    app.command()(command)
 app.command("continue")(continue_)
 app.command()(datastore)
 app.command(context_settings={"ignore_unknown_options": True})(run)
@@ -41,7 +37,7 @@ app.command(context_settings={"ignore_unknown_options": True})(estimate)
 
 def _version(asked: bool) -> None:
     if asked:
-        print(f"stylesteer {metadata.version('stylesteer')}")
+        print(f"stylesteer {__version__}")
         raise typer.Exit
 
 

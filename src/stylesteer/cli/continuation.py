@@ -4,50 +4,40 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from stylesteer.base.plugins import load_plugins
-from stylesteer.cli.options import (
-    AsJson,
-    Assignments,
-    Column,
-    Encoding,
-    InputFile,
-    Model,
-    Plugins,
-    Sheet,
-    read_assignments,
-)
+from stylesteer.cli import options
 from stylesteer.engine.rule import DECODINGS
 from stylesteer.files.reading import Options, read_rows
 from stylesteer.rewriting.continuation import MAX_CHARACTERS, continue_prompts, read_settings
 
 
 def continue_(
-    file: InputFile = None,
+    file: options.InputFile = None,
     *,
-    model: Model,
+    model: options.Model,
     decoding: Annotated[
-        str, typer.Option(help=f"How each token is chosen. One of: {', '.join(DECODINGS)}.")
+        str, Option(help=f"How each token is chosen. One of: {', '.join(DECODINGS)}.")
     ] = "greedy",
     datastore: Annotated[
-        Path | None, typer.Option(help="Steer toward the text in this datastore.")
+        Path | None, Option(help="Steer toward the text in this datastore.")
     ] = None,
     against: Annotated[
-        Path | None,
-        typer.Option(help="A datastore of the opposite style, to steer away from."),
+        Path | None, Option(help="A datastore of the opposite style, to steer away from.")
     ] = None,
-    assignments: Assignments = None,
-    max_new_tokens: Annotated[int, typer.Option(min=1, help="The most tokens to add.")] = 64,
-    column: Column = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    as_json: AsJson = False,
-    plugins: Plugins = None,
+    assignments: options.Assignments = None,
+    max_new_tokens: Annotated[int, Option(min=1, help="The most tokens to add.")] = 64,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    as_json: options.AsJson = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Continue each line of a file, and print the new text."""
     load_plugins(plugins or ())
-    rule, settings = read_settings(decoding, read_assignments(assignments), datastore, against)
+    values = options.read_assignments(assignments)
+    rule, settings = read_settings(decoding, values, datastore, against)
     rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))
     for result in continue_prompts(model, rows, rule, settings, max_new_tokens, datastore, against):
         # Line breaks are spelt out, to keep one line of output for each line of input.

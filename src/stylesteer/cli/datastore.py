@@ -4,20 +4,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Dtype, parse
 from stylesteer.base.storage import replacing
-from stylesteer.cli.options import (
-    Assignments,
-    Column,
-    Encoding,
-    InputFile,
-    Model,
-    Sheet,
-    read_assignments,
-)
+from stylesteer.cli import options
 from stylesteer.files.claiming import claimed
 from stylesteer.files.reading import Options, read_rows
 from stylesteer.rewriting.continuation import MAX_CHARACTERS
@@ -29,25 +21,26 @@ class DatastoreSettings(Search):
 
 
 def datastore(
-    file: InputFile = None,
+    file: options.InputFile = None,
     *,
-    model: Model,
-    out: Annotated[Path, typer.Option(help="The folder to create.")],
-    column: Column = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    assignments: Assignments = None,
+    model: options.Model,
+    out: Annotated[Path, Option(help="The folder to create.")],
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    assignments: options.Assignments = None,
 ) -> None:
     """Build a datastore from text in one style.
 
     Each line or row is one document. `stylesteer continue --datastore` then steers toward them.
+    The datastore spells out the text, so only you may read its folder.
     """
-    settings = parse(DatastoreSettings, read_assignments(assignments), "--set")
+    settings = parse(DatastoreSettings, options.read_assignments(assignments), "--set")
     rows = read_rows(file, Options(column, encoding, sheet, longest=MAX_CHARACTERS, or_lines=True))
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} already exists. Give another --out.")
 
-    with claimed(out), replacing(out) as folder:
+    with claimed(out), replacing(out, private=True) as folder:
         from stylesteer.models.hub import fetch
         from stylesteer.models.language_model import load
         from stylesteer.steering.datastore.build import build

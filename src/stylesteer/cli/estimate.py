@@ -7,7 +7,8 @@ import typer
 
 from stylesteer.base.errors import UserError
 from stylesteer.cli.options import Plugins
-from stylesteer.cli.run import SnakemakeArguments, for_snakemake, workflow_root
+from stylesteer.cli.run import SnakemakeArguments, for_snakemake
+from stylesteer.pipeline.root import ROOT
 
 
 def estimate(
@@ -37,7 +38,7 @@ def estimate(
     for option, rate in {"--gflops": gflops, "--tflops": tflops}.items():
         if rate is not None and not 0 < rate < math.inf:
             raise UserError(f"{option} {rate:g}: give a rate above 0.")
-    dag = read_dag(workflow_root() / "Snakefile", for_snakemake(arguments, plugins))
+    dag = read_dag(ROOT / "Snakefile", for_snakemake(arguments, plugins))
     gpus = len(visible_gpus()) if dag.cores else dag.plan.config.cluster.gpus_per_node
     of_core = "as you stated" if gflops else "stated for an AMD EPYC (see --measure)"
     of_gpu = "as you stated" if tflops else "stated for an A100"

@@ -3,18 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
-from stylesteer.cli.options import Pack, To
+from stylesteer.cli import options
 from stylesteer.files.claiming import claimed
-from stylesteer.rewriting.packs.pack import load_pack
+from stylesteer.packs.pack import load_pack
 
 
 def export(
-    pack: Pack,
+    pack: options.Pack,
     *,
-    to: To,
-    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The folder to create.")],
+    to: options.To,
+    out: Annotated[Path, Option(metavar="FOLDER", help="The folder to create.")],
 ) -> None:
     """Save one style's trained adapter as a PEFT folder."""
     with claimed(out):

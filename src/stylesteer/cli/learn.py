@@ -5,38 +5,31 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import parse
 from stylesteer.base.storage import replacing
-from stylesteer.cli.options import (
-    Assignments,
-    Column,
-    Encoding,
-    Plugins,
-    Sheet,
-    read_assignments,
-    read_pairs,
-)
-from stylesteer.files.claiming import claimed
+from stylesteer.cli import options
+from stylesteer.files.claiming import claimed, is_one_of
 from stylesteer.files.reading import Options, opened
 from stylesteer.files.styled import examples_of, style_names
-from stylesteer.rewriting.packs import learn as learning
-from stylesteer.rewriting.packs.examples import MOST_STYLES
-from stylesteer.rewriting.packs.pack import load_pack
-from stylesteer.rewriting.packs.settings import LearnSettings
+from stylesteer.packs import learn as learning
+from stylesteer.packs import saving
+from stylesteer.packs.examples import MOST_STYLES
+from stylesteer.packs.pack import load_pack
+from stylesteer.packs.settings import LearnSettings
 
 
 def learn(
     file: Annotated[
         Path | None,
-        typer.Argument(
+        Argument(
             metavar="[FILE]",
             help="One table with all the styles, in a column of style names or in a sheet for "
             "each.",
@@ -45,55 +38,53 @@ def learn(
     *,
     style: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             metavar="NAME=FILE",
             help="A style's name, and a file of its examples. Give this once for each style.",
         ),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="PACK", help="The style pack to write.")],
+    out: Annotated[Path, Option(metavar="PACK", help="The style pack to write.")],
     describe: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             metavar="NAME=WORDS",
             help="How the prompt describes a style to the model. By default it uses the name.",
         ),
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(
+        Option(
             help="The language model: a Hugging Face id or a folder. By default it is "
             "SmolLM2-1.7B-Instruct, or the 360M model on a slow CPU."
         ),
     ] = None,
-    column: Column = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     style_column: Annotated[
-        str | None, typer.Option(help="In a table, the column that has the names of the styles.")
+        str | None, Option(help="In a table, the column that has the names of the styles.")
     ] = None,
     examples: Annotated[
         bool,
-        typer.Option(
-            help="Whether the pack keeps your example sentences. Leave them out if others should "
-            "not read them."
+        Option(
+            help="Whether the pack keeps your example sentences, which few-shot, knn and some "
+            "other methods need. Anyone who gets such a pack can read them."
         ),
-    ] = True,
+    ] = False,
     train: Annotated[
         bool,
-        typer.Option(
-            "--train", help="Also fine-tune a small LoRA adapter for each style. This is slow."
-        ),
+        Option("--train", help="Also fine-tune a small LoRA adapter for each style. This is slow."),
     ] = False,
     pairs: Annotated[
         Path | None,
-        typer.Option(
+        Option(
             metavar="FILE",
             help="Train the adapters on this table, which has the same texts in a column for "
             "each style.",
         ),
     ] = None,
-    assignments: Assignments = None,
-    plugins: Plugins = None,
+    assignments: options.Assignments = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Learn styles from examples, and write a style pack.
 
@@ -101,42 +92,36 @@ def learn(
     For example: stylesteer learn --style casual=chat.txt --style formal=letters.txt --out my.pack
     """
     load_plugins(plugins or ())
-    files = {name: Path(path).expanduser() for name, path in read_pairs(style, "--style").items()}
-    options = Options(column, encoding, sheet)
+    named = options.read_pairs(style, "--style")
+    files = {name: Path(path).expanduser() for name, path in named.items()}
+    reading = Options(column, encoding, sheet)
     if file:
-        files = dict.fromkeys(style_names(file, style_column, options, MOST_STYLES), file) | files
+        files = dict.fromkeys(style_names(file, style_column, reading, MOST_STYLES), file) | files
     if not files:
         raise UserError("Give examples: --style NAME=FILE for each style, or one FILE with all.")
-    descriptions = read_pairs(describe, "--describe")
-    settings = parse(LearnSettings, read_assignments(assignments), "--set")
-    given = [*files.values(), *filter(None, [pairs])]
-    if out.is_dir() or any(out.resolve() == path.resolve() for path in given):
+    words = options.read_pairs(describe, "--describe")
+    settings = parse(LearnSettings, options.read_assignments(assignments), "--set").model_dump()
+    if out.is_dir() or is_one_of(out, [*files.values(), *filter(None, [pairs])]):
         raise UserError(f"--out {out} is a folder or one of the examples. Name a new file.")
-    checkpoints = out.with_name(f".{out.name}.checkpoints")
-    with ExitStack() as stack:
-        stack.enter_context(claimed(out))
-        stack.enter_context(_showing_the_forecast())
-        rows = _rows(pairs, [*files], encoding, stack) if pairs else None
-        uses = Counter(path.resolve() for path in files.values())
-        texts = {
-            name: examples_of(name, path, style_column, options, uses[path.resolve()] > 1)
-            for name, path in files.items()
-        }
-        path = stack.enter_context(replacing(out))
+    uses = Counter(path.resolve() for path in files.values())
+    texts = {
+        name: examples_of(name, path, style_column, reading, uses[path.resolve()] > 1)
+        for name, path in files.items()
+    }
+    work = out.with_name(f".{out.name}.checkpoints")
+    with claimed(out), replacing(out, private=examples) as path, ExitStack() as stack:
         path.touch()  # so that a folder that cannot be written to fails before the work
+        learning.log.setLevel(logging.INFO)  # to show the forecast
+        learning.log.addHandler(handler := logging.StreamHandler(sys.stderr))
+        stack.callback(learning.log.removeHandler, handler)
+        rows = _rows(pairs, [*files], encoding, stack) if pairs else None
         pack = learning.learn(
-            texts,
-            model,
-            descriptions=descriptions,
-            train=train,
-            pairs=rows,
-            checkpoints=checkpoints,
-            **settings.model_dump(),
+            texts, model, descriptions=words, train=train, pairs=rows, checkpoints=work, **settings
         )
-        pack.save(path, examples=examples)
+        saving.save(pack._contents, path, examples)
     if train or pairs:
-        shutil.rmtree(checkpoints, ignore_errors=True)
-    hint = " Use --no-examples for a pack to share." * examples
+        shutil.rmtree(work, ignore_errors=True)
+    hint = " Only you may read the file. For a pack to share, leave out --examples." * examples
     print(f"Wrote {out}. {load_pack(out)}{hint}", file=sys.stderr)
 
 
@@ -146,13 +131,3 @@ def _rows(
     columns = [stack.enter_context(opened(path, Options(e, encoding)))[0].rows() for e in styles]
     for cells in zip(*columns, strict=False):
         yield {style: cell.text for style, cell in zip(styles, cells, strict=True)}
-
-
-@contextmanager
-def _showing_the_forecast() -> Iterator[None]:
-    learning.log.setLevel(logging.INFO)
-    learning.log.addHandler(handler := logging.StreamHandler(sys.stderr))
-    try:
-        yield
-    finally:
-        learning.log.removeHandler(handler)

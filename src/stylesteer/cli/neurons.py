@@ -1,24 +1,27 @@
 """`stylesteer neurons`."""
 
 import json
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
+from typer import Option
 
 from stylesteer.base.errors import UserError
-from stylesteer.cli.options import Pack
-from stylesteer.files.claiming import claimed
-from stylesteer.rewriting.packs.pack import load_pack
+from stylesteer.cli import options
+from stylesteer.files.claiming import claimed, is_one_of
+from stylesteer.packs.pack import load_pack
+from stylesteer.packs.settings import HOW_TO_GET_EXAMPLES
 from stylesteer.steering.neurons.masks import write_masks
 
 
 def neurons(
-    pack: Pack,
+    pack: options.Pack,
     *,
     top: Annotated[
         int | None,
-        typer.Option(
+        Option(
             min=1,
             help="How many neurons to list for each style. The default is 10, or all of them "
             "with --json.",
@@ -26,24 +29,21 @@ def neurons(
     ] = None,
     masks: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", help="Also save which neurons belong to each style, in this file."
-        ),
+        Option(metavar="FILE", help="Also save which neurons belong to each style, in this file."),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="Where the pack's language model is now, if it has moved.")
-    ] = None,
+    model: options.MovedModel = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print one JSON object for each neuron.")
+        bool, Option("--json", help="Print one JSON object for each neuron.")
     ] = False,
 ) -> None:
     """List the neurons that are specific to each style.
 
-    Each comes with the words that activate it most, and the tokens that it makes more likely.
+    Each comes with the tokens that it makes more likely. If the pack was learnt with --examples,
+    it also comes with the words that activate it most.
     """
     styles = load_pack(pack, model)
     if masks:
-        if masks.resolve() == pack.resolve():
+        if is_one_of(masks, [pack]):
             raise UserError(f"--masks {masks} is the pack. Name another file.")
         with claimed(masks):
             write_masks(masks, styles.masks(), {"model": styles._contents.models["model"]})
@@ -53,19 +53,17 @@ def neurons(
         if not as_json:
             print(f"{style}: {len(own)} neurons")
         for each in own[: top or (None if as_json else 10)]:
-            print(json.dumps(each, ensure_ascii=False) if as_json else _shown(each))
+            print(json.dumps(each, ensure_ascii=False) if as_json else "\n".join(_lines(each)))
+    if not styles.has_examples:
+        lacking = "The words that excite each neuron are not listed, as this pack has no examples."
+        print(lacking, HOW_TO_GET_EXAMPLES, file=sys.stderr)
 
 
-def _shown(neuron: dict[str, Any]) -> str:
-    levels = (
-        f"{style}: mean {mean:.2f}, fires on {neuron['firing_rate'][style]:.0%} of tokens"
-        for style, mean in neuron["mean"].items()
-    )
-    contexts = (f"{e['before']}[{e['word']}]{e['after']}" for e in neuron["contexts"])
-    lines = [
-        f"  Layer {neuron['layer']}, neuron {neuron['index']}",
-        *(f"    in {each}" for each in levels),
-        f"    promotes {', '.join(map(repr, neuron['promotes']))}",
-        *(f"    excited by {each!r}" for each in contexts),
-    ]
-    return "\n".join(lines)
+def _lines(neuron: dict[str, Any]) -> Iterator[str]:
+    yield f"  Layer {neuron['layer']}, neuron {neuron['index']}"
+    for style, rate in neuron["firing_rate"].items():
+        yield f"    in {style}: mean {neuron['mean'][style]:.2f}, fires on {rate:.0%} of tokens"
+    yield f"    promotes {', '.join(map(repr, neuron['promotes']))}"
+    for each in neuron["contexts"]:
+        context = f"{each['before']}[{each['word']}]{each['after']}"
+        yield f"    excited by {context!r}"

@@ -2,17 +2,21 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from stylesteer.base.errors import UserError
 from stylesteer.cli.options import Plugins
 from stylesteer.files.text import require_utf8
+from stylesteer.pipeline.root import ROOT
 
-_PACKAGE = Path(__file__).parent.parent
-_NAMES_A_FILE = ("--configfile", "--configfiles", "--profile")
+# Snakemake heeds only the last of each, so their values are gathered.
+_GATHERED = {"--config": "--config", "-C": "--config"}
+_GATHERED |= dict.fromkeys(("--configfile", "--configfiles"), "--configfile")
 SnakemakeArguments = Annotated[list[str] | None, typer.Argument(metavar="[SNAKEMAKE ARGUMENTS]")]
 
 
@@ -23,47 +27,45 @@ def run(arguments: SnakemakeArguments = None, plugins: Plugins = None) -> None:
     come with the package, so this works in any folder.
     For example: stylesteer run table2 --cores all --configfile config/open.yaml
     """
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(workflow_root() / "Snakefile")]
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
     os.execv(sys.executable, [*command, *for_snakemake(arguments, plugins)])
 
 
 def for_snakemake(arguments: list[str] | None, plugins: list[Path] | None) -> list[str]:
-    arguments = located(arguments or [], workflow_root())
-    if plugins:
-        return with_config(arguments, f"plugins={json.dumps([*map(str, plugins)])}")
-    return arguments
-
-
-def with_config(arguments: list[str], setting: str) -> list[str]:
-    """Snakemake heeds only the last --config, so the setting joins that one."""
-    split = [
-        part for e in arguments for part in (e.split("=", 1) if e.startswith("--config=") else [e])
-    ]
-    places = [place for place, each in enumerate(split, 1) if each in ("--config", "-C")]
-    return (
-        [*split[: places[-1]], setting, *split[places[-1] :]]
-        if places
-        else [*split, "--config", setting]
-    )
-
-
-def workflow_root() -> Path:
-    """Inside the package once it is installed; in a checkout, around it."""
-    bundled = _PACKAGE / "bundled"
-    return bundled if bundled.is_dir() else _PACKAGE.parent.parent
-
-
-def located(arguments: list[str], root: Path) -> list[str]:
-    """Point at the workflow's own presets and profile, where this folder has no such file."""
-    found, option = [], ""
-    for argument in arguments:
+    gathered: dict[str, list[str]] = {"--configfile": [], "--config": []}
+    others, option = [], ""
+    for argument in arguments or ():
         head, value = "", argument
         if argument.startswith("-"):
             option, equals, value = argument.partition("=")
             head = option + equals
-        if option in _NAMES_A_FILE and not Path(value).exists() and (root / value).exists():
-            value = str(root / value)
-        if option.startswith("--configfile") and Path(value).is_file():
-            require_utf8(Path(value))  # Snakemake reads nothing else, and fails with a traceback.
-        found.append(head + value)
-    return found
+        if option in _GATHERED:
+            gathered[_GATHERED[option]] += [value] if value else []
+        else:
+            others.append(head + (_located(value) if option == "--profile" and value else value))
+    files, settings = [*map(_located, gathered["--configfile"])], gathered["--config"]
+    for path in map(Path, files):
+        if not path.is_file():
+            raise UserError(f"There is no config file {path}. Name targets before --configfile.")
+        require_utf8(path)  # Snakemake reads nothing else, and fails with a traceback.
+    for setting in settings:
+        _check(setting)
+    settings += [f"plugins={json.dumps([*map(str, plugins)])}"] if plugins else []
+    return (
+        others + ["--configfile", *files] * bool(files) + ["--config", *settings] * bool(settings)
+    )
+
+
+def _located(name: str) -> str:
+    """The workflow's own preset or profile, where this folder has no such file."""
+    return str(ROOT / name) if not Path(name).exists() and (ROOT / name).exists() else name
+
+
+def _check(setting: str) -> None:
+    key, equals, value = setting.partition("=")
+    if equals and "." in key:
+        first, *inner = key.split(".")
+        nested = "".join(f"{{{each}: " for each in inner) + value + "}" * len(inner)
+        raise UserError(f"--config {setting}: write a nested key as --config '{first}={nested}'.")
+    if not (equals and re.fullmatch(r"[a-zA-Z_][\w-]*\w", key)):
+        raise UserError(f"--config {setting}: write name=value, and name targets before --config.")

@@ -1,51 +1,51 @@
 """`stylesteer score`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
+from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
-from stylesteer.cli.options import AsJson, Column, Encoding, Pack, Plugins, Sheet, To
-from stylesteer.files.formats import Document, Row
+from stylesteer.cli import options
+from stylesteer.files.formats import Row
 from stylesteer.files.reading import Options, opened
 from stylesteer.files.spreadsheets import unguarded
-from stylesteer.rewriting.packs.pack import load_pack
-from stylesteer.rewriting.packs.results import Result
+from stylesteer.files.structures import check_sentences
+from stylesteer.packs.pack import load_pack
+from stylesteer.packs.results import Result
 
 
 def score(
-    pack: Pack,
-    sources: Annotated[Path, typer.Argument(help="A file of the original texts.")],
-    outputs: Annotated[Path, typer.Argument(help="A file of their rewrites, in the same order.")],
+    pack: options.Pack,
+    sources: Annotated[Path, Argument(help="A file of the original texts.")],
+    outputs: Annotated[Path, Argument(help="A file of their rewrites, in the same order.")],
     *,
-    to: To,
-    column: Column = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
+    to: options.To,
+    column: options.Column = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     output_column: Annotated[
-        str | None, typer.Option(help="In a table of rewrites, the column that has them.")
+        str | None, Option(help="In a table of rewrites, the column that has them.")
     ] = None,
     output_encoding: Annotated[
-        str | None, typer.Option(help="The encoding of the file of rewrites.")
+        str | None, Option(help="The encoding of the file of rewrites.")
     ] = None,
-    as_json: AsJson = False,
-    plugins: Plugins = None,
+    as_json: options.AsJson = False,
+    plugins: options.Plugins = None,
 ) -> None:
     """Score rewrites for style, meaning and fluency."""
     load_plugins(plugins or ())
     styles = load_pack(pack)
-    with opened(sources, Options(column, encoding, sheet)) as (document, _):
-        before = [_text(document, row) for row in document.rows()]
-    options = Options(
-        output_column, output_encoding, likely=("output", *filter(None, [column, sheet]))
+    before = [row.text for row in _rows(sources, Options(column, encoding, sheet))]
+    likely = "output", *filter(None, [column, sheet])
+    option = "--output-encoding"
+    rows = _rows(
+        outputs, Options(output_column, output_encoding, likely=likely, encoding_option=option)
     )
-    with opened(outputs, options) as (document, _):
-        after = [
-            Result("", _text(document, row), str(row.cells.get("flag") or ""))
-            for row in document.rows()
-        ]
+    after = [Result("", row.text, str(row.cells.get("flag") or "")) for row in rows]
     # Editors add and remove blank lines at the end.
     while len(before) > len(after) and not before[-1].strip():
         before.pop()
@@ -59,5 +59,14 @@ def score(
         print(f"{name:<18} {'n/a' if value is None else round(value, 1)}")
 
 
-def _text(document: Document, row: Row) -> str:
-    return unguarded(row.text) if document.kind == "csv" else row.text
+def _rows(path: Path, reading: Options) -> list[Row]:
+    with opened(path, replace(reading, check_text=check_sentences)) as (document, _):
+        rows = [*document.rows()]
+    # Programs disagree on whether it ends a line, so rows could be paired wrongly.
+    stray = next((row for row in rows[:-1] if row.end == "\r"), None)
+    if stray and any("\n" in row.end for row in rows):
+        raise UserError(
+            f"{stray.place} has a carriage return (\\r) with no line feed, unlike other lines. "
+            "Replace it with a space or with a full line break."
+        )
+    return [e._replace(text=unguarded(e.text)) for e in rows] if document.kind == "csv" else rows

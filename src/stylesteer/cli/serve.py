@@ -3,40 +3,33 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from stylesteer.base.plugins import load_plugins
-from stylesteer.cli.options import Plugins
+from stylesteer.cli import options
 
 
 def serve(
     packs: Annotated[
-        list[Path], typer.Argument(help="Style packs, the files that `stylesteer learn` writes.")
+        list[Path], Argument(help="Style packs, the files that `stylesteer learn` writes.")
     ],
     *,
     host: Annotated[
         str,
-        typer.Option(
-            help="The address to listen on. One that other machines can reach needs --token."
-        ),
+        Option(help="The address to listen on. One that other machines can reach needs --token."),
     ] = "127.0.0.1",
     port: Annotated[
-        int,
-        typer.Option(min=0, max=65535, help="The port to listen on. With 0, a free one is chosen."),
+        int, Option(min=0, max=65535, help="The port to listen on. With 0, a free one is chosen.")
     ] = 8000,
     token: Annotated[
-        str | None, typer.Option(envvar="STYLESTEER_TOKEN", help="A secret that clients must send.")
+        str | None, Option(envvar="STYLESTEER_TOKEN", help="A secret that clients must send.")
     ] = None,
     allow_host: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="NAME", help="A further host name by which clients may reach the server."
-        ),
+        Option(metavar="NAME", help="A further host name by which clients may reach the server."),
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="Where the packs' language model is now, if it has moved.")
-    ] = None,
-    plugins: Plugins = None,
+    model: options.MovedModel = None,
+    plugins: options.Plugins = None,
 ) -> None:
     """Serve a web page and an HTTP API for rewriting."""
     load_plugins(plugins or ())

@@ -37,7 +37,11 @@ def clean(
     kept = _drop(kept, reason, dropped)
     kept = _drop_shared(kept, identity, dropped)
     kept = _drop_duplicates(kept, dropped)
-    return [_prune_references(example, identity, benchmark.cleaning) for example in kept]
+    return _rewrite(kept, lambda each: _prune_references(each, identity, benchmark.cleaning))
+
+
+def _rewrite(examples: list[Example], change: Callable[[Sentence], Sentence]) -> list[Example]:
+    return [Example(tuple(map(change, each.sentences)), each.split) for each in examples]
 
 
 def _drop(
@@ -74,9 +78,7 @@ def _presample(
     for (_, styles), group in groups.items():
         # Repeats go first, so that a common sentence cannot crowd out the rest.
         distinct = dict.fromkeys(group)
-        sample = heapq.nsmallest(
-            needed * _OVERSAMPLING, distinct, key=lambda example: example.rank(f"thin {seed}")
-        )
+        sample = heapq.nsmallest(needed * _OVERSAMPLING, distinct, lambda e: e.rank(f"thin {seed}"))
         dropped["duplicate"] += (len(group) - len(distinct)) * len(styles)
         dropped["unused"] += (len(distinct) - len(sample)) * len(styles)
         kept += sample
@@ -91,7 +93,7 @@ def _normalize(examples: list[Example], cleaning: Cleaning) -> list[Example]:
         references = tuple(normal[reference] for reference in sentence.references)
         return Sentence(sentence.style, normal[sentence.text], references)
 
-    return [Example(tuple(map(rewrite, e.sentences)), e.split) for e in examples]
+    return _rewrite(examples, rewrite)
 
 
 def _filtered_as(text: str, cleaning: Cleaning) -> str | None:
@@ -135,18 +137,10 @@ def _drop_duplicates(examples: list[Example], dropped: Counter[str]) -> list[Exa
 
 
 def _prune_references(
-    example: Example, identity: Callable[[str], str], cleaning: Cleaning
-) -> Example:
+    sentence: Sentence, identity: Callable[[str], str], cleaning: Cleaning
+) -> Sentence:
     """Remove references that are blank, repeated, incomplete or just the sentence again."""
-
-    def prune(sentence: Sentence) -> Sentence:
-        references = tuple(
-            reference
-            for reference in dict.fromkeys(sentence.references)
-            if fingerprint(reference)
-            and identity(reference) != identity(sentence.text)
-            and not _has_placeholder(reference, cleaning)
-        )
-        return Sentence(sentence.style, sentence.text, references)
-
-    return Example(tuple(map(prune, example.sentences)), example.split)
+    given = (each for each in dict.fromkeys(sentence.references) if fingerprint(each))
+    others = (each for each in given if identity(each) != identity(sentence.text))
+    whole = tuple(each for each in others if not _has_placeholder(each, cleaning))
+    return Sentence(sentence.style, sentence.text, whole)

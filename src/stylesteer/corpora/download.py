@@ -50,9 +50,8 @@ def download_dataset(wanted: Dataset, destination: Path) -> None:
         if column not in dataset.column_names:
             raise UnknownColumn(hub.path, column, dataset.column_names)
     cells = {column: _texts(dataset, column) for column in wanted.columns}
-    write_frame(
-        destination, "dataset", pd.DataFrame(cells), hub.model_dump() | {"revision": revision}
-    )
+    header = hub.model_dump() | {"revision": revision}
+    write_frame(destination, "dataset", pd.DataFrame(cells), header)
 
 
 def _texts(dataset: Any, column: str) -> list[str]:

@@ -43,7 +43,7 @@ class Entry(Settings):
         raise NotImplementedError
 
     def datasets(self) -> list[Dataset]:
-        raise NotImplementedError
+        return []
 
 
 E = TypeVar("E", bound=Entry)

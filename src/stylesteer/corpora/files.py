@@ -1,14 +1,16 @@
-"""Finding and checking the files of a corpus."""
+"""Finding, checking and reading the files of a corpus."""
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.storage import digest
+from stylesteer.base.storage import digest, read_frame
 from stylesteer.corpora.entry import Entry
-from stylesteer.corpora.sources import Dataset, File
+from stylesteer.corpora.sources import Column, Dataset, File
+from stylesteer.files.delimited import delimited_rows
+from stylesteer.files.formats import Row
 from stylesteer.files.text import decode
 
 SAMPLE_DIR = Path(__file__).parent.parent / "data" / "sample"
@@ -44,8 +46,22 @@ def missing_message(entry: Entry, data_dir: Path) -> str | None:
     )
 
 
+def table_rows(
+    table: File | Dataset, find: Locator, columns: Sequence[Column], quoted: bool
+) -> Iterator[Row]:
+    """The rows of a delimited file or a downloaded Hub dataset. The first column is their text."""
+    path = find(table)
+    if isinstance(table, File):
+        yield from delimited_rows(read_text(table, path), str(path), columns, quoted)
+        return
+    frame, _ = read_frame(path, "dataset")
+    for number, cells in enumerate(zip(*(frame[column] for column in columns), strict=True), 1):
+        place = f"{table.hub.path}, row {number}"
+        yield Row(place, cells[0], dict(zip(columns, cells, strict=True)))
+
+
 def read_text(file: File, path: Path) -> str:
-    return decode(read_bytes(file, path), str(path), file.encoding)
+    return decode(read_bytes(file, path), str(path), file.encoding, "the key `encoding`")
 
 
 def read_bytes(file: File, path: Path) -> bytes:

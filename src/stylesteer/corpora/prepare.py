@@ -16,17 +16,8 @@ from stylesteer.corpora.readers import read_examples
 from stylesteer.corpora.splits import fingerprints, split_examples
 
 COLUMNS = ("id", "style", "split", "text", "pair", "references")
-REASONS = (
-    "no_style",
-    "equal_sides",
-    "too_long",
-    "placeholder",
-    "symbol_heavy",
-    "in_both_styles",
-    "duplicate",
-    "overlaps_another_split",
-    "unused",
-)
+_FILTERS = ("no_style", "equal_sides", "too_long", "placeholder", "symbol_heavy")
+REASONS = (*_FILTERS, "in_both_styles", "duplicate", "overlaps_another_split", "unused")
 # The fewest sentences of a style that train and judge may have.
 _FEWEST = 5
 
@@ -65,21 +56,16 @@ def prepare(
 def _longer(
     examples: list[Example], benchmark: Benchmark, seed: int, splits: dict[str, list[Example]]
 ) -> list[Example]:
-    """Too long to rewrite, but a small corpus's judge needs them. Not of a pair, whose other side
-    may be a test sentence."""
+    """Sentences that are too long to rewrite, but that a small corpus's judge can learn from.
+    Pairs are left out, since their other side may be a test sentence."""
     cleaning = benchmark.cleaning
     loose = cleaning.model_copy(update={"max_length": cleaning.judge_length})
-    lone = [
-        each
-        for each in examples
-        if each.split == "train" and not any(any(s.references) for s in each.sentences)
-    ]
+    train = (each for each in examples if each.split == "train")
+    lone = [each for each in train if not any(any(s.references) for s in each.sentences)]
     used = {key for split in splits.values() for each in split for key in fingerprints(each)}
-    return [
-        each
-        for each in clean(lone, benchmark.model_copy(update={"cleaning": loose}), seed, Counter())
-        if len(each.sentences[0].text) > cleaning.max_length and used.isdisjoint(fingerprints(each))
-    ]
+    cleaned = clean(lone, benchmark.model_copy(update={"cleaning": loose}), seed, Counter())
+    long = (each for each in cleaned if len(each.sentences[0].text) > cleaning.max_length)
+    return [each for each in long if used.isdisjoint(fingerprints(each))]
 
 
 def _rows(example: Example, split: str) -> Iterator[tuple[object, ...]]:

@@ -13,9 +13,9 @@ from stylesteer.base.fingerprints import fingerprint
 from stylesteer.base.settings import CountOrAll, Name, Settings, limit
 from stylesteer.base.storage import seed_for
 from stylesteer.corpora.benchmark import Cleaning
-from stylesteer.corpora.files import Locator, read_bytes
+from stylesteer.corpora.files import Locator, read_bytes, table_rows
 from stylesteer.corpora.normalize import normalized
-from stylesteer.corpora.readers import read_score, table_rows
+from stylesteer.corpora.readers import read_score
 from stylesteer.corpora.sources import Column, File
 from stylesteer.corpora.systems import Aspect, Systems, read_systems
 
@@ -81,14 +81,10 @@ def read_rated(entry: RatedSet, find: Locator, half: Half, count: CountOrAll) ->
 
 
 def _table(entry: RatedSet, table: File, find: Locator) -> pd.DataFrame:
-    rows = [
-        {
-            name: read_score(row, column) if name in ASPECTS else row.cells[column]
-            for name, column in entry.columns.items()
-        }
-        for row in table_rows(table, find(table), [*entry.columns.values()], quoted=True)
-    ]
-    frame = pd.DataFrame(rows, columns=[*entry.columns])
+    rows = list(table_rows(table, find, [*entry.columns.values()], quoted=True))
+    frame = pd.DataFrame()
+    for name, column in entry.columns.items():
+        frame[name] = [read_score(e, column) if name in ASPECTS else e.cells[column] for e in rows]
     return frame.assign(system=frame.get("system", ""), target=entry.target or "")
 
 
@@ -102,7 +98,7 @@ def _arrays(entry: RatedSet, find: Locator) -> pd.DataFrame:
 
 
 def _array(file: File, path: Path, count: int) -> Any:
-    """Of an archive, the array `absolute`. Mir et al.'s other one is a pickle, and is never run."""
+    """From an archive, only `absolute` is read: Mir et al.'s other array is a pickle."""
     try:
         found = np.load(io.BytesIO(read_bytes(file, path)), allow_pickle=False)
         return (found if isinstance(found, np.ndarray) else found["absolute"]).reshape(count) * 1.0

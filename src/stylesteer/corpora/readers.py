@@ -9,20 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import unknown
-from stylesteer.base.storage import read_frame
 from stylesteer.corpora.benchmark import Benchmark
 from stylesteer.corpora.examples import Example, Sentence
-from stylesteer.corpora.files import Locator, locate, read_text
-from stylesteer.corpora.sources import (
-    Column,
-    Dataset,
-    File,
-    LineSource,
-    OfficialSplit,
-    Range,
-    TableSource,
-)
-from stylesteer.files.delimited import delimited_rows
+from stylesteer.corpora.files import Locator, locate, read_text, table_rows
+from stylesteer.corpora.sources import Column, File, LineSource, OfficialSplit, Range, TableSource
 from stylesteer.files.formats import Row
 from stylesteer.files.text import split_lines
 
@@ -62,15 +52,13 @@ def _read_lines(source: LineSource, find: Locator) -> Iterator[Example]:
 
 def _lines(file: File, path: Path, label_prefix: bool) -> list[str]:
     lines = split_lines(read_text(file, path).rstrip())
-    if label_prefix:
-        return ["".join(line.split(maxsplit=1)[1:]) for line in lines]
-    return lines
+    return ["".join(line.split(maxsplit=1)[1:]) for line in lines] if label_prefix else lines
 
 
 def _read_table(source: TableSource, styles: Sequence[str], find: Locator) -> Iterator[Example]:
     table = source.dataset or source.table
     assert table
-    rows = table_rows(table, find(table), source.named_columns(), source.quoted)
+    rows = table_rows(table, find, source.named_columns(), source.quoted)
     styled: Iterable[tuple[Row, str | None]]
     if source.score:
         styled = _styles_by_score(source, source.score, list(rows))
@@ -88,19 +76,6 @@ def _read_table(source: TableSource, styles: Sequence[str], find: Locator) -> It
             yield _example({style: row.cells[source.text]}, references, split)
         else:
             yield Example((Sentence(None, row.cells[source.text]),))
-
-
-def table_rows(
-    table: File | Dataset, path: Path, columns: Sequence[Column], quoted: bool
-) -> Iterator[Row]:
-    """The rows of a delimited file or a downloaded Hub dataset. The first column is their text."""
-    if isinstance(table, File):
-        yield from delimited_rows(read_text(table, path), str(path), columns, quoted)
-        return
-    frame, _ = read_frame(path, "dataset")
-    for number, cells in enumerate(zip(*(frame[column] for column in columns), strict=True), 1):
-        place = f"{table.hub.path}, row {number}"
-        yield Row(place, cells[0], dict(zip(columns, cells, strict=True)))
 
 
 def _example(

@@ -4,16 +4,7 @@ import codecs
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import (
-    BeforeValidator,
-    Discriminator,
-    Field,
-    PositiveInt,
-    StringConstraints,
-    Tag,
-    field_validator,
-    model_validator,
-)
+from pydantic import BeforeValidator, Discriminator, Field, PositiveInt, Tag, model_validator
 
 from stylesteer.base.settings import Settings
 
@@ -32,6 +23,14 @@ def _as_labels(given: Any) -> Any:
     return [str(label) for label in _as_list(given)]
 
 
+def _known_encoding(given: Any) -> Any:
+    try:
+        codecs.lookup(str(given or "utf-8"))
+    except LookupError:
+        raise ValueError(f"'{given}' is not an encoding; try utf-8 or cp1252") from None
+    return given
+
+
 OneOrMore = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 Labels = Annotated[tuple[str, ...], BeforeValidator(_as_labels)]
 
@@ -39,25 +38,16 @@ Labels = Annotated[tuple[str, ...], BeforeValidator(_as_labels)]
 class File(Settings):
     """A corpus file. A bare string stands for its `path`."""
 
-    path: Annotated[str, StringConstraints(min_length=1)]
-    url: Annotated[str, StringConstraints(pattern=r"^https?://")] | None = None
-    sha256: Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")] | None = None
-    encoding: str | None = None
+    path: str = Field(min_length=1)
+    url: Annotated[str, Field(pattern=r"^https?://")] | None = None
+    sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
+    encoding: Annotated[str | None, BeforeValidator(_known_encoding)] = None
     bundled: bool = False
 
     @model_validator(mode="before")
     @classmethod
     def _accept_a_bare_path(cls, given: Any) -> Any:
         return {"path": given} if isinstance(given, str) else given
-
-    @field_validator("encoding")
-    @classmethod
-    def _know_the_encoding(cls, encoding: str | None) -> str | None:
-        try:
-            codecs.lookup(encoding or "utf-8")
-        except LookupError:
-            raise ValueError(f"'{encoding}' is not an encoding; try utf-8 or cp1252") from None
-        return encoding
 
     @model_validator(mode="after")
     def _download_nothing_unchecked(self) -> Self:
@@ -107,9 +97,7 @@ class LineSource(Settings):
         if self.aligned and len(self.files) != 2:
             raise ValueError("aligned needs a file for each of the two styles")
         if set(self.references) - set(self.files):
-            raise ValueError(
-                "list each file of references under the style of the file that it rewrites"
-            )
+            raise ValueError("list each file of references under the style that it rewrites")
         return self
 
     def named_styles(self) -> set[str]:
@@ -147,24 +135,16 @@ class TableSource(Settings):
                 "row has"
             )
         if bool(self.columns) == bool(self.text):
-            raise ValueError(
-                "the key text is needed with label or score, and is not allowed with columns"
-            )
+            raise ValueError("the key text is needed with label or score, and only with those")
         if self.labels and not self.label:
-            raise ValueError(
-                "with the key labels, also give label: the column that holds the labels"
-            )
+            raise ValueError("with the key labels, also give label: the column that holds them")
         if sum(map(bool, (self.thresholds, self.quantiles))) != bool(self.score):
-            raise ValueError(
-                "give score together with exactly one of the keys thresholds and quantiles"
-            )
+            raise ValueError("give score with exactly one of the keys thresholds and quantiles")
         bounds = [bound for span in self.quantiles.values() for bound in (span.min, span.max)]
         if any(bound is not None and not 0 <= bound <= 1 for bound in bounds):
             raise ValueError("quantiles lie between 0 and 1")
         if self.columns and set(self.references) - set(self.columns):
-            raise ValueError(
-                "list each column of references under the style of the column that it rewrites"
-            )
+            raise ValueError("list each column of references under the style that it rewrites")
         if self.split_column and self.split != "train":
             raise ValueError("give split or split_column, not both")
         kinds = {type(column) for column in self.named_columns()}
@@ -191,6 +171,5 @@ def _kind(given: Any) -> str:
 
 
 Source = Annotated[
-    Annotated[LineSource, Tag("lines")] | Annotated[TableSource, Tag("table")],
-    Discriminator(_kind),
+    Annotated[LineSource, Tag("lines")] | Annotated[TableSource, Tag("table")], Discriminator(_kind)
 ]

@@ -40,19 +40,15 @@ def _hold_out(
 ) -> tuple[list[Example], list[Example]]:
     """Take `size` of each style: from the corpus's own `split` if it has one, else from train."""
     official = {style for example in examples if example.split == split for style in example.styles}
-    wanted: dict[str | None, int] = dict.fromkeys(benchmark.styles, size)
+    wanted = Counter[str | None](dict.fromkeys(benchmark.styles, size))
     taken, rest = [], []
     for example in examples:
         origin = split if example.styles & official else "train"
-        if (
-            example.split == origin
-            and any(wanted[style] > 0 for style in example.styles)
-            and _owners_of(example, owners) <= {split}
-        ):
-            _claim(example, split, owners)
+        needed = example.split == origin and any(wanted[style] > 0 for style in example.styles)
+        if needed and _owners_of(example, owners) <= {split}:
+            owners.update(dict.fromkeys(fingerprints(example), split))
             taken.append(example)
-            for style in example.styles:
-                wanted[style] -= 1
+            wanted.subtract(example.styles)
         else:
             rest.append(example)
     return taken, rest
@@ -73,7 +69,7 @@ def _train_and_judge(
             continue
         split = min(allowed, key=counts[example.styles].__getitem__)
         counts[example.styles][split] += 1
-        _claim(example, split, owners)
+        owners.update(dict.fromkeys(fingerprints(example), split))
         splits[split].append(example)
     return splits
 
@@ -98,7 +94,3 @@ def fingerprints(example: Example) -> set[str]:
 
 def _owners_of(example: Example, owners: Owners) -> set[str]:
     return {owners[key] for key in fingerprints(example) if key in owners}
-
-
-def _claim(example: Example, split: str, owners: Owners) -> None:
-    owners.update(dict.fromkeys(fingerprints(example), split))

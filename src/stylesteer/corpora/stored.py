@@ -24,13 +24,13 @@ class Splits:
     def documents(
         self, corpus: str, split: str, subsets: Collection[str] = (), count: CountOrAll = "all"
     ) -> pd.DataFrame:
-        """Of a kNN corpus: the first that are in any of `subsets`, if any are given."""
+        """The first documents of a kNN corpus's split, within `subsets` if any are given."""
         frame = self._frames[corpus]
         rows = frame[frame["split"] == split]
         return (rows[in_subsets(rows, subsets)] if subsets else rows).iloc[limit(count)]
 
     def test_sentences(self) -> pd.DataFrame:
-        """Of every benchmark, which a column names."""
+        """The test rows of all benchmarks, with a column `benchmark`."""
         frames = (frame.assign(benchmark=name) for name, frame in self._frames.items())
         return pd.concat(frame[frame["split"] == "test"] for frame in frames)
 

@@ -9,7 +9,7 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Name, Settings
 from stylesteer.corpora.entry import Entry
 from stylesteer.corpora.files import Locator, read_text
-from stylesteer.corpora.sources import Dataset, File, OneOrMore
+from stylesteer.corpora.sources import File, OneOrMore
 from stylesteer.files.text import split_lines
 
 # What people rate. `style` is how well an output has the target's, `change` how far it moved.
@@ -34,9 +34,6 @@ class Systems(Entry):
         for system in self.systems.values():
             files += [*system.outputs, *system.ratings.values()]
         return files
-
-    def datasets(self) -> list[Dataset]:
-        return []
 
 
 def read_systems(entry: Systems, find: Locator) -> Mapping[str, pd.DataFrame]:

@@ -1,4 +1,4 @@
-"""Run the model on the rows in flight. Which rows those are is the engine's business."""
+"""Run the model on the rows in flight. The loop decides which rows those are."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
@@ -8,14 +8,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from stylesteer.engine.adapting import factors_of
-from stylesteer.engine.adding import VectorTable
+from stylesteer.engine.adapters import factors_of
 from stylesteer.engine.attention import Ints, Packing, packed_attention
 from stylesteer.engine.cache import Cache, DeviceArray
 from stylesteer.engine.interventions import Lora
 from stylesteer.engine.layers import fast_forwards, replaced
 from stylesteer.engine.masking import MaskTable
 from stylesteer.engine.request import Prefix, Request
+from stylesteer.engine.vectors import VectorTable
 from stylesteer.models.language_model import LanguageModel
 
 
@@ -49,7 +49,7 @@ class Batch:
         self._prefix_of = np.zeros(0, np.int64)  # by row
         self._lengths = np.zeros(0, np.int64)  # by row: tokens after the prefix
         self._requests: list[Request] = []
-        # By row, for each new token so far: how many up to it are not among the row's own.
+        # By row, for each new token so far: how many of them are not in the row's prompt.
         self._novel: list[list[int]] = []
 
     def __len__(self) -> int:
@@ -162,7 +162,8 @@ class Batch:
         if not request.vector or (new := offset + 1 - len(request.own)) < 0:
             return 0
         # A token that is only peeked at is not counted.
-        return self._vectors.number(request.vector_after(novel[min(new, len(novel) - 1)]))
+        budget, spent = request.vector.budget, novel[min(new, len(novel) - 1)]
+        return 0 if budget and spent >= budget else self._vectors.number(request.vector)
 
     def _inputs(self, tokens: Tensor, styles: Iterable[float]) -> dict[str, Tensor]:
         tokens = tokens.to(self._model.device)[None]

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Literal, Protocol
 
 import numpy as np
 
@@ -71,16 +71,5 @@ class Mixture(Protocol):
     @property
     def digest(self) -> str: ...
 
-    def mix(self, logits: "Tensor", keys: "Tensor") -> "Tensor": ...
-
-
-@runtime_checkable
-class Contrast(Protocol):
-    """Changes it by the difference between two datastores, and by each row's tokens so far."""
-
-    @property
-    def digest(self) -> str: ...
-
-    def contrast(
-        self, logits: "Tensor", keys: "Tensor", texts: Sequence[Sequence[int]]
-    ) -> "Tensor": ...
+    def mix(self, logits: "Tensor", keys: "Tensor", texts: Sequence[Sequence[int]]) -> "Tensor":
+        """New logits, [rows, vocabulary]. `texts` are the rows' tokens so far."""

@@ -8,13 +8,13 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from stylesteer.engine.adapting import Factors, adapted
+from stylesteer.engine.adapters import Factors, adapted
 from stylesteer.engine.attention import Packing, attention
 from stylesteer.models import kernels
 
 Forwards = Mapping[nn.Module, Callable[..., Tensor]]
 
-# With more, transposing the result costs what the product saves.
+# With more rows, transposing the result costs as much as the faster product saves.
 _MOST_ROWS = 160
 # Outputs computed at a time, so that they are transposed while still in the CPU's cache.
 _BLOCK = 2048
@@ -59,7 +59,7 @@ def _silu(inputs: Tensor) -> Tensor:
 
 
 class _LlamaBlock:
-    """The same steps in a fifth of the calls. With few rows, those cost more than the products."""
+    """A Llama block in a fifth of the Python calls, which dominate the time with few rows."""
 
     def __init__(self, block: Any, forwards: Forwards) -> None:
         self._attention, mlp = block.self_attn, block.mlp
@@ -97,7 +97,7 @@ def _called_directly(block: Any) -> list[nn.Module]:
 
 
 def _is_ordinary(block: Any, forwards: Forwards, taps: Sequence[nn.Module]) -> bool:
-    """Nobody has patched or hooked what `_LlamaBlock` would pass over."""
+    """Whether the modules that `_LlamaBlock` skips have no patch, hook or tap."""
     skipped = [block.self_attn, *_called_directly(block)]
     return (
         forwards.get(block.mlp.act_fn) is _silu
@@ -130,7 +130,7 @@ def fast_forwards(
         elif kind in ("SiLU", "SiLUActivation"):
             found[module] = _silu
     for module, factors in (adapter or {}).items():
-        found[module] = adapted(found.get(module, module.forward), factors)
+        found[module] = partial(adapted, found.get(module, module.forward), [*factors])
     for module in decoder.modules():
         if type(module).__name__ == "LlamaDecoderLayer" and _is_ordinary(module, found, taps):
             found[module] = _LlamaBlock(module, found)

@@ -13,8 +13,9 @@ from torch import Tensor
 from stylesteer.base.errors import UserError
 from stylesteer.engine.batch import Batch
 from stylesteer.engine.drafting import drafts
+from stylesteer.engine.neighbours import key_module
 from stylesteer.engine.request import Completion, Prefix, Request, Stop
-from stylesteer.engine.rule import Rule
+from stylesteer.engine.rule import DecodingRule, Needs
 from stylesteer.engine.sharing import with_shared_starts
 from stylesteer.engine.sizing import Sizes, choose_sizes
 from stylesteer.engine.step import Penalty, Row, Step
@@ -30,27 +31,29 @@ class Engine:
     batch_size: int | None = None
 
     def generate(
-        self, requests: Sequence[Request], rule: Rule, penalty: Penalty | None = None
+        self, requests: Sequence[Request], rule: DecodingRule, penalty: Penalty | None = None
     ) -> Iterator[tuple[int, Completion]]:
         """Yield each request's index and completion, in the order in which they finish."""
         for request in requests:
             check_fits(self.model, request)
         ordered = _in_working_order(with_shared_starts(requests))
+        needs = rule.needs(self.model)
+        if any(request.retrieval for request in requests):
+            needs = replace(needs, taps=[*needs.taps, key_module(self.model)], drafts=False)
         # An adapter changes the layers themselves, so a batch has only one.
         for adapter in dict.fromkeys(request.adapter for request in requests):
             waiting = {index: each for index, each in ordered if each.adapter == adapter}
-            yield from self._generate(waiting, rule, penalty)
+            yield from self._generate(waiting, rule, needs, penalty or Penalty())
 
     def _generate(
-        self, waiting: dict[int, Request], rule: Rule, penalty: Penalty | None
+        self, waiting: dict[int, Request], rule: DecodingRule, needs: Needs, penalty: Penalty
     ) -> Iterator[tuple[int, Completion]]:
-        requests = [*waiting.values()]
-        sizes = choose_sizes(self.model, requests, rule.needs(self.model), self.batch_size)
+        sizes = choose_sizes(self.model, [*waiting.values()], needs, self.batch_size)
         while waiting:
             try:
-                for index, completion in _Run(self.model, waiting, rule, penalty, sizes).results():
+                for index, done in _Run(self.model, waiting, rule, needs, penalty, sizes).results():
                     del waiting[index]
-                    yield index, completion
+                    yield index, done
             except torch.OutOfMemoryError:
                 if sizes.rows == 1:
                     raise UserError(
@@ -62,7 +65,7 @@ class Engine:
                 log.warning("Out of memory; going on with %d rows at a time.", sizes.rows)
 
     def complete(
-        self, requests: Sequence[Request], rule: Rule, penalty: Penalty | None = None
+        self, requests: Sequence[Request], rule: DecodingRule, penalty: Penalty | None = None
     ) -> list[Completion]:
         done = dict(self.generate(requests, rule, penalty))
         return [done[index] for index in range(len(requests))]
@@ -94,13 +97,13 @@ class _Run:
         self,
         model: LanguageModel,
         waiting: dict[int, Request],
-        rule: Rule,
-        penalty: Penalty | None,
+        rule: DecodingRule,
+        needs: Needs,
+        penalty: Penalty,
         sizes: Sizes,
     ) -> None:
         self.model, self.rule, self.sizes = model, rule, sizes
-        self.penalty = penalty or Penalty()
-        self.needs = rule.needs(model)
+        self.needs, self.penalty = needs, penalty
         self.queue = deque(Row(index, request) for index, request in waiting.items())
         self.rows: list[Row] = []
         batch = partial(

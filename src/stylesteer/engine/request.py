@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from stylesteer.engine.interventions import Contrast, Lora, Mask, Mixture, SteeringVector
+from stylesteer.engine.interventions import Lora, Mask, Mixture, SteeringVector
 
 Stop = Literal["eos", "answer", "length"]
 
@@ -19,11 +19,12 @@ class Request:
     mask: Mask | None = None
     vector: SteeringVector | None = None
     style: float = 0  # for a model that takes a style value
-    retrieval: Mixture | Contrast | None = None
+    retrieval: Mixture | None = None
     seed: int = 0
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None
     adapter: Lora | None = None
+    source: str = ""  # the text to rewrite, if that is only a part of the prompt
 
     @cached_property
     def own(self) -> tuple[int, ...]:
@@ -32,14 +33,6 @@ class Request:
     @cached_property
     def prefix(self) -> "Prefix":
         return Prefix(self.prompt[: self.shared], self.mask, self.style if self.shared else 0)
-
-    def vector_after(self, novel: int) -> SteeringVector | None:
-        """The vector in force once `novel` new tokens are not among the prompt's own."""
-        return (
-            None
-            if self.vector and self.vector.budget and novel >= self.vector.budget
-            else self.vector
-        )
 
     def reads_like(self, other: "Request") -> bool:
         """Whether both have the same keys and values, but for the prompt's last token."""

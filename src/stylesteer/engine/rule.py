@@ -1,9 +1,9 @@
-"""What a decoding rule is. A run is planned without torch, so rules import it as they choose."""
+"""What a decoding rule is. Planning a run must not import torch, so rules import it lazily."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar, Protocol
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from pydantic import BeforeValidator, SerializeAsAny
 
@@ -27,16 +27,6 @@ class Needs:
     lookahead: int = 0  # how many candidates it peeks at
     # Whether it may be asked about drafted tokens. It must then keep no state, and be cheap.
     drafts: bool = False
-
-
-class Rule(Protocol):
-    """All that the engine asks of a decoding rule."""
-
-    def needs(self, model: "LanguageModel") -> Needs: ...
-
-    def choose(self, step: "Step") -> "Tensor": ...
-
-    def error(self, problem: str) -> Exception: ...
 
 
 class DecodingRule(Part):

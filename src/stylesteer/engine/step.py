@@ -1,5 +1,6 @@
 """What a decoding rule may look at to choose a token."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -8,6 +9,7 @@ import torch
 from torch import Tensor
 
 from stylesteer.engine.layers import is_plain_linear, linear
+from stylesteer.engine.neighbours import keys_of
 from stylesteer.engine.request import Request
 from stylesteer.models.language_model import LanguageModel
 
@@ -50,7 +52,16 @@ class Step:
         return logits
 
     def logits(self) -> Tensor:
-        return self.model.cap(self.head(self.final))
+        """With each row's datastore mixed in, if it has one. Its key is the last tap."""
+        logits, places = self.model.cap(self.head(self.final)), defaultdict(list)
+        for place, row in enumerate(self.rows):
+            if row.request.retrieval:
+                places[row.request.retrieval].append(place)
+        for retrieval, rows in places.items():
+            keys = keys_of(self.model, self.tapped[rows, -1])
+            texts = [(*self.rows[n].request.prompt, *self.rows[n].tokens) for n in rows]
+            logits[rows] = retrieval.mix(logits[rows], keys, texts)
+        return logits
 
     def penalise(self, scores: Tensor) -> Tensor:
         """Apply the repetition penalty to [rows, vocabulary], in place."""

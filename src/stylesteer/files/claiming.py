@@ -1,17 +1,27 @@
-"""One command at a time for each output."""
+"""An output is none of the inputs, and has one command at a time."""
 
-from collections.abc import Iterator
+import os
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from stylesteer.base.errors import UserError
+from stylesteer.files.snapshots import file_status
+
+
+def is_one_of(out: Path, inputs: Iterable[Path | None]) -> bool:
+    """By any name or link. None and `-` stand for the file that standard input comes from."""
+    written = file_status(out)
+    read = (file_status(e if e and str(e) != "-" else sys.stdin.buffer) for e in inputs)
+    return any(written and each and os.path.samestat(written, each) for each in read)
 
 
 @contextmanager
 def claimed(out: Path | None) -> Iterator[None]:
-    """The lock dies with its holder, so a killed command leaves none."""
+    """Lock `out`. The system releases the lock if the command is killed."""
     if not out:
         yield
         return

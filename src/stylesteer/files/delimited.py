@@ -4,6 +4,7 @@ import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 from stylesteer.base.errors import UserError
 from stylesteer.files.formats import Document, Row, row_of, unique_names
@@ -22,7 +23,7 @@ class _BrokenQuoting(UserError):
 def delimited(source: Source, column: str) -> Document:
     """Every row and cell as it is, since a command writes them back."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_ROW))
-    path, name, lines = source.path, source.name, source.lines
+    name, lines = source.name, source.lines
     head = list(islice(lines(), LINES_SEARCHED))
     layout, quoted = find_header(_candidates(head), name, [column]), True
     # Cells beyond the last named column are kept, in a table whose first row has them too.
@@ -44,8 +45,9 @@ def delimited(source: Source, column: str) -> Document:
             quoted = not (joined and layout.width > 1 and set(tabs) == {layout.width - 1})
         except _BrokenQuoting:
             quoted = False
-    delimiter = "," if len(names) == 1 and path.suffix.lower() != ".tsv" else layout.delimiter
-    return Document("csv", rows, names, delimiter, header_in_doubt=layout.header_in_doubt)
+    delimiter = "," if len(names) == 1 and source.file.suffix != ".tsv" else layout.delimiter
+    in_doubt = layout.header_in_doubt
+    return Document("csv", rows, names, delimiter, header_in_doubt=in_doubt, saved=source.saved)
 
 
 def delimited_rows(
@@ -74,10 +76,12 @@ def _records(
     lines: Iterable[str], name: str, layout: Layout, quoted: bool, skip_spaces: bool
 ) -> Iterator[tuple[str, list[str]]]:
     """The place and the cells of every row below the header."""
+    below = (line + "\n" for line in islice(lines, layout.lines_before_data, None))
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        (line + "\n" for line in islice(lines, layout.lines_before_data, None)),
+        below,
         delimiter=layout.delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        quoting=quoting,
         skipinitialspace=skip_spaces,
         strict=True,
     )
@@ -126,9 +130,6 @@ def _numbered_layout(head: list[str], name: str, columns: list[int], quoted: boo
 
 def _leniently(lines: list[str], delimiter: str, quoted: bool) -> Iterator[list[str]]:
     """Never fails: the lines are cut so that even one open quote makes no cell too long."""
-    return csv.reader(
-        (line[: csv.field_size_limit() // LINES_SEARCHED] for line in lines),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-    )
+    cut = (line[: csv.field_size_limit() // LINES_SEARCHED] for line in lines)
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    return csv.reader(cut, delimiter=delimiter, quoting=quoting, skipinitialspace=True)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from stylesteer.base.errors import UserError
-from stylesteer.files.documents.pieces import LINE
 from stylesteer.files.headers import UnknownColumn, simplify
-from stylesteer.files.source import Source
-from stylesteer.files.text import exact_text, too_long
+from stylesteer.files.source import MARKUP, Saved, Source
+from stylesteer.files.text import cleaned, too_long
 
 
 class Row(NamedTuple):
@@ -27,9 +26,9 @@ class Document:
     delimiter: str = ","
     schema: Any = None  # Parquet's
     header_in_doubt: bool = False  # as in `Layout`
-    # How a document of text is written back: its encoding, and its byte-order mark.
-    encoding: str = "utf-8"
-    start: str = ""
+    saved: Saved = field(default_factory=Saved)
+    format: str | None = None  # of a file of text
+    mode: int = 0o600  # the permissions of a new file with its text
 
 
 def line_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
@@ -38,39 +37,34 @@ def line_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
 
 
 def lines(source: Source) -> Document:
-    return Document("txt", lambda: line_rows(source.lines(source.longest), source.name))
-
-
-def whole(source: Source, longest: int) -> Document:
-    """Its lines as they are, so that it can be written back byte for byte."""
-    name, text, encoding = source.name, "", ""
-    if fits := source.path.stat().st_size <= 4 * longest:
-        text, encoding = exact_text(source.path, name, source.encoding)
-    if not fits or len(text) > longest:
-        raise UserError(
-            f"{name}: over the limit of {longest:,} characters for a document. Break it up, or "
-            "give --format lines."
-        )
-    start = "\ufeff" * text.startswith("\ufeff")
+    """A row for each line of a file of text, with the line's end."""
+    # Markup is parsed as a whole, so the limit is on all of it.
+    is_markup = source.format in MARKUP
 
     def rows() -> Iterator[Row]:
-        for row in line_rows(LINE.findall(text, len(start)), name):
-            words = row.text.rstrip("\r\n")
-            yield Row(row.place, words, {}, row.text[len(words) :])
+        size = 0
+        exact = source.exact_lines(source.longest)
+        for row in line_rows(exact if is_markup else cleaned(exact), source.name):
+            line = row.text if size else row.text.removeprefix("\ufeff")
+            size += len(row.text)
+            if is_markup and size > source.longest:
+                raise too_long(source.name, source.longest)
+            words = line.rstrip("\r\n")
+            yield Row(row.place, words, {}, line[len(words) :])
 
-    return Document("txt", rows, encoding=encoding, start=start)
+    return Document("txt", rows, saved=source.saved, format=source.format)
 
 
 def parquet(source: Source, column: str) -> Document:
     import pyarrow.parquet as pq
 
-    path, name = source.path, source.name
+    name = source.name
     with reporting_damage(name, "Parquet"):
-        schema = pq.read_schema(path)
+        schema = pq.read_schema(source.file.open())
     key = key_of(schema.names, column, name)
 
     def rows() -> Iterator[Row]:
-        with reporting_damage(name, "Parquet"), pq.ParquetFile(path) as file:
+        with reporting_damage(name, "Parquet"), pq.ParquetFile(source.file.open()) as file:
             found = (cells for batch in file.iter_batches(1000) for cells in batch.to_pylist())
             for number, cells in enumerate(found, 1):
                 yield row_of(f"{name}, row {number}", cells, key, source.longest)
@@ -92,7 +86,8 @@ def reporting_damage(name: str, kind: str) -> Iterator[None]:
 def row_of(place: str, cells: dict[str, Any], key: str, longest: int) -> Row:
     if isinstance(value := cells[key], dict | list | bytes):
         raise UserError(f"{place}: '{key}' is not text.")
-    if len(text := "" if value is None else str(value)) > longest:
+    # pandas writes a gap as NaN.
+    if len(text := "" if value is None or value != value else str(value)) > longest:
         raise too_long(place, longest)
     return Row(place, text, cells)
 

@@ -1,21 +1,18 @@
 """Open a user's file, whatever its format, and check all of it before any slow work starts."""
 
 import logging
-import shutil
-import sys
-import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stylesteer.base.errors import UserError
 from stylesteer.files import formats, workbooks
 from stylesteer.files.delimited import delimited
-from stylesteer.files.documents.parsing import LONGEST_DOCUMENT
 from stylesteer.files.formats import Document
 from stylesteer.files.headers import UnknownColumn
 from stylesteer.files.json_tables import json_table
+from stylesteer.files.snapshots import snapshot
 from stylesteer.files.source import LONGEST_TEXT, Source
 
 log = logging.getLogger(__name__)
@@ -33,25 +30,36 @@ class Options:
     sheet: str | None = None
     likely: tuple[str, ...] = ()  # names of columns or sheets, to try before the usual ones
     longest: int = LONGEST_TEXT
-    whole: bool = False  # A file of text is one document, to be written back as it is.
     or_lines: bool = False  # A CSV file of one column needs no header.
+    encoding_option: str = "--encoding"  # for messages
+    format: str | None = None  # of a file of text
+    check_text: Callable[[Source], None] | None = None  # may refuse a file that is no table
+    out: Path | None = None  # a file that the command is to replace
 
 
 @contextmanager
 def opened(
     path: Path | None, options: Options, needs_text: bool = True
 ) -> Iterator[tuple[Document, int]]:
-    """With its number of rows."""
-    with _on_disk(path) as (file, name):
-        with _reporting_os_errors(name):
-            settings = options.encoding, options.sheet, options.likely, options.longest
-            document = _document(Source(file, name, *settings), options)
-            count = filled = 0
-            for row in document.rows():
-                count, filled = count + 1, filled + bool(row.text.strip())
+    """Yield the document as it is now, and its number of rows."""
+    with snapshot(path) as file:
+        # A pipe does not tell which file it comes from, as in `cat a.txt | ... --out a.txt`.
+        if options.out and file.is_piped and file.equals(options.out):
+            raise UserError(
+                f"--out {options.out} has the same text as {file.name}, so it may be the input. "
+                "Name another file."
+            )
+        encoding = options.encoding, options.encoding_option
+        source = Source(
+            file, *encoding, options.sheet, options.likely, options.longest, options.format
+        )
+        document = _document(source, options)
+        count = filled = 0
+        for row in document.rows():
+            count, filled = count + 1, filled + bool(row.text.strip())
         if needs_text and not filled:
-            raise _no_text(name)
-        yield document, count
+            raise UserError(f"{file.name} has no text.")
+        yield replace(document, mode=file.mode), count
 
 
 def read_rows(path: Path | None, options: Options) -> list[formats.Row]:
@@ -59,36 +67,12 @@ def read_rows(path: Path | None, options: Options) -> list[formats.Row]:
         return [*document.rows()]
 
 
-@contextmanager
-def _on_disk(path: Path | None) -> Iterator[tuple[Path, str]]:
-    """With its name for messages. A pipe is copied, since it can be read only once."""
-    path = None if str(path) == "-" else path
-    name = str(path or "standard input")
-    with tempfile.TemporaryDirectory() as scratch:
-        with _reporting_os_errors(name):
-            if not (path and path.is_file()):
-                source = path.open("rb") if path else nullcontext(sys.stdin.buffer)
-                with source as stream, (path := Path(scratch, "input")).open("wb") as copy:
-                    shutil.copyfileobj(stream, copy)
-        yield path, name
-
-
-@contextmanager
-def _reporting_os_errors(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"Cannot read {name}: {error.strerror}.") from None
-
-
-def _no_text(name: str) -> UserError:
-    return UserError(f"{name} has no text.")
-
-
 def _document(source: Source, options: Options) -> Document:
     name, column = source.name, options.column
     if not (reader := _reader(source, column)):
-        return formats.whole(source, LONGEST_DOCUMENT) if options.whole else formats.lines(source)
+        if options.check_text:
+            options.check_text(source)
+        return formats.lines(source)
     if column:
         if (document := reader(source, column)).header_in_doubt:
             log.warning("Warning: in %s, the lines above '%s' are taken for a title.", name, column)
@@ -111,8 +95,7 @@ def _document(source: Source, options: Options) -> Document:
 
 
 def _reader(source: Source, column: str | None) -> Callable[[Source, str], Document] | None:
-    with source.path.open("rb") as file:
-        magic, suffix = file.read(4), source.path.suffix.lower()
+    magic, suffix = source.file.read_at(0, 4), source.file.suffix
     if magic == b"PAR1":
         return formats.parquet
     if magic == b"PK\x03\x04" and suffix in ("", *workbooks.SUFFIXES):
@@ -123,6 +106,6 @@ def _reader(source: Source, column: str | None) -> Callable[[Source, str], Docum
     # An array of JSON may be all on one line.
     lines = source.lines(None) if suffix == ".json" else source.lines()
     if (first := next((line for line in lines if line.strip()), None)) is None:
-        raise _no_text(source.name)
+        raise UserError(f"{source.name} has no text.")
     is_json = first.lstrip().startswith(("{", "[{")) or first.strip() == "["
     return reader or (json_table if is_json else delimited)

@@ -10,21 +10,21 @@ from stylesteer.base.errors import UserError
 from stylesteer.files.formats import Document, key_of
 from stylesteer.files.headers import simplify
 from stylesteer.files.reading import Options, opened
+from stylesteer.files.structures import check_sentences
 from stylesteer.files.workbooks import visible_sheets
 
 _USUAL_COLUMNS = ("style", "label")
 
 
 def style_names(path: Path, column: str | None, options: Options, most: int) -> list[str]:
-    """Of a file that holds them all."""
+    """The styles of a file that holds several."""
     sheets = visible_sheets(path) if not (column or options.sheet) else []
     if len(sheets) > 1:
         return sheets
     with opened(path, options) as (document, _):
         usual = (name for name in document.columns if simplify(name) in _USUAL_COLUMNS)
-        if not (
-            key := key_of(document.columns, column, str(path)) if column else next(usual, None)
-        ):
+        key = key_of(document.columns, column, str(path)) if column else next(usual, None)
+        if not key:
             raise UserError(
                 f"{path}: say with --style-column which column has the names of the styles. Or "
                 "give each style its own file, with --style NAME=FILE."
@@ -47,7 +47,8 @@ def examples_of(
     style: str, path: Path, column: str | None, options: Options, is_shared: bool
 ) -> Iterator[str]:
     """`column` has the names of the styles. In a file that styles share, it is looked for."""
-    with opened(path, replace(options, likely=(style,))) as (document, _):
+    options = replace(options, likely=(style,), check_text=check_sentences)
+    with opened(path, options) as (document, _):
         if column and document.columns:
             key: str | None = key_of(document.columns, column, str(path))
         else:

@@ -11,15 +11,10 @@ from typing import Any
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import unknown
+from stylesteer.files import headers
 from stylesteer.files.formats import Document, Row, reporting_damage, row_of, unique_names
-from stylesteer.files.headers import (
-    LINES_SEARCHED,
-    Candidate,
-    Layout,
-    UnknownColumn,
-    find_header,
-    simplify,
-)
+from stylesteer.files.headers import LINES_SEARCHED, UnknownColumn, simplify
+from stylesteer.files.snapshots import Snapshot, snapshot
 from stylesteer.files.source import Source
 
 log = logging.getLogger(__name__)
@@ -30,41 +25,38 @@ _PADDED = re.compile("00+")
 
 
 def visible_sheets(path: Path) -> list[str]:
-    """Those that are not empty. A file that is no workbook has none."""
+    """The visible sheets that are not empty. A file that is no workbook has none."""
     if path.suffix.lower() not in SUFFIXES:
         return []
-    with _workbook(path, str(path)) as book:
+    with snapshot(path) as file, _workbook(file) as book:
         sheets = (each for each in book.worksheets if each.sheet_state == "visible")
         return [each.title for each in sheets if any(_values(each))]
 
 
 def workbook(source: Source, column: str) -> Document:
     """The sheet that is asked for, or else the first visible one that has the column."""
-    path, name = source.path, source.name
-    with _workbook(path, name) as book:
-        heads = {
-            each.title: list(islice(_values(each), LINES_SEARCHED))
-            for each in _sheets(book, source)
-        }
+    file, name = source.file, source.name
+    with _workbook(file) as book:
+        sheets = _sheets(book, source)
+        heads = {each.title: list(islice(_values(each), LINES_SEARCHED)) for each in sheets}
     title, layout = _sheet(heads, name, column)
     if others := [other for other, head in heads.items() if other != title and any(map(any, head))]:
         message = "Reading the sheet '%s' of %s, and not %s. --sheet names another."
         log.warning(message, title, name, ", ".join(others))
-    with _workbook(path, name) as book, _workbook(path, name, formulas=True) as written:
+    with _workbook(file) as book, _workbook(file, formulas=True) as written:
         width, filled = _measure(book[title])
         if _measure(written[title])[1] > filled:
             log.warning("Warning: %s has formulas with no saved value. They count as empty.", name)
     header = heads[title][layout.lines_before_data - 1]
     names = unique_names(["" if each is None else str(each) for each in _padded(header, width)])
+    key = names[layout.positions[0]]
 
     def rows() -> Iterator[Row]:
-        with _workbook(path, name) as book:
+        with _workbook(file) as book:
             numbered = enumerate(_values(book[title]), 1)
             for number, values in islice(numbered, layout.lines_before_data, None):
                 cells = dict(zip(names, _padded(values, width), strict=True))
-                yield row_of(
-                    f"{name}, row {number}", cells, names[layout.positions[0]], source.longest
-                )
+                yield row_of(f"{name}, row {number}", cells, key, source.longest)
 
     return Document("xlsx", rows, names, header_in_doubt=layout.header_in_doubt)
 
@@ -79,25 +71,25 @@ def _sheets(book: Any, source: Source) -> list[Any]:
     raise UserError(f"{source.name}: {unknown('sheet', source.sheet, book.sheetnames)}")
 
 
-def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[str, Layout]:
+def _sheet(heads: dict[str, list[list[Any]]], name: str, column: str) -> tuple[str, headers.Layout]:
     known = []
     for title, head in heads.items():
         texts = ([str(each or "").strip() for each in values] for values in head)
-        candidates = (Candidate(n, n, "", cells) for n, cells in enumerate(texts, 1))
+        candidates = (headers.Candidate(n, n, "", cells) for n, cells in enumerate(texts, 1))
         try:
-            return title, find_header(candidates, name, [column])
+            return title, headers.find_header(candidates, name, [column])
         except UnknownColumn as error:
             known += error.known
     raise UnknownColumn(name, column, known)
 
 
 @contextmanager
-def _workbook(path: Path, name: str, formulas: bool = False) -> Iterator[Any]:
+def _workbook(file: Snapshot, formulas: bool = False) -> Iterator[Any]:
     import openpyxl
 
-    with reporting_damage(name, "xlsx"), path.open("rb") as file:
+    with reporting_damage(file.name, "xlsx"), file.open() as stream:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it lacks
-            book = openpyxl.load_workbook(file, read_only=True, data_only=not formulas)
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=not formulas)
         with closing(book):
             yield book
 

@@ -37,9 +37,7 @@ class Origin(Settings):
         if sum(map(bool, (self.lines, self.table, self.json_lines, self.hub))) != 1:
             raise ValueError("give exactly one of lines, table, json_lines and hub")
         if self.lines and self.score:
-            raise ValueError(
-                "a file of lines has no score column; give its style with the key value"
-            )
+            raise ValueError("a file of lines has no score column; give the key value instead")
         return self
 
     @property
@@ -125,9 +123,7 @@ class Corpus(Entry):
             if name not in self.subsets:
                 raise ValueError(f"size.shares: {unknown('subset', name, self.subsets)}")
         if {"none", "mixed"} & set(self.subsets):
-            raise ValueError(
-                "subsets: the names none and mixed are reserved; give the subset another name"
-            )
+            raise ValueError("subsets: the names none and mixed are reserved; choose another")
         if len(set(self.styles)) not in (0, 2):
             raise ValueError("styles: name two subsets")
         return self

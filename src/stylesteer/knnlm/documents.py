@@ -10,9 +10,9 @@ import pandas as pd
 from stylesteer.base.errors import UserError
 from stylesteer.base.fingerprints import fingerprint
 from stylesteer.base.storage import digest
-from stylesteer.corpora.files import Locator, read_text
+from stylesteer.corpora.files import Locator, read_text, table_rows
 from stylesteer.corpora.normalize import detokenize
-from stylesteer.corpora.readers import read_score, table_rows, within
+from stylesteer.corpora.readers import read_score, within
 from stylesteer.corpora.sources import Column
 from stylesteer.files.formats import Row, line_rows
 from stylesteer.files.json_tables import json_object
@@ -39,9 +39,7 @@ def read_documents(corpus: Corpus, find: Locator, seed: int) -> pd.DataFrame:
         members[name] = _members(frame, subset, members)
     names, table = np.array(list(members)), np.stack(list(members.values()), axis=1)
     frame["subsets"] = [names[row].tolist() for row in table]
-    frame["style"] = [
-        next((s for s in corpus.styles if s in each), "") for each in frame["subsets"]
-    ]
+    frame["style"] = [next((s for s in corpus.styles if s in e), "") for e in frame["subsets"]]
     for name in (corpus.mixed, *corpus.styles):
         if absent := {"train", "validation", "test"} - set(frame["split"][members[name]]):
             raise UserError(
@@ -94,7 +92,7 @@ def _read(source: Origin, find: Locator, tokenize: bool = True) -> pd.DataFrame:
 
 def _rows(source: Origin, find: Locator) -> Iterator[Row]:
     if table := source.dataset or source.table:
-        return table_rows(table, find(table), source.columns, source.quoted)
+        return table_rows(table, find, source.columns, source.quoted)
     assert source.file
     path = find(source.file)
     lines = line_rows(split_lines(read_text(source.file, path)), str(path))
@@ -136,9 +134,8 @@ def _distinct(frame: pd.DataFrame, cased: bool) -> pd.DataFrame:
         first = frame.groupby("id")[["group", "split", "text"]].transform("first")
         same = frame[first.columns] == first
         other_side = same["group"] & same["split"] & ~same["text"]
-        frame.loc[other_side, "id"] = [
-            digest(list(row)) for row in frame[other_side][["id", "text"]].values
-        ]
+        sides = frame.loc[other_side, ["id", "text"]].to_numpy().tolist()
+        frame.loc[other_side, "id"] = [*map(digest, sides)]
     return frame.drop_duplicates("id")
 
 

@@ -7,13 +7,13 @@ import pandas as pd
 import torch
 from torch import Tensor
 
+from stylesteer.knnlm.pairs import NO_STORE
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.steering.datastore.interpolation import losses, target_shares
 from stylesteer.steering.datastore.search import exact_ids, rescored
 from stylesteer.steering.datastore.states import TokenStates, target_log_probabilities
 from stylesteer.steering.datastore.store import Datastore
 
-NO_STORE = "none"
 # Exact search of a large store is slow, so recall and precision are measured on a sample.
 SAMPLED_QUERIES = 512
 
@@ -32,11 +32,8 @@ def document_scores(
             frame = pd.DataFrame({key: value.double().numpy() for key, value in each.items()})
             frame = frame.assign(document=states.documents.numpy(), store=name, tokens=1)
             frames.append(frame.groupby(["document", "store"], as_index=False).sum())
-    return (
-        pd.concat(frames)
-        .groupby(["document", "store"], as_index=False, sort=False)
-        .sum(min_count=1)
-    )
+    by_document = pd.concat(frames).groupby(["document", "store"], as_index=False, sort=False)
+    return by_document.sum(min_count=1)
 
 
 def recall(store: Datastore, queries: Tensor) -> float:
@@ -45,9 +42,8 @@ def recall(store: Datastore, queries: Tensor) -> float:
         return np.nan
     k = store.header["retrieval"]["neighbours"]
     exact, found = exact_ids(store.keys, queries, k), store.search(queries, k).ids
-    return float(
-        np.mean([torch.isin(a, b).double().mean() for a, b in zip(exact, found, strict=True)])
-    )
+    shares = [torch.isin(a, b).double().mean() for a, b in zip(exact, found, strict=True)]
+    return float(np.mean(shares))
 
 
 def by_precision(
@@ -60,10 +56,8 @@ def by_precision(
     keys = torch.cat([each.keys.cpu()[~each.first] for each in stored])
     values = torch.cat([each.targets[~each.first] for each in stored])
     first = torch.cat([each.first for each in held_out])
-    queries, targets = (
-        torch.cat([each.keys for each in held_out]),
-        torch.cat([each.targets for each in held_out]),
-    )
+    queries = torch.cat([each.keys for each in held_out])
+    targets = torch.cat([each.targets for each in held_out])
     log_lm = torch.cat([target_log_probabilities(model, each) for each in held_out])
 
     def perplexity(array: Tensor) -> float:

@@ -9,18 +9,18 @@ QUESTIONS = {
     "architecture": ("style", "baseline"),
 }
 PROMPT = ["backbone", "corpus", "source", "id"]
+NO_STORE = "none"
 
 
 def pairs(records: pd.DataFrame) -> pd.DataFrame:
     """A row for each pair. The other system's columns end in `_other`."""
-    if "against" in records:  # Contrasted stores are no part of the paper.
-        records = records[records["against"] == ""]
+    records = records[records["against"] == ""]  # Contrasted stores are no part of the paper.
     style, baseline = (records[records["architecture"] == each] for each in ("style", "baseline"))
     specific, same_target = style[style["store"] == style["target"]], [*PROMPT, "target"]
     sides = {
         "datastore": (specific, style[style["store"] == "mixed"], same_target),
-        "retrieval": (specific, style[style["store"] == "none"], same_target),
-        "architecture": (style[style["store"] != "none"], baseline, [*PROMPT, "store"]),
+        "retrieval": (specific, style[style["store"] == NO_STORE], same_target),
+        "architecture": (style[style["store"] != NO_STORE], baseline, [*PROMPT, "store"]),
     }
     return pd.concat(
         ours.merge(other, on=keys, suffixes=("", "_other")).assign(question=question)

@@ -67,7 +67,7 @@ class Backbone(Settings):
 
     @model_serializer(mode="wrap")
     def _without_later_defaults(self, write: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
-        """Version 1 lacked these keys, and its checkpoints and configs must still match."""
+        """Checkpoints are keyed by this dump, so later keys appear only where they are set."""
         written = write(self)
         for key in ("dropout", "style_blocks", "dtype"):
             if getattr(self, key) == Backbone.model_fields[key].default:

@@ -25,7 +25,7 @@ def items(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     content = ["question", "corpus", "source", "target", "store", "input", "output", "output_other"]
     # The letter keeps a spreadsheet from taking an id for a number.
     ids = pd.Series([f"q{digest([seed, *row])[:12]}" for row in frame[content].to_numpy().tolist()])
-    # From what no page shows, so that an id does not give the side away.
+    # The side is drawn from columns that raters never see, so an item's id does not reveal it.
     hidden = frame[["question", "store", "id", "output"]].to_numpy().tolist()
     first = np.array([seed_for(seed, *row) % 2 == 0 for row in hidden], bool)
     key = frame[content[:-2]].assign(
@@ -66,9 +66,8 @@ def read_answers(paths: Iterable[StrPath], key: pd.DataFrame) -> pd.DataFrame:
                         "their last file."
                     )
     rows = [(*place, choice) for place, choice in choices.items()]
-    ratings = pd.DataFrame(rows, columns=["rater", "item", "aspect", "choice"]).merge(
-        key, on="item"
-    )
+    ratings = pd.DataFrame(rows, columns=["rater", "item", "aspect", "choice"])
+    ratings = ratings.merge(key, on="item")
     return ratings.assign(won=ratings["choice"] == ratings["ours"])
 
 

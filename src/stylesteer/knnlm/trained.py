@@ -19,7 +19,7 @@ from stylesteer.models.precision import default_device
 from stylesteer.models.snapshots import check_made_by
 from stylesteer.steering.datastore.states import TokenStates, Window, read, windows
 
-_FORMAT = "style model"  # as the files call themselves
+NETWORK_FORMAT = "style model"  # the label that stored networks carry
 
 
 def weights_file(folder: StrPath, variant: Variant) -> Path:
@@ -31,7 +31,7 @@ class TrainedNetwork:
     network: StyleNetwork
     backbone: Backbone
     base: Snapshot | None  # of a pretrained backbone
-    vocabulary: list[str]  # of the paper's
+    vocabulary: list[str]  # empty for a pretrained backbone
     identity: Header
 
     @classmethod
@@ -48,7 +48,7 @@ class TrainedNetwork:
 
     @classmethod
     def open(cls, path: Path, base: Snapshot | None) -> "TrainedNetwork":
-        arrays, header = read_arrays(path, _FORMAT)
+        arrays, header = read_arrays(path, NETWORK_FORMAT)
         if base:
             check_made_by(base, header["base"], path)
         backbone = Backbone.model_validate(header["backbone"])
@@ -72,17 +72,15 @@ class TrainedNetwork:
             "vocabulary": self.vocabulary,
             "validation_losses": losses,
         }
-        write_arrays(path, _FORMAT, arrays, header)
+        write_arrays(path, NETWORK_FORMAT, arrays, header)
 
     @property
     def model(self) -> LanguageModel:
         return self.network.model
 
     def windows(self, documents: pd.DataFrame) -> Iterator[Window]:
-        texts = documents["text" if self.base else "words"]
-        return windows(
-            self.model, zip(texts, documents["value"], strict=True), self.backbone.context
-        )
+        styled = zip(documents["text" if self.base else "words"], documents["value"], strict=True)
+        return windows(self.model, styled, self.backbone.context)
 
     def read(self, documents: pd.DataFrame) -> Iterator[TokenStates]:
         with progress(len(documents), f"Reading with {self.backbone.name}", "documents") as bar:

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 # The style input of a pretrained model starts at zero, and has far to grow.
 _STYLE_SPEED_UP = 10
+_LARGEST_NORM = {"nag": 0.1, "adam": 1}  # of a gradient
 
 
 @dataclass
@@ -44,9 +45,8 @@ def accelerator() -> Accelerator:
     half = "bf16" if on_gpu and torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
     # A batch may have no word of the rarest band.
     shared = DistributedDataParallelKwargs(find_unused_parameters=True)
-    return Accelerator(
-        mixed_precision=half if on_gpu else "no", cpu=not on_gpu, kwargs_handlers=[shared]
-    )
+    precision = half if on_gpu else "no"
+    return Accelerator(mixed_precision=precision, cpu=not on_gpu, kwargs_handlers=[shared])
 
 
 class Trainer:
@@ -107,9 +107,7 @@ class Trainer:
                 share = rate_share(settings, state.epoch * steps + state.step)
                 for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
                     group["lr"] = rate * share
-                devices.clip_grad_norm_(
-                    self._weights.values(), 0.1 if settings.optimizer == "nag" else 1
-                )
+                devices.clip_grad_norm_(self._weights.values(), _LARGEST_NORM[settings.optimizer])
                 self._optimizer.step()
                 self._optimizer.zero_grad()
                 state.step += 1
@@ -125,13 +123,11 @@ class Trainer:
         total = torch.zeros((), device=devices.device)
         for batch in batches[devices.process_index :: devices.num_processes]:
             total += self._network(*self._tensors(batch))
-        loss = float(devices.reduce(total, "sum")) / sum(
-            len(each.tokens) - 1 for each in validation
-        )
+        tokens = sum(len(each.tokens) - 1 for each in validation)
+        loss = float(devices.reduce(total, "sum")) / tokens
         if not math.isfinite(loss):
-            raise UserError(
-                f"Training {self._network.model.name} gave a NaN loss. Lower its learning_rate."
-            )
+            name = self._network.model.name
+            raise UserError(f"Training {name} gave a NaN loss. Lower its learning_rate.")
         return loss
 
     def _tensors(self, batch: list[Window]) -> tuple[Tensor, Tensor]:
@@ -144,9 +140,8 @@ class Trainer:
         rate, style = self._settings.learning_rate, self._network.style
         if self._settings.optimizer == "nag":
             return torch.optim.SGD(self._weights.values(), rate, momentum=0.99, nesterov=True)
-        groups: list[dict[str, Any]] = [
-            {"params": [each for name, each in self._weights.items() if name != "style.weight"]}
-        ]
+        others = [each for name, each in self._weights.items() if name != "style.weight"]
+        groups: list[dict[str, Any]] = [{"params": others}]
         groups += [{"params": [style.weight], "lr": rate * _STYLE_SPEED_UP}] if style else []
         return torch.optim.Adam(groups, rate)
 

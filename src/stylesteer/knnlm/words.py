@@ -6,25 +6,19 @@ from typing import Any
 
 _PLACEHOLDERS = ("<code>", "<person>", "<url>", "<unk>")
 _REPLACEMENTS = [
-    (re.compile(pattern, re.DOTALL), to)
-    for pattern, to in [
-        (r"```.*?```|<code>.*?</code>|`[^`\n]+`", "<code>"),
-        (r"\[([^\[\]]+)\]\([^()\s]+\)", r"\1"),
-        (r"(?:https?://|www\.)\S*[^\s.,;:!?)\"']", "<url>"),
-        (r"(?<![\w.])@\w+(?:[.-]\w+)*", "<person>"),
-    ]
+    (re.compile(r"```.*?```|<code>.*?</code>|`[^`\n]+`", re.DOTALL), "<code>"),
+    (re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)"), r"\1"),
+    (re.compile(r"(?:https?://|www\.)\S*[^\s.,;:!?)\"']"), "<url>"),
+    (re.compile(r"(?<![\w.])@\w+(?:[.-]\w+)*"), "<person>"),
 ]
 # WikiText marks punctuation inside a word or a number, to tell it from the free-standing kind.
 _INFIX = re.compile(r"(?<=\d)([.,])(?=\d)|(?<=\w)(-)(?=\w)")
 _JOINS = [
-    (re.compile(pattern), to)
-    for pattern, to in [
-        (r" @([-.,])@ ", r"\1"),
-        (r" (n't|'(?:s|m|d|ll|re|ve))\b", r"\1"),
-        (r" ([.,;:!?%)\]])", r"\1"),
-        (r"([(\[$]) ", r"\1"),
-        (r'" ([^"]*?) ?"', r'"\1"'),
-    ]
+    (re.compile(r" @([-.,])@ "), r"\1"),
+    (re.compile(r" (n't|'(?:s|m|d|ll|re|ve))\b"), r"\1"),
+    (re.compile(r" ([.,;:!?%)\]])"), r"\1"),
+    (re.compile(r"([(\[$]) "), r"\1"),
+    (re.compile(r'" ([^"]*?) ?"'), r'"\1"'),
 ]
 
 

@@ -21,7 +21,7 @@ from stylesteer.base.storage import digest
 from stylesteer.models import int8, kernels
 from stylesteer.models.caching import cached_file
 from stylesteer.models.int8 import PANEL, Int8Linear, padded
-from stylesteer.models.sketch import Original
+from stylesteer.models.tensor_sketch import Original
 
 
 def to_int8(network: Any, revision: str) -> None:
@@ -63,7 +63,7 @@ def to_int8(network: Any, revision: str) -> None:
 
 
 def _layers(network: nn.Module) -> Iterator[tuple[str, Any]]:
-    """Of an adapter's layers, only those under plain LoRA, which does not read their weights."""
+    """The linear layers to convert. Adapters other than plain LoRA need theirs in floats."""
     adapted: tuple[str, ...] = ()
     for name, module in network.named_modules():
         if hasattr(module, "base_layer"):
@@ -104,7 +104,7 @@ def _release(weights: Tensor) -> None:
 
 
 def _is_mapped(address: int) -> bool:
-    """From a safetensors file, from which released pages would come back if they were needed."""
+    """Whether a file backs this address. Only then can released pages be read again."""
     lines = Path("/proc/self/maps").read_text(errors="replace").splitlines()
     spans = (line.split()[0].split("-") for line in lines if line.split()[4] != "0")
     return any(int(first, 16) <= address < int(last, 16) for first, last in spans)

@@ -12,7 +12,7 @@ from stylesteer.models.classifier import SequenceClassifier
 def entailments(
     model: SequenceClassifier, pairs: Sequence[tuple[str, str]], temperature: float = 1
 ) -> Floats:
-    """[2, pairs]: the probability in each direction. One sees added facts, one lost facts."""
+    """[2, pairs]: the probability each way. Added facts lower the first, lost ones the other."""
     places = [n for n, name in model.labels.items() if name.casefold().startswith("entail")]
     if len(places) != 1:
         raise UserError(

@@ -1,24 +1,25 @@
-"""Pin a model, from the Hugging Face Hub or a folder, to the exact files that a run uses."""
+"""Pin a model, from the Hugging Face Hub or a folder, to the exact files that a run uses.
 
-import hashlib
+A model's name is a folder, a Hub id, or `ID@REVISION` with a commit, tag or branch.
+"""
+
 import json
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import huggingface_hub
 from huggingface_hub.errors import HFValidationError
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.retrying import Corrupt, retried, status_of
+from stylesteer.base.retrying import retried, status_of
+from stylesteer.models import downloads
+from stylesteer.models.folders import folder_digest
 
-_SMALL_FILES = {".json", ".txt", ".model", ".jinja"}
 _ADAPTER = "adapter_config.json"
-_OTHER_RUNTIMES = {"onnx", "openvino", "coreml", "original", "runs"}
 
 
 @dataclass(frozen=True)
@@ -39,76 +40,44 @@ class Snapshot:
 
     def folder(self) -> str:
         """Where the files are, fetched again if the Hub's cache has been cleared since."""
-        if Path(self.name).is_dir() or _has_weights(Path(self.path)):
+        if Path(self.name).is_dir():  # A relative name moves with its project, and `path` does not.
+            return str(Path(self.name).resolve())
+        if downloads.is_usable(Path(self.path)):
             return self.path
         return fetch(self.name, self.revision).path
 
     def base(self) -> "Snapshot | None":
         """The model that this is an adapter of, if it is one."""
         revision = self.revision.partition("+")[2]
-        if not revision or not (name := _base_name(self.path)):
+        if not revision or not (name := _base_name(self.folder())):
             return None
-        folder = Path(name) if Path(name).is_dir() else _cached(name, revision)
-        return Snapshot(name, revision, str(folder)) if folder else fetch(name, revision)
+        return Snapshot(name, revision, name) if Path(name).is_dir() else fetch(name, revision)
+
+
+def split_revision(name: str) -> tuple[str, str | None]:
+    """The Hub id or folder, and the revision that `name` pins, if any."""
+    repository, at, revision = name.partition("@")
+    return (repository, revision) if at and not Path(name).exists() else (name, None)
 
 
 def fetch(name: str, revision: str | None = None, recheck: bool = False) -> Snapshot:
-    """New downloads are held to their checksums; with `recheck`, earlier ones too."""
-    _refuse_single_files(name)
+    """`revision` is that of an earlier snapshot, and overrides a tag or branch that has moved.
+
+    A whole copy in the cache is used without asking the Hub. New downloads are held to their
+    checksums; with `recheck`, earlier ones too.
+    """
+    _check_name(name)
     if Path(name).is_dir():
-        digest = _digest(Path(name))
+        found = folder_digest(Path(name))
         if base := _base_name(name):
             with _as_base_of(name):
                 pinned = (revision or "").partition("+")[2] or None
-                digest += f"+{fetch(base, pinned, recheck).revision}"
-        return Snapshot(name, digest, str(Path(name).resolve()))
+                found += f"+{fetch(base, pinned, recheck).revision}"
+        return Snapshot(name, found, str(Path(name).resolve()))
     with _explained(name):
-        folder = retried(partial(_download, name, revision, recheck))
+        repository, named = split_revision(name)
+        folder = retried(partial(downloads.download, repository, revision or named, recheck))
     return Snapshot(name, folder.name, str(folder))
-
-
-def _download(name: str, revision: str | None, recheck: bool) -> Path:
-    folder = _cached(name, revision)
-    try:
-        needed = needed_files(huggingface_hub.list_repo_files(name, revision=revision))
-    except Exception:
-        # Offline, a complete copy in the cache will do.
-        if folder is None:
-            raise
-        whole = True
-    else:
-        whole = bool(folder and all((folder / file).exists() for file in needed))
-        earlier, folder = folder, _download_files(name, revision, needed)
-        whole = whole and folder == earlier
-    if recheck or not whole:
-        _verify(folder)
-    return folder
-
-
-def _download_files(name: str, revision: str | None, files: list[str]) -> Path:
-    """`snapshot_download` would list them again, by commit, which not every mirror can do."""
-    download = partial(huggingface_hub.hf_hub_download, name)
-    # The first file pins the commit, after which its folder is named.
-    first = min(files, key=lambda file: (file != "config.json", "/" in file), default="config.json")
-    folder = Path(download(first, revision=revision)).parents[first.count("/")]
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(partial(download, revision=folder.name), files))
-    return folder
-
-
-def _verify(folder: Path) -> None:
-    """The Hub's cache names a large file by its sha256, but checks only its size."""
-    for path in filter(Path.is_symlink, folder.rglob("*")):
-        expected = path.readlink().name
-        if len(expected) == 64 and _sha256(path).hex() != expected:
-            path.resolve().unlink()  # so that the next try downloads it
-            path.unlink()
-            raise Corrupt(f"{path} did not have the sha256 {expected}, and was discarded")
-
-
-def _sha256(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()
 
 
 def read_config(name: str, download: bool = True) -> dict[str, Any]:
@@ -116,7 +85,7 @@ def read_config(name: str, download: bool = True) -> dict[str, Any]:
 
     An adapter has its base model's.
     """
-    _refuse_single_files(name)
+    _check_name(name)
     if base := _base_name(name):
         with _as_base_of(name):
             return read_config(base, download)
@@ -124,21 +93,32 @@ def read_config(name: str, download: bool = True) -> dict[str, Any]:
         path = Path(name, "config.json")
     else:
         with _explained(name):
-            cached = huggingface_hub.try_to_load_from_cache(name, "config.json")
-            if not isinstance(cached, str):
-                cached = huggingface_hub.hf_hub_download(
-                    name, "config.json", local_files_only=not download
+            repository, revision = split_revision(name)
+            path = in_cache(name, "config.json") or Path(
+                huggingface_hub.hf_hub_download(
+                    repository, "config.json", revision=revision, local_files_only=not download
                 )
-            path = Path(cached)
+            )
     try:
         return json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise UserError(f"{name} has no readable config.json ({error}).") from None
 
 
-def _refuse_single_files(name: str) -> None:
-    path = Path(name)
-    only_gguf = path.is_dir() and any(path.glob("*.gguf")) and not _has_weights(path)
+def in_cache(name: str, file: str, revision: str | None = None) -> Path | None:
+    """A file of a Hub model, if it has been downloaded."""
+    repository, named = split_revision(name)
+    return downloads.cached(repository, file, revision or named)
+
+
+def _check_name(name: str) -> None:
+    path, (repository, revision) = Path(name), split_revision(name)
+    if revision == "":
+        raise UserError(f"The model {name} lacks a commit, tag or branch after its @.")
+    if revision and repository and Path(repository).is_dir():
+        raise UserError(f"{repository} is a folder, and so has no revision. Leave out @{revision}.")
+    kinds = {each.suffix for each in path.glob("*")}
+    only_gguf = ".gguf" in kinds and not kinds & {".safetensors", ".bin"}
     if only_gguf or (path.is_file() and path.suffix.casefold() == ".gguf"):
         raise UserError(
             f"The model {name} is in GGUF, which stylesteer cannot read. Give the Hub id or the "
@@ -182,57 +162,14 @@ def _as_base_of(adapter: str) -> Iterator[None]:
         raise UserError(f"{Path(adapter, _ADAPTER)} names a base model. {error}") from None
 
 
-def needed_files(files: list[str]) -> list[str]:
-    """One copy of the weights, as safetensors where there are any, and the small files."""
-    paths = [path for path in map(PurePosixPath, files) if path.parts[0] not in _OTHER_RUNTIMES]
-    weights = [
-        path for path in paths if path.suffix == ".safetensors" and path.stem != "consolidated"
-    ]
-    covered = {path.parent for path in weights}
-    pickles = (e for e in paths if e.match("pytorch_model*.bin") or e.name == "adapter_model.bin")
-    weights += [path for path in pickles if path.parent not in covered]
-    return [str(path) for path in paths if path.suffix in _SMALL_FILES or path in weights]
-
-
-def folder_stamp(name: str) -> list[tuple[str, int, int]]:
-    """Changes when a model folder is edited; empty for a Hub id."""
-    if not Path(name).is_dir():
-        return []
-    paths = _files(Path(name))
-    with suppress(UserError):  # Its own job will say what is wrong with an adapter.
-        if (base := _base_name(name)) and Path(base).is_dir():
-            paths += _files(Path(base))
-    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in paths]
-
-
-def _files(folder: Path) -> list[Path]:
-    # A user's own texts and datastores may lie beside the model.
-    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != "datastore.json")
-    paths = (path for path in paths if path.suffix != ".txt" or path.stem in ("merges", "vocab"))
-    names = [path.relative_to(folder).as_posix() for path in paths]
-    return [folder / name for name in needed_files(sorted(names))]
-
-
-def _digest(folder: Path) -> str:
-    return hashlib.sha256(b"".join(map(_sha256, _files(folder)))).hexdigest()
-
-
-def _cached(name: str, revision: str | None) -> Path | None:
-    config = huggingface_hub.try_to_load_from_cache(name, "config.json", revision=revision)
-    if not isinstance(config, str):
-        return None
-    return Path(config).parent if _has_weights(Path(config).parent) else None
-
-
-def _has_weights(folder: Path) -> bool:
-    """All of them: a download that was cut short, or a purge of old files, leaves some."""
-    present = [path for path in folder.glob("*") if path.exists()]  # A link may outlive its file.
-    weights = {path.name for path in present if path.suffix in {".safetensors", ".bin"}}
-    indexes = (path for path in present if path.name.endswith(".safetensors.index.json"))
-    parts = {
-        part for path in indexes for part in json.loads(path.read_bytes())["weight_map"].values()
-    }
-    return bool(weights) and weights >= parts
+def folder_stamp(name: str) -> str:
+    """Changes when a model folder is edited, but not when it is copied. Empty for a Hub id."""
+    stamp = ""
+    with suppress(UserError, OSError):  # `fetch` reports a faulty folder.
+        if Path(name).is_dir():
+            stamp = folder_digest(Path(name))
+            stamp += folder_stamp(base) if (base := _base_name(name)) else ""
+    return stamp
 
 
 @contextmanager
@@ -243,11 +180,17 @@ def _explained(name: str) -> Iterator[None]:
         raise UserError(f"The model '{name}' is neither a folder nor a Hub id.") from None
     # The Hub's client raises its HTTP library's errors as well as its own.
     except Exception as error:
+        repository, revision = split_revision(name)
+        if revision and status_of(error) == 404:
+            raise UserError(
+                f"The Hub has no revision '{revision}' of {repository}. After the @, give a "
+                f"commit, tag or branch from https://huggingface.co/{repository}."
+            ) from None
         if (status := status_of(error)) in (401, 403, 404):
             raise UserError(
                 f"The Hub refused the model {name} ({status}): it is gated, private or misspelt. "
-                f"Request access at https://huggingface.co/{name} and run `hf auth login`, or put "
-                "its files in a folder and give that folder as the model."
+                f"Request access at https://huggingface.co/{repository} and run `hf auth login`, "
+                "or put its files in a folder and give that folder as the model."
             ) from None
         raise UserError(
             f"Could not download the model {name} ({' '.join(str(error).split())}). Check the "

@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from stylesteer.models import kernels
-from stylesteer.models.sketch import signs
+from stylesteer.models.tensor_sketch import signs
 
 PANEL = 64  # outputs whose weights lie together; inputs are padded to a multiple of it too
 _LARGEST_BLOCK = 512

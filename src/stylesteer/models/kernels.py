@@ -32,7 +32,7 @@ INSTRUCTIONS = {
     "avx-vnni": ("avx2", "fma3", "f16c", "avx_vnni"),
     "avx2": ("avx2", "fma3", "f16c"),
 }
-# A product that the compiler fused with a sum in one place and not in another would round apart.
+# The compiler must not fuse multiplies and adds, or rounding would depend on the code path.
 _OPTIONS = ["-O3", "-shared", "-fPIC", "-fopenmp", "-ffp-contract=off", "-fno-math-errno"]
 _TENSORS = (Tensor, torch.nn.Parameter)
 _FOREIGN = (torch.bfloat16, torch.float64)

@@ -70,7 +70,7 @@ class LanguageModel:
 
     @property
     def is_int8(self) -> bool:
-        """Its linear layers are, and it computes the rest in float32."""
+        """Whether its linear layers are in int8. The rest then computes in float32."""
         return isinstance(getattr(self.head, "base_layer", self.head), Int8Linear)
 
     @property
@@ -108,17 +108,32 @@ class LanguageModel:
 
     @cached_property
     def token_texts(self) -> list[str]:
-        return self.tokenizer.batch_decode([[token] for token in range(len(self.tokenizer))])
+        return [self.tokenizer.decode(token) for token in range(len(self.tokenizer))]
 
     def tokens_with(self, characters: str) -> frozenset[int]:
-        """Those whose text has any of them."""
+        """The tokens whose text has any of these characters."""
         if characters not in self._tokens_with:
             wanted, texts = set(characters), enumerate(self.token_texts)
             self._tokens_with[characters] = frozenset(n for n, text in texts if wanted & set(text))
         return self._tokens_with[characters]
 
+    def has_word(self, word: str) -> bool:
+        """Whether a word is common enough to have a token of its own."""
+        return f" {word}" in self._ids or f" {word.capitalize()}" in self._ids
+
+    def first_tokens(self, word: str) -> list[int]:
+        """The longest tokens that start a word: with or without a space, and a capital."""
+        forms = (space + form for space in ("", " ") for form in (word, word.capitalize()))
+        starts = ((form[:end] for end in range(len(form), 0, -1)) for form in forms)
+        found = (next(filter(self._ids.__contains__, each), " ") for each in starts)
+        return [self._ids[each] for each in found if each != " "]
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {text: token for token, text in enumerate(self.token_texts)}
+
     def normed(self, hidden: Tensor) -> Tensor:
-        """Through the final norm and back, since a tied head is not on the norm's device."""
+        """Apply the final norm, keeping the device: a tied head may be on another than the norm."""
         return self.norm(hidden).to(hidden.device)
 
     def scaled(self, logits: Tensor) -> Tensor:
@@ -169,14 +184,16 @@ def load_pretrained(kind: Any, snapshot: Snapshot, **options: Any) -> tuple[Any,
     if base := snapshot.base():
         network, tokenizer = load_pretrained(kind, base, **options)
         with loading(snapshot) as folder:
-            if Path(folder, "tokenizer_config.json").exists():
-                tokenizer = _tokenizer(folder)
-            return adapters.attached(network, folder, snapshot.name).eval(), tokenizer
+            own = (
+                _tokenizer(folder) if Path(folder, "tokenizer_config.json").exists() else tokenizer
+            )
+            tokens = len(own) if len(own) > len(tokenizer) else 0
+            return adapters.attached(network, folder, snapshot.name, tokens).eval(), own
     options |= {"trust_remote_code": False, "weights_only": True, "output_loading_info": True}
     with loading(snapshot) as folder:
         with quantised.explained(read_config(folder), snapshot.name):
             network, report = kind.from_pretrained(folder, **options)
-        # transformers would carry on with random numbers in their place.
+        # transformers would fill missing weights with random numbers.
         if missing := sorted(report["missing_keys"]):
             raise ValueError(f"its weights lack {', '.join(missing[:3])}")
         return network.eval(), _tokenizer(folder)

@@ -20,7 +20,7 @@ class Models:
     load: Callable[[], "LanguageModel"]
     find_encoder: Callable[[], Snapshot]
     find_checker: Callable[[], Snapshot | None] = lambda: None
-    # Of the language model, unless the caller loaded it.
+    # The language model's files; None if the caller loaded it.
     snapshot: Snapshot | None = None
 
     @cached_property

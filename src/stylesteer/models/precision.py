@@ -3,7 +3,6 @@
 import os
 
 import torch
-from torch import nn
 
 from stylesteer.models import kernels
 
@@ -32,13 +31,9 @@ def fastest_float() -> str:
     return "bfloat16" if _cpu_has_bfloat16() else "float32"
 
 
-def narrow(scorer: nn.Module, dtype: str) -> None:
-    """With `fastest`, to bfloat16 where the hardware has it. int8 would move its scores more."""
-    on_cpu = default_device() == "cpu"
-    if dtype == "fastest" and (
-        _cpu_has_bfloat16() if on_cpu else resolve_dtype(dtype) != "float32"
-    ):
-        scorer.bfloat16()
+def scores_in_bfloat16(dtype: str) -> bool:
+    """With `fastest`, scorers use bfloat16 where the hardware has it. int8 is too coarse."""
+    return dtype == "fastest" and fastest_float() == "bfloat16"
 
 
 def _cpu_has_bfloat16() -> bool:

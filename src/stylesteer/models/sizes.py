@@ -8,12 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import try_to_load_from_cache
 from huggingface_hub.errors import HFValidationError
 
 from stylesteer.base.errors import UserError
 from stylesteer.models.families import shape_of
-from stylesteer.models.hub import read_config
+from stylesteer.models.hub import in_cache, read_config, split_revision
 
 _UNKNOWN = 1.0
 _WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
@@ -21,17 +20,18 @@ _WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.
 
 @cache
 def billions(name: str) -> float:
-    """Of parameters, roughly: by its config if that is at hand, else by a size in its name."""
+    """Billions of parameters, roughly: from its config if that is here, else from its name."""
     try:
         return parameters(read_config(name, download=False), name) / 1e9
     except (UserError, KeyError):
-        named = re.search(r"(?<![\w.])(\d+(?:\.\d+)?)([bm])\b", Path(name).name, re.IGNORECASE)
+        last = Path(split_revision(name)[0]).name
+        named = re.search(r"(?<![\w.])(\d+(?:\.\d+)?)([bm])\b", last, re.IGNORECASE)
         return float(named[1]) / (1 if named[2] in "bB" else 1000) if named else _UNKNOWN
 
 
 @cache
 def width_of(name: str) -> float:
-    """Of its hidden states. Without a config, that of a model 128 times as wide as deep."""
+    """The hidden size. Without a config, it assumes a model 128 times as wide as it is deep."""
     try:
         return _width(read_config(name, download=False))
     except (UserError, KeyError):
@@ -41,7 +41,7 @@ def width_of(name: str) -> float:
 def is_here(name: str) -> bool:
     """Whether its weights seem to be in a folder or in the Hub's cache."""
     with suppress(HFValidationError):
-        if any(isinstance(try_to_load_from_cache(name, file), str) for file in _WEIGHTS):
+        if any(in_cache(name, file) for file in _WEIGHTS):
             return True
     return Path(name).is_dir()
 

@@ -1,1 +1,1 @@
-"""The workflow's config, its plan, and the work of each rule."""
+"""The workflow's config, its plan, and what its jobs cost and ask for."""

@@ -1,20 +1,19 @@
 """Every config key, with its type and default. config/README.md explains them."""
 
 from collections.abc import Collection, Iterable, Mapping
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from huggingface_hub import constants
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
-from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings, parse
+from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings, guess, parse
 from stylesteer.corpora.ratings import Agreement
 from stylesteer.files.text import decode
 from stylesteer.knnlm.settings import Knn
-from stylesteer.models.sizes import is_here
 from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
@@ -80,7 +79,7 @@ class Cluster(Settings):
     gpu_partition: SlurmName | None = None
     # Snakemake's plugin refuses any other character, but only as it submits a job.
     gpu_model: Annotated[str, Field(pattern=r"^[\w.]+$")] | None = None
-    gpu_constraint: SlurmName | None = None
+    gpu_constraint: Annotated[str, Field(pattern=r"^[\w(\[][\w.,@|&*()\[\]-]*$")] | None = None
     gpu_memory: NonNegativeInt = 80  # GB; 0 for no GPUs
     gpus_per_node: PositiveInt = 4
     max_memory: PositiveInt = 240  # GB
@@ -108,16 +107,34 @@ class Config(Settings):
     knn: Knn | None = None
     jobs: Jobs = Jobs()
     cluster: Cluster = Cluster()
+    extra: dict[str, Any] = {}  # for users' own rules
 
 
-def beside_config(name: str, configfiles: Iterable[str | Path]) -> Path:
-    """A file that config names lies in the working folder, or else beside a config file."""
-    folders = [Path(), *(Path(each).parent for each in reversed([*configfiles]))]
-    paths = [folder / Path(name).expanduser() for folder in folders]
-    return next(filter(Path.is_file, paths), paths[0])
+def parse_config(given: Mapping[str, Any]) -> Config:
+    given = _with_formats(_with_nulls(given))
+    for key in (str(key) for key in given if key not in Config.model_fields):
+        raise UserError(
+            f"config: unknown key '{key}'.{guess(key, Config.model_fields)} Keys of your own go "
+            f"under `extra`, as in --config 'extra={{{key}: 1}}'."
+        )
+    if isinstance(run := given.get("run"), int | float | date):
+        raise UserError(f"config: run: the name was read as {run}, not as text. Put it in quotes.")
+    config = parse(Config, given, "config")
+    if "nli" in config.scorers.standard or config.tuning.by not in MEANING_SCORES:
+        return config
+    if "by" in config.tuning.model_fields_set:
+        raise UserError(f"config: tuning.by: {config.tuning.by} needs scorers.nli and scorers.sts.")
+    return config.model_copy(update={"tuning": config.tuning.model_copy(update={"by": "joint"})})
 
 
-def with_formats(given: Mapping[str, Any]) -> dict[str, Any]:
+def _with_nulls(given: Any) -> Any:
+    """Snakemake's --config passes null on as a word."""
+    if isinstance(given, Mapping):
+        return {key: _with_nulls(value) for key, value in given.items()}
+    return None if given == "null" else given
+
+
+def _with_formats(given: Mapping[str, Any]) -> dict[str, Any]:
     """The quick run takes the fastest number formats. Its file cannot say so, since every other
     run starts from that file, and would then get other numbers on each kind of CPU."""
     generation, scorers = given.get("generation", {}), given.get("scorers", {})
@@ -127,30 +144,19 @@ def with_formats(given: Mapping[str, Any]) -> dict[str, Any]:
     return {**given, "generation": fastest | generation, "scorers": fastest | scorers}
 
 
-def without_unreachable(config: Config) -> tuple[Config, list[str]]:
-    """With its warnings. An offline run that does not name the models of `meaning` goes without."""
-    scorers, tuning, warnings = config.scorers, config.tuning, []
-    unnamed = [
-        name for role, name in DEFAULT_MODELS.items() if role not in scorers.model_fields_set
-    ]
-    if "nli" in scorers.standard and constants.HF_HUB_OFFLINE and not all(map(is_here, unnamed)):
-        scorers = scorers.model_copy(update=dict.fromkeys(DEFAULT_MODELS))
-        warnings.append(
-            f"meaning and faithful are left out, and by default k is tuned on joint. They need "
-            f"{' and '.join(unnamed)}, and the Hub is offline. Build the target `fetch` online, or "
-            "give folders as scorers.nli and scorers.sts."
-        )
-    if "nli" not in scorers.standard and tuning.by in MEANING_SCORES:
-        if "by" in tuning.model_fields_set:
-            raise UserError(f"config: tuning.by: {tuning.by} needs scorers.nli and scorers.sts.")
-        tuning = tuning.model_copy(update={"by": "joint"})
-    return config.model_copy(update={"scorers": scorers, "tuning": tuning}), warnings
+def beside_config(name: str, configfiles: Iterable[str | Path]) -> Path:
+    """A file that config names lies in the working folder, or else beside a config file."""
+    folders = [Path(), *(Path(each).parent for each in reversed([*configfiles]))]
+    paths = [folder / Path(name).expanduser() for folder in folders]
+    found = next(filter(Path.is_file, paths), paths[0])
+    # A relative path stays the same when the working folder is moved.
+    return found.relative_to(Path.cwd()) if found.is_relative_to(Path.cwd()) else found
 
 
 def load_config_plugins(given: Any, configfiles: Collection[str | Path]) -> list[str]:
-    """Returns their full paths."""
+    """Returns their paths."""
     names = parse(list[str], given, "config: plugins")
-    found = [str(beside_config(name, configfiles).resolve()) for name in names]
+    found = [str(beside_config(name, configfiles)) for name in names]
     load_plugins(found)
     return found
 

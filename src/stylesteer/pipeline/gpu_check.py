@@ -6,8 +6,8 @@ import subprocess
 import sys
 import warnings
 
+from stylesteer.base import children
 from stylesteer.base.errors import UserError
-from stylesteer.pipeline import children
 
 log = logging.getLogger(__name__)
 

@@ -1,32 +1,27 @@
 """What every job does around its work: keep a log, keep to its threads and GPUs, and end on a
-message, not a traceback. Its libraries are imported inside it."""
+message, not a traceback. Scripts import their libraries inside it, since some of those read the
+environment as they are imported."""
 
-import gc
 import io
 import logging
 import os
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol, TextIO
+from typing import Any, BinaryIO, TextIO
 
-from stylesteer.base.collecting import collect_rarely
 from stylesteer.base.errors import UserError, explain
+from stylesteer.base.garbage_collection import collect_rarely
 from stylesteer.base.plugins import load_plugins, plugin_errors
-from stylesteer.pipeline.call import bound
+from stylesteer.base.storage import Inputs
+from stylesteer.models.allocation import reuse_freed_memory
 from stylesteer.pipeline.gpu_check import check_gpus
 from stylesteer.pipeline.gpus import claimed
 
 _THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
-
-
-class Rule(Protocol):
-    log: Sequence[str]
-    threads: int
-    resources: Mapping[str, int]
 
 
 class _Log(io.TextIOBase):
@@ -43,39 +38,18 @@ class _Log(io.TextIOBase):
         return len(text)
 
 
-def run(snakemake: Any) -> None:
-    """Make the call in a rule's `params.call`."""
-    with job(snakemake) as started:
-        context = dict(snakemake.config["job_context"], **dict(snakemake.params.items()))
-        load_plugins(context["plugins"])
-        context["inputs"] = {
-            name: [*map(str, [paths] if isinstance(paths, str) else paths)]
-            for name, paths in snakemake.input.items()
-        }
-        context["outputs"] = {name: str(path) for name, path in snakemake.output.items()}
-        context["out"] = next(map(str, snakemake.output), "")
-        work = bound(context["call"], context)
-        started()
-        work()
-
-
 @contextmanager
-def job(rule: Rule) -> Iterator[Callable[[], None]]:
-    """Yields what to call once the imports are done."""
-    start = time.monotonic()
-
-    def started() -> None:
-        nonlocal start
-        gc.freeze()
-        start = time.monotonic()
-
+def job(snakemake: Any) -> Iterator[Inputs]:
+    """Yields the job's inputs: a list of paths under each name."""
+    start, resources = time.monotonic(), snakemake.resources
     collect_rarely()
-    os.environ.update({f"{pool}_NUM_THREADS": str(rule.threads) for pool in _THREAD_POOLS})
+    reuse_freed_memory()
+    os.environ.update({f"{pool}_NUM_THREADS": str(snakemake.threads) for pool in _THREAD_POOLS})
     # A submitted job has a runtime, and on its node the Hub may never answer.
-    if "SLURM_JOB_ID" in os.environ and rule.resources.get("runtime"):
+    if "SLURM_JOB_ID" in os.environ and resources.get("runtime"):
         os.environ.update(HF_HUB_OFFLINE="1", HF_EVALUATE_OFFLINE="1")
     with (
-        Path(rule.log[0]).open("wb", buffering=0) as file,
+        Path(snakemake.log[0]).open("wb", buffering=0) as file,
         redirect_stderr(_Log(file, sys.stderr)),
     ):
         # Warnings reach the terminal; the log also gets what took how long.
@@ -86,15 +60,30 @@ def job(rule: Rule) -> Iterator[Callable[[], None]]:
         logger.handlers = [terminal, logging.StreamHandler(_Log(file))]
         logger.propagate = False
         try:
-            gpus = claimed(rule.resources.get("gpu", 0), rule.resources.get("vram_mb", 0))
+            gpus = claimed(resources.get("gpu", 0), resources.get("vram_mb", 0))
             with gpus as given, plugin_errors():
                 if given:
                     check_gpus()
-                yield started
-            logger.info("Done in %.2f s, after start-up.", time.monotonic() - start)
+                load_plugins(snakemake.config["plugins"])
+                yield {
+                    name: [*map(str, [paths] if isinstance(paths, str) else paths)]
+                    for name, paths in snakemake.input.items()
+                }
+            logger.info("Done in %.1f s.", time.monotonic() - start)
         except (UserError, OSError) as error:
             print(explain(error), file=sys.stderr)
             raise SystemExit(1) from None
         except Exception:
             traceback.print_exc()
             raise SystemExit(1) from None
+
+
+def corpus_folders(config: Mapping[str, Any]) -> tuple[Path, Path]:
+    """Where corpus files are looked for, and where they are downloaded to."""
+    return Path(config["data_dir"]).expanduser(), Path("results", config["run"], "downloads")
+
+
+def corpus_locator(config: Mapping[str, Any]) -> Callable[[Any], Path]:
+    from stylesteer.corpora.files import locate
+
+    return lambda file: locate(file, *corpus_folders(config))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from stylesteer.files.reading import TABLE_SUFFIXES
 from stylesteer.knnlm.corpus import Corpus
-from stylesteer.knnlm.settings import ARCHITECTURES, Backbone, Variant
+from stylesteer.knnlm.settings import ARCHITECTURES, Backbone, Continuations, Curve, Variant
 from stylesteer.pipeline.config import Config
 
 
@@ -29,6 +29,15 @@ class KnnPlan:
     @property
     def bases(self) -> list[str]:
         return [each.model for each in self.settings.backbones if each.model]
+
+    @property
+    def descriptions(self) -> dict[str, dict[str, str]]:
+        """Of each corpus's styles."""
+        return {n: {s: each.describe(s) for s in each.styles} for n, each in self.corpora.items()}
+
+    @property
+    def without_curve(self) -> Continuations:
+        return self.settings.continuations.model_copy(update={"curve": Curve()})
 
     @property
     def answers(self) -> list[str]:

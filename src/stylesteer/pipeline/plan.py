@@ -14,7 +14,7 @@ from typing import Any
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.registry import parts_in
-from stylesteer.base.settings import check_known, parse
+from stylesteer.base.settings import check_known
 from stylesteer.base.storage import digest
 from stylesteer.corpora.benchmark import Benchmark, Direction, load_benchmark
 from stylesteer.corpora.entry import E, Entry, load_entry
@@ -25,13 +25,7 @@ from stylesteer.corpora.systems import Systems
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
-from stylesteer.pipeline.config import (
-    Config,
-    beside_config,
-    load_config_plugins,
-    with_formats,
-    without_unreachable,
-)
+from stylesteer.pipeline.config import beside_config, load_config_plugins, parse_config
 from stylesteer.pipeline.knn_plan import KnnPlan
 from stylesteer.report.targets import TARGETS, Target
 from stylesteer.rewriting.built_in import built_in_methods
@@ -50,16 +44,16 @@ _EVERYTHING = "all"
 
 class Plan:
     def __init__(
-        self, given: Mapping[str, Any], library: Path, configfiles: Collection[str] = ()
+        self, given: Mapping[str, Any], library: Path, configfiles: Collection[str | Path] = ()
     ) -> None:
         """`library` is the folder of the benchmarks that config may name."""
         self.plugins = load_config_plugins(given.get("plugins", []), configfiles)
-        config, self.warnings = without_unreachable(parse(Config, with_formats(given), "config"))
-        self.config = config
+        self.config = config = parse_config(given)
+        self.warnings: list[str] = []
         self.root = f"results/{config.run}"
         self.data_dir = Path(config.data_dir).expanduser()
         self.download_dir = Path(self.root, "downloads")
-        self.left_out: dict[type, list[str]] = defaultdict(list)  # by the kind of entry
+        self.left_out: dict[str, list[str]] = defaultdict(list)  # by the class of entry
         benchmarks = [load_benchmark(entry, library) for entry in config.benchmarks]
         self.benchmarks = self._available(benchmarks, "benchmarks")
         if not self.benchmarks:
@@ -145,16 +139,20 @@ class Plan:
         found = self.benchmarks.get(rated.benchmark or "")
         return found if found and set(rated.targets) <= set(found.styles) else None
 
-    @property
-    def job_context(self) -> dict[str, Any]:
-        """What a job is told without Snakemake's knowing, since none of it changes a result."""
-        batch_size = self.config.jobs.batch_size
-        return {
-            "plugins": self.plugins,
-            "batch_size": None if batch_size == "auto" else batch_size,
-            "data_dir": str(self.data_dir),
-            "download_dir": str(self.download_dir),
-        }
+    @cached_property
+    def resolved(self) -> dict[str, Any]:
+        """The config with every default, and with each entry in place of its name."""
+
+        def inline(entry: Entry) -> dict[str, Any]:
+            return entry.model_dump(mode="json", exclude_defaults=True)
+
+        resolved = self.config.model_dump(mode="json")
+        resolved["plugins"] = self.plugins
+        resolved["benchmarks"] = [*map(inline, self.benchmarks.values())]
+        if self.knn:
+            resolved["knn"]["pretraining"] = inline(self.knn.pretraining)
+            resolved["knn"]["corpora"] = [*map(inline, self.knn.corpora.values())]
+        return resolved
 
     @property
     def offensive(self) -> list[str]:
@@ -251,6 +249,12 @@ class Plan:
     def methods_of(self, group: str) -> dict[str, Method]:
         return self.sweeps[group] if group in self.sweeps else self.groups[group]
 
+    def group_of(self, method: str) -> str:
+        if found := [name for name, methods in self.groups.items() if method in methods]:
+            return found[0]
+        check_known("method", [method], self.methods)
+        raise UserError(f"No table has the method '{method}'. Add it to one under `tables`.")
+
     def groups_of(self, target: str) -> list[str]:
         wanted = set(self.targets[target].methods)
         return [name for name, methods in self.groups.items() if wanted & set(methods)]
@@ -263,7 +267,7 @@ class Plan:
                 raise UserError(f"config: {key}: two are named '{each.name}'. Rename one.")
             if message := missing_message(each, self.data_dir):
                 self.warnings.append(f"{message}\nUntil then, '{each.name}' is left out.")
-                self.left_out[type(each)].append(each.name)
+                self.left_out[type(each).__name__].append(each.name)
             else:
                 available[each.name] = each
         return available
@@ -286,8 +290,6 @@ class Plan:
 
     def _obstacle(self, name: str, target: Target) -> str:
         """Why this run cannot make a target, if it cannot."""
-        if target.layout == "comparison" and not {*target.methods} <= self.methods.keys():
-            return f"{name} needs the component `adapter`, and a plug-in has taken that name."
         if (target.model or 0) >= len(self.config.models):
             return f"{name} needs a second model, and `models` in config has only one."
         if target.layout == "knn" and not self.knn:
@@ -309,11 +311,7 @@ class Plan:
     def _targets(self) -> dict[str, Target]:
         targets = dict(TARGETS)
         for name, methods in self.config.tables.items():
-            # Users could give their tables these names before we did.
-            own = name in ("scaling", "agreement", "adapter", "neurons")
-            own |= name in ("knn_claims", "knn_methods", "knn_curve")
-            own |= name == "leaderboard" and not self.systems
-            target = Target(name) if own else targets.get(name, Target(name))
+            target = targets.get(name, Target(name))
             if target.layout not in ("comparison", "bars", "cases", "leaderboard"):
                 raise UserError(f"config: tables.{name}: that name is taken. Give another name.")
             check_known("method", methods, self.methods, f"config: tables.{name}")
@@ -360,7 +358,7 @@ def needs_checker(method: Method) -> bool:
 
 def slug(model: str) -> str:
     """A model's name as one safe path component."""
-    if re.fullmatch(r"[A-Za-z0-9][\w.-]*(/[A-Za-z0-9][\w.-]*)?", model, re.ASCII):
+    if re.fullmatch(r"[A-Za-z0-9][\w.-]*(/[A-Za-z0-9][\w.-]*)?(@[\w.-]+)?", model, re.ASCII):
         return model.replace("/", "--")
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(model).name).strip('-')[:40]}_{digest(model)[:8]}"
 

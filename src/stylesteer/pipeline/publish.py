@@ -21,9 +21,9 @@ from stylesteer.base.storage import (
     write_json,
     write_text,
 )
-from stylesteer.pipeline.jobs.tables import write_metrics, write_table
 from stylesteer.report.inputs import FORMATS
 from stylesteer.report.targets import FIGURE_PATHS, TABLE_PATHS, TableSpec
+from stylesteer.report.writing import write_metrics, write_table
 from stylesteer.scores.judge import without_weights
 
 # Of records, these and all columns of numbers are published. Any other may hold text.
@@ -63,7 +63,9 @@ def export(run: Path, copy: Path) -> None:
         write_json(copy / "tables" / f"{name}.json", "published table", table)
     config = yaml.safe_load((run / "config.yaml").read_bytes())
     chosen = {
-        key: value for key, value in config.items() if key not in ("data_dir", "cluster", "plugins")
+        key: value
+        for key, value in config.items()
+        if key not in ("data_dir", "cluster", "plugins", "extra")
     }
     write_text(copy / "config.yaml", yaml.safe_dump(chosen, sort_keys=False, allow_unicode=True))
 
@@ -74,14 +76,13 @@ def rebuild(copy: Path, out: Path) -> None:
         raise UserError(f"{copy} has no published tables.")
     places = TABLE_PATHS | FIGURE_PATHS
     for name, table in tables.items():
-        table["spec"].pop("code", None)  # Version 1 also noted the digest of its code.
         write_table(
             TableSpec.model_validate(table["spec"]),
             {kind: [copy / each for each in paths] for kind, paths in table["inputs"].items()},
             {kind: out / place.format(table=name) for kind, place in places.items()},
         )
     summaries = [out / places["summary"].format(table=name) for name in tables]
-    write_metrics({"summaries": summaries}, out / "metrics.csv")
+    write_metrics(summaries, out / "metrics.csv")
 
 
 def _tables(copy: Path) -> dict[str, Header]:

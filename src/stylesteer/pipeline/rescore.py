@@ -13,7 +13,6 @@ from stylesteer.base.settings import check_known
 from stylesteer.base.storage import StrPath, read_json
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.snapshots import read_snapshots
-from stylesteer.scores.opinions import opposite_by_name
 from stylesteer.scores.scorer import Scorer, meaning_models
 from stylesteer.scores.standard import further_scores
 from stylesteer.scores.summary import means
@@ -40,8 +39,6 @@ def score_texts(
     def snapshot(name: str) -> Snapshot:
         return snapshots.get(name) or fetch(name)
 
-    # A run that is older than `meaning` does not say.
-    judges[benchmark].setdefault("opposite", opposite_by_name(judges[benchmark]["ceilings"]))
     meaning = meaning_models(scorers, snapshot)
     scorer = Scorer(snapshot, scorers["similarity"], scorers["perplexity"], judges, **meaning)
     scored = scorer.score_texts(records.assign(stop="eos", flagged=False), benchmark)

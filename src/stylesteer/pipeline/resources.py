@@ -64,7 +64,9 @@ def placement(cluster: Cluster, rule: str) -> dict[str, int | str]:
     if uses_gpu(cluster, rule):
         places["slurm_partition"] = cluster.gpu_partition or cluster.partition
         places |= {"gpu_model": cluster.gpu_model, "constraint": cluster.gpu_constraint, "nodes": 1}
-    return {key: value for key, value in places.items() if value}
+    # Where this key is present, Snakemake runs a job directly and not through srun, from which it
+    # would hide SLURM_CONF. A job here is a single task, and gains nothing from srun.
+    return {key: value for key, value in places.items() if value} | {"mpi": 0}
 
 
 def varying(cluster: Cluster, rule: str) -> list[str]:

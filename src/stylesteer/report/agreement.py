@@ -9,7 +9,7 @@ import pandas as pd
 from stylesteer.base.arrays import Floats
 from stylesteer.base.storage import Header, seed_for
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, interval, number
+from stylesteer.report.table import Block, Table, bounded
 from stylesteer.scores import correlation
 
 _MEAN, _COSINE, _GAIN = "mean", "similarity", "meaning less similarity"
@@ -96,11 +96,8 @@ def _scaled(ratings: pd.Series) -> pd.Series:
 
 def _block(title: str, rows: pd.DataFrame) -> Block:
     names = sorted(rows["set"].unique(), key=lambda name: name == _MEAN)
-    cells: dict[tuple[str, str], Cell] = {
-        (row.score, row.set): [Span(number(row.correlation, 2)), interval(row.low, row.high, 2)]
-        for row in rows.itertuples()
-    }
-    lines: list[list[Cell]] = [
+    cells = {(e.score, e.set): bounded(e.correlation, e.low, e.high, 2) for e in rows.itertuples()}
+    lines = [
         [score.replace(" less ", " minus "), *(cells.get((score, name), "n/a") for name in names)]
         for score in rows["score"].unique()
     ]
@@ -109,10 +106,9 @@ def _block(title: str, rows: pd.DataFrame) -> Block:
 
 def _describe(header: Header, rows: pd.DataFrame) -> str:
     half = "both halves" if header["half"] == "both" else f"the {header['half']} half"
-    note = (
-        f"{header['name']}: {len(rows)} rewrites of {rows['id'].nunique()} sentences, from {half}"
-    )
-    note += f" of {header['corpus']}" + f" ({header['credit']})" * bool(header["credit"]) + "."
+    size = f"{len(rows)} rewrites of {rows['id'].nunique()} sentences"
+    credit = f" ({header['credit']})" if header["credit"] else ""
+    note = f"{header['name']}: {size}, from {half} of {header['corpus']}{credit}."
     if header["benchmark"] and "hit" not in rows:
         note += f" Its style and fluency need the benchmark {header['benchmark']} in the run, "
         note += "with the set's target among its styles."

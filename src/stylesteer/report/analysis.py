@@ -1,7 +1,6 @@
 """Each score of each method, by direction and pooled, with intervals and tests."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import astuple
 
 import numpy as np
 import pandas as pd
@@ -16,20 +15,22 @@ from stylesteer.scores.significance import (
     paired_p,
 )
 from stylesteer.scores.standard import STANDARD
-from stylesteer.scores.summary import values, with_seeds
+from stylesteer.scores.summary import values
 
 POOLED: Direction = ("pooled", "", "")
-PLACE = ["benchmark", "source", "target", "method"]
+DIRECTION = ["benchmark", "source", "target"]
+PLACE = [*DIRECTION, "method"]
 # Properties of a method, not measurements.
 EXACT = {"mask_size"}
+_GAP = ["difference", "difference_low", "difference_high", "p"]
 
 
 def by_sentence(records: pd.DataFrame, score: str) -> dict[Direction, pd.DataFrame]:
     """For each direction, sentences x (methods, seeds)."""
-    frame = with_seeds(records)[[*PLACE, "id", "seed"]].assign(value=values(records, score))
+    frame = records[[*PLACE, "id", "seed"]].assign(value=values(records, score))
     return {
         direction: rows.pivot(index="id", columns=["method", "seed"], values="value")
-        for direction, rows in frame.groupby(PLACE[:3], sort=False)
+        for direction, rows in frame.groupby(DIRECTION, sort=False)
     }
 
 
@@ -54,56 +55,32 @@ def analyse(
     corrected: bool = True,
     limits: Limits = None,
 ) -> pd.DataFrame:
-    """Indexed by `PLACE`: `value`, `low`, `high`, and against the baseline `difference`,
-    `difference_low`, `difference_high` and `p`, Holm-corrected."""
+    """Indexed by `PLACE`: `value`, `low` and `high`, and `_GAP` against the baseline."""
     tables, methods = by_sentence(records, score), records["method"].unique()
     tested = statistic == "mean" and score not in EXACT
     limits = limits or limits_of(score)
-    views = [(direction, {direction: table}) for direction, table in tables.items()]
-    frame = pd.DataFrame(
-        {**dict(zip(PLACE, (*direction, row.pop("method")), strict=True)), **row}
-        for direction, view in [*views, (POOLED, tables)]
-        for row in _rows(view, methods, statistic, baseline if tested else None, seed, limits)
-    )
-    gaps = ["difference", "difference_low", "difference_high", "p"]
-    frame = frame.reindex(columns=[*PLACE, "value", "low", "high", *gaps])
-    if corrected:  # Two families: the tests of single directions, and the pooled ones.
+    rows = []
+    for direction in [*tables, POOLED]:
+        view = tables if direction == POOLED else {direction: tables[direction]}
+        for method in methods:
+            strata = {"/".join(key): e[method].to_numpy() for key, e in view.items() if method in e}
+            if not strata:
+                continue
+            own, gap = estimate(strata, seed, getattr(np, statistic), limits), [np.nan] * len(_GAP)
+            if tested and baseline and method != baseline:
+                paired = differences(view, method, baseline)
+                gap = [*astuple(estimate_difference(paired, seed, limits)), paired_p(paired, seed)]
+            rows.append([*direction, method, *astuple(own), *gap])
+    frame = pd.DataFrame(rows, columns=[*PLACE, "value", "low", "high", *_GAP])
+    if corrected:  # By Holm, in two families: the tests of single directions, and the pooled ones.
         frame["p"] = frame.groupby(frame["source"] == "")["p"].transform(holm)
     return frame.set_index(PLACE)
 
 
-def _rows(
-    tables: dict[Direction, pd.DataFrame],
-    methods: Sequence[str],
-    statistic: str,
-    baseline: str | None,
-    seed: int,
-    limits: Limits,
-) -> Iterator[dict[str, Any]]:
-    for method in methods:
-        strata = {
-            "/".join(direction): table[method].to_numpy()
-            for direction, table in tables.items()
-            if method in table
-        }
-        if not strata:
-            continue
-        own = estimate(strata, seed, getattr(np, statistic), limits)
-        row = {"method": method, "value": own.value, "low": own.low, "high": own.high}
-        if baseline and method != baseline:
-            paired = differences(tables, method, baseline)
-            gap = estimate_difference(paired, seed, limits)
-            row |= {"difference": gap.value, "difference_low": gap.low, "difference_high": gap.high}
-            row["p"] = paired_p(paired, seed)
-        yield row
-
-
 def widen(analyses: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """A row for each place; each score's columns carry its name."""
-    parts = [
-        frame.dropna(axis=1, how="all").rename(
-            columns=lambda name, score=score: score if name == "value" else f"{score}_{name}"
-        )
-        for score, frame in analyses.items()
-    ]
+    parts = []
+    for score, frame in analyses.items():
+        named = frame.dropna(axis=1, how="all").add_prefix(f"{score}_")
+        parts.append(named.rename(columns={f"{score}_value": score}))
     return pd.concat(parts, axis=1).reset_index()

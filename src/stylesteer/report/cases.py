@@ -3,6 +3,7 @@
 from difflib import SequenceMatcher
 
 from stylesteer.base.fingerprints import fingerprint
+from stylesteer.report.analysis import DIRECTION
 from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.table import Block, Cell, Span, Table
 from stylesteer.scores.summary import first_seed
@@ -27,22 +28,20 @@ def cases(inputs: TableInputs) -> Table:
     records = first_seed(inputs.records)
     shown = records[records.groupby(["benchmark", "source", "method"]).cumcount() < _EXAMPLES]
     blocks = []
-    for direction, examples in shown.groupby(["benchmark", "source", "target"], sort=False):
+    for direction, examples in shown.groupby(DIRECTION, sort=False):
         rows: list[list[Cell]] = []
         for _, outputs in examples.groupby("id", sort=False):
             rows.append([[Span("input", bold=True)], outputs["input"].iloc[0], ""])
             by_method = {row.method: row for row in outputs.itertuples()}
             for row in (by_method[name] for name in inputs.target.methods if name in by_method):
-                judged = [direction[2] if row.hit else f"not {direction[2]}", row.flaw]
-                judged = ["flagged"] if row.flagged else judged
-                rows.append(
-                    [row.method, changes(row.input, row.output), ", ".join(filter(None, judged))]
-                )
+                style = direction[2] if row.hit else f"not {direction[2]}"
+                judged = "flagged" if row.flagged else ", ".join(filter(None, [style, row.flaw]))
+                rows.append([row.method, changes(row.input, row.output), judged])
         columns = ["Method", "Text", "Judged"]
         blocks.append(Block(label(direction), columns, rows, 3, 1, inputs.offensive(direction)))
     note = (
         f"These are the first {_EXAMPLES} test sentences of each direction, in the split's seeded "
         "order, whatever their scores. Words in bold are not in the input at that place."
     )
-    columns = ["benchmark", "source", "target", "id", "method", "input", "output", "hit", "flaw"]
+    columns = [*DIRECTION, "id", "method", "input", "output", "hit", "flaw"]
     return Table(blocks, shown[columns], [note])

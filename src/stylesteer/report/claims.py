@@ -11,9 +11,11 @@ import yaml
 from stylesteer.base.settings import Settings, parse
 from stylesteer.report.analysis import by_sentence, differences, limits_of
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval
+from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval, signed
 from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
-from stylesteer.scores.summary import with_meaning
+
+_SUMMARY = ["Claim", "Verdict", "Published effect"]
+_DETAIL = ["Claim", "Comparison", "Score", "Published", "Ours", "p", "Result"]
 
 
 class Comparison(Settings):
@@ -56,7 +58,7 @@ def overall(tests: Sequence[str], guards: Sequence[str]) -> str:
 
 def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A row for each comparison."""
-    records, methods = with_meaning(records), set(records["method"])
+    methods = set(records["method"])
     frame = pd.DataFrame(
         {
             "claim": claim.claim,
@@ -69,7 +71,7 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
         }
         for claim in published()
         for test in [*claim.tests, *claim.guards]
-        if test.method in methods  # Published records may be older than a method.
+        if test.method in methods  # Published records may lack a method.
     )
     frame["p"] = holm(frame["p"])
     frame["result"] = [verdict(row.effect, row.p, row.expect) for row in frame.itertuples()]
@@ -82,31 +84,14 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
 def claims(inputs: TableInputs) -> Table:
     frame, headline = examine(inputs.records, inputs.spec.seed), inputs.headline
     groups = [rows for _, rows in frame.groupby("claim", sort=False)]
-    summary = Block(
-        "Verdicts", ["Claim", "Verdict", "Published effect"], [*map(_summary, groups)], 3, 0
-    )
-    columns = [
-        "Claim",
-        "Comparison",
-        "Score",
-        "Published",
-        "Ours",
-        "p",
-        "Result",
-        f"On the {headline} score",
-    ]
-    details = Block(
-        "Evidence",
-        columns,
-        [_detail(row, headline) for row in frame.itertuples()],
-        labels=3,
-        prose=0,
-    )
+    summary = Block("Verdicts", _SUMMARY, [*map(_summary, groups)], labels=3, prose=0)
+    evidence = [_detail(row, headline) for row in frame.itertuples()]
+    details = Block("Evidence", [*_DETAIL, f"On the {headline} score"], evidence, labels=3, prose=0)
     notes = [
         "An effect is the first method's score minus the second's. Ours is the mean over all of "
         "this run's directions, and the published one over those that the paper reports for "
-        "Llama 3 8B. Brackets "
-        "hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over these rows.",
+        "Llama 3 8B. Brackets hold 95% bootstrap intervals; p is from a paired test, "
+        "Holm-corrected over these rows.",
         "A claim holds, or is contradicted, only if all of its tests say so at p < 0.05. Undecided "
         "means too little or mixed evidence, not no effect. Loops have a low perplexity, so the "
         "claim of fluency cannot hold if fewer outputs are well-formed.",
@@ -145,16 +130,15 @@ def _summary(rows: pd.DataFrame) -> list[Cell]:
 
 
 def _detail(row: Any, headline: str) -> list[Cell]:
-    effect, low, high = (getattr(row, headline + end) for end in ("", "_low", "_high"))
     return [
         row.claim,
         f"{row.method} minus {row.baseline}",
         _words(row.score),
         "" if pd.isna(row.published) else f"{row.published:+.1f}",
-        [Span(f"{row.effect:+.1f}"), interval(row.low, row.high)],
+        signed(row.effect, row.low, row.high),
         f"{row.p:.3f}",
         row.result,
-        [Span(f"{effect:+.1f}"), interval(low, high)],
+        signed(*(getattr(row, headline + end) for end in ("", "_low", "_high"))),
     ]
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from stylesteer.corpora.benchmark import Direction
 from stylesteer.report import plots
-from stylesteer.report.analysis import EXACT, PLACE, POOLED, widen
+from stylesteer.report.analysis import DIRECTION, EXACT, PLACE, POOLED, widen
 from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.score_words import definitions
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number, spans
@@ -17,57 +17,21 @@ _AGAINST_RIVAL = ("faithful", "joint")
 
 
 def comparison(inputs: TableInputs) -> Table:
-    analyses, target = _analyses(inputs), inputs.target
-    if target.rival not in target.methods:
-        return _table(inputs, analyses, {})
-    rivals = {e: inputs.analyse(e, target.rival) for e in analyses if e in _AGAINST_RIVAL}
-    table = _table(inputs, analyses, rivals)
-    data = table.data
-    for score, analysis in rivals.items():
-        gaps = [pooled_gap(analysis, method) for method in target.methods]
-        table.blocks[[*analyses].index(score)].rows.append(
-            [f"difference from {target.rival}", *gaps]
-        )
-        against = analysis.drop(columns=["value", "low", "high"]).add_prefix(f"{score}_rival_")
-        data = data.merge(against.reset_index(), on=PLACE)
-    return replace(table, data=data)
-
-
-def bars(inputs: TableInputs) -> Table:
-    """A comparison, with a chart of its first score."""
-    analyses = _analyses(inputs)
-    score, analysis = next(iter(analyses.items()))
-    figure = plots.bars(analysis, inputs.directions, inputs.target.methods, inputs.title(score))
-    return replace(_table(inputs, analyses, {}), figure=figure)
-
-
-def baseline_of(inputs: TableInputs) -> str:
-    return "prompt" if "prompt" in inputs.target.methods else inputs.target.methods[0]
-
-
-def _analyses(inputs: TableInputs) -> dict[str, pd.DataFrame]:
-    return {
-        score: inputs.analyse(score, baseline_of(inputs))
-        for score in (*inputs.scores, *inputs.measures)
-    }
-
-
-def _table(
-    inputs: TableInputs, analyses: dict[str, pd.DataFrame], rivals: dict[str, pd.DataFrame]
-) -> Table:
-    methods, baseline = inputs.target.methods, baseline_of(inputs)
+    methods, baseline, rival = inputs.target.methods, inputs.baseline, inputs.target.rival
+    analyses = {e: inputs.analyse(e, baseline) for e in (*inputs.scores, *inputs.measures)}
+    contested = [score for score in analyses if score in _AGAINST_RIVAL and rival in methods]
+    rivals = {score: inputs.analyse(score, rival) for score in contested}
+    places = {label(each): each for each in inputs.directions} | {"mean of all directions": POOLED}
     blocks = []
     for score, analysis in analyses.items():
-        rows: list[list[Cell]] = [
-            [label(direction), *(cell(analysis, direction, each, score) for each in methods)]
-            for direction in inputs.directions
+        rows = [
+            [name, *(cell(analysis, direction, each, score) for each in methods)]
+            for name, direction in places.items()
         ]
-        rows.append(
-            ["mean of all directions", *(cell(analysis, POOLED, each, score) for each in methods)]
-        )
         if analysis["difference"].notna().any():
-            gaps = [pooled_gap(analysis, method) for method in methods]
-            rows.append([f"difference from {baseline}", *gaps])
+            rows.append(_gaps(analysis, methods, baseline))
+        if score in rivals:
+            rows.append(_gaps(rivals[score], methods, rival))
         blocks.append(Block(inputs.title(score), ["Direction", *methods], rows))
 
     notes = [
@@ -77,10 +41,8 @@ def _table(
         "score. A direction with no score is left out of the mean and the differences. Where few "
         "sentences would make an interval too narrow, it is widened to an exact binomial bound.",
     ]
-    if "perplexity" in analyses and (missing := int(inputs.records["perplexity"].isna().sum())):
-        notes.append(
-            f"{missing} outputs are empty and have no perplexity; other scores count them."
-        )
+    if "perplexity" in analyses and (empty := int(inputs.records["perplexity"].isna().sum())):
+        notes.append(f"{empty} outputs are empty and have no perplexity; other scores count them.")
     if inputs.records["flagged"].any():
         notes.append(
             "A flagged sentence is one that the method gave up on, and returned unchanged. It "
@@ -88,15 +50,29 @@ def _table(
         )
     notes += missing_notes(inputs)
     data = widen(analyses).merge(sizes(inputs.records), on=PLACE)
-    columns = [*PLACE, "n", *data.columns[len(PLACE) : -1]]
-    return Table(blocks, data[columns], notes, for_paper=_for_paper(inputs, analyses, rivals))
+    data.insert(len(PLACE), "n", data.pop("n"))
+    for score, analysis in rivals.items():
+        against = analysis.drop(columns=["value", "low", "high"]).add_prefix(f"{score}_rival_")
+        data = data.merge(against.reset_index(), on=PLACE)
+    return Table(blocks, data, notes, for_paper=_for_paper(inputs, analyses, rivals))
+
+
+def bars(inputs: TableInputs) -> Table:
+    """A comparison, with a chart of its first score."""
+    score, methods = inputs.scores[0], inputs.target.methods
+    figure = plots.bars(inputs.analyse(score), inputs.directions, methods, inputs.title(score))
+    return replace(comparison(inputs), figure=figure)
+
+
+def _gaps(analysis: pd.DataFrame, methods: tuple[str, ...], other: str) -> list[Cell]:
+    return [f"difference from {other}", *(pooled_gap(analysis, method) for method in methods)]
 
 
 def sizes(records: pd.DataFrame) -> pd.DataFrame:
     """`n` at each place, and pooled."""
     counts = records.groupby(PLACE, sort=False)["id"].nunique().rename("n").reset_index()
     pooled = counts.groupby("method", as_index=False, sort=False)["n"].sum()
-    return pd.concat([counts, pooled.assign(**dict(zip(PLACE, POOLED, strict=False)))])
+    return pd.concat([counts, pooled.assign(**dict(zip(DIRECTION, POOLED, strict=True)))])
 
 
 def missing_notes(inputs: TableInputs) -> list[str]:
@@ -118,17 +94,13 @@ def _for_paper(
         rows.append([inputs.title(score)])
         for method in inputs.target.methods:
             figures = (spans(cell(analysis, each, method, score))[:1] for each in inputs.directions)
-            row = [
-                method,
-                *figures,
-                cell(analysis, POOLED, method, score),
-                pooled_gap(analysis, method),
-            ]
+            mean = cell(analysis, POOLED, method, score)
+            row = [method, *figures, mean, pooled_gap(analysis, method)]
             if rivals:
                 row.append(pooled_gap(rivals[score], method) if score in rivals else "")
             rows.append(row)
     benchmarks, _, targets = zip(*inputs.directions, strict=True)
-    pooled = ["mean", f"vs. {baseline_of(inputs)}"]
+    pooled = ["mean", f"vs. {inputs.baseline}"]
     pooled += [f"vs. {inputs.target.rival}"] if rivals else []
     columns = ["", *(f"→ {target}" for target in targets), *pooled]
     return Block("", columns, rows, groups=["", *benchmarks, *["all directions"] * len(pooled)])
@@ -146,9 +118,7 @@ def cell(analysis: pd.DataFrame, direction: Direction, method: str, score: str) 
 
 
 def pooled_gap(analysis: pd.DataFrame, method: str) -> Cell:
-    if (*POOLED, method) not in analysis.index:
-        return ""
-    row = analysis.loc[(*POOLED, method)]
+    row = analysis.reindex([(*POOLED, method)]).iloc[0]
     if pd.isna(row["difference"]):
         return ""
     return gap(row, 1 if analysis["value"].abs().max() > 2 else 3)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from stylesteer.report import plots
 from stylesteer.report.inputs import TableInputs, label
-from stylesteer.report.table import Block, Cell, Table, number
+from stylesteer.report.table import Block, Table, number
 
 _FORMS = {
     "published": ("As in the published code, × 100,000", 1e5),
@@ -20,9 +20,7 @@ def divergence(inputs: TableInputs) -> Table:
     direction = tuple(trace["direction"])
     blocks = []
     for title, grid in grids.items():
-        rows: list[list[Cell]] = [
-            [str(layer), *(number(value, 2) for value in row)] for layer, row in enumerate(grid)
-        ]
+        rows = [[str(layer), *(number(e, 2) for e in row)] for layer, row in enumerate(grid)]
         blocks.append(Block(title, ["Layer", *tokens], rows, offensive=inputs.offensive(direction)))
     frame = pd.DataFrame(
         {"place": place, "token": token, "layer": layer}

@@ -8,7 +8,6 @@ import pandas as pd
 from stylesteer.report.analysis import POOLED, analyse
 from stylesteer.report.method_words import WORDS
 from stylesteer.scores.significance import LEVEL
-from stylesteer.scores.summary import with_meaning
 
 # They say what a score is worth, and would squeeze the methods into a corner.
 _CONTROLS = ("copy", "unrelated", "reference")
@@ -16,7 +15,7 @@ _CONTROLS = ("copy", "unrelated", "reference")
 
 def effects(records: pd.DataFrame, seed: int, own_methods: Collection[str]) -> dict[str, Any]:
     """Places on the axis are percentages of its width. It is empty with nothing to compare."""
-    records = with_meaning(records[~records["method"].isin(_CONTROLS)])
+    records = records[~records["method"].isin(_CONTROLS)]
     if not {"prompt"} < {*records["method"]}:
         return {}
     score = "faithful" if records["faithful"].notna().any() else "joint"
@@ -28,21 +27,14 @@ def effects(records: pd.DataFrame, seed: int, own_methods: Collection[str]) -> d
     def place(value: float) -> float:
         return round(100 * (value - least) / (most - least), 1)
 
-    def verdict(row: Any) -> str:
-        return "unclear" if not row.p < LEVEL else "better" if row.difference > 0 else "worse"
+    def dot(method: str, gain: float, p: float) -> dict[str, Any]:
+        return {
+            "method": method,
+            "words": "" if method in own_methods else WORDS.get(method, ""),
+            "verdict": "unclear" if not p < LEVEL else "better" if gain > 0 else "worse",
+            "figures": f"{gain:+.1f} [{low[method]:z.1f}, {high[method]:z.1f}]",
+            "places": [*map(place, (low[method], gain, high[method]))],
+        }
 
-    return {
-        "score": score,
-        "baseline": pooled.loc["prompt", "value"],
-        "zero": place(0),
-        "rows": [
-            {
-                "method": (name := row.Index),
-                "words": "" if name in own_methods else WORDS.get(name, ""),
-                "verdict": verdict(row),
-                "figures": f"{row.difference:+.1f} [{low[name]:z.1f}, {high[name]:z.1f}]",
-                "places": [*map(place, (low[name], row.difference, high[name]))],
-            }
-            for row in rows.itertuples()
-        ],
-    }
+    dots = [*map(dot, rows.index, rows["difference"], rows["p"])]
+    return {"score": score, "baseline": pooled["value"]["prompt"], "zero": place(0), "rows": dots}

@@ -16,7 +16,7 @@ from stylesteer.report.analysis import analyse
 from stylesteer.report.targets import FurtherScore, TableSpec
 from stylesteer.scores.score import Score
 from stylesteer.scores.standard import STANDARD
-from stylesteer.scores.summary import MEANING_SCORES, SENTENCE, with_meaning, with_seeds
+from stylesteer.scores.summary import MEANING_SCORES, SENTENCE
 from stylesteer.steering.artefact import read_artefacts
 from stylesteer.steering.statistics import Statistics
 from stylesteer.steering.tuning import ChosenK, read_chosen_k
@@ -57,14 +57,10 @@ class TableInputs:
 
     def frame(self, kind: str) -> pd.DataFrame:
         frames = [read_frame(path, FORMATS[kind])[0] for path in self.files(kind)]
-        frames = [*map(with_seeds, frames)] if kind in ("scores", "measures") else frames
         return pd.concat([each for each in frames if len(each)] or frames, ignore_index=True)
 
     def headers(self, kind: str) -> list[Header]:
-        return [
-            (read_json if Path(path).suffix == ".json" else read_header)(path, FORMATS[kind])
-            for path in self.files(kind)
-        ]
+        return [header_of(path, kind) for path in self.files(kind)]
 
     def offensive(self, direction: Direction) -> bool:
         return bool(self.benchmarks[direction[0]].offensive)
@@ -75,8 +71,8 @@ class TableInputs:
     def analyse(
         self, score: str, baseline: str | None = None, corrected: bool = True
     ) -> pd.DataFrame:
-        statistic, limits = (kind := self._declared(score)).statistic, kind.limits
-        return analyse(self.records, score, baseline, self.spec.seed, statistic, corrected, limits)
+        kind, seed = self._declared(score), self.spec.seed
+        return analyse(self.records, score, baseline, seed, kind.statistic, corrected, kind.limits)
 
     def where(self, column: str, value: str) -> "TableInputs":
         """For one part of a table."""
@@ -86,8 +82,12 @@ class TableInputs:
 
     @property
     def headline(self) -> str:
-        """Records may be older than `faithful`, or made without its models."""
+        """`faithful`, unless the records were scored without its models."""
         return "faithful" if self.records["faithful"].notna().any() else "joint"
+
+    @property
+    def baseline(self) -> str:
+        return "prompt" if "prompt" in self.target.methods else self.target.methods[0]
 
     @property
     def scores(self) -> list[str]:
@@ -108,7 +108,7 @@ class TableInputs:
 
     @cached_property
     def records(self) -> pd.DataFrame:
-        records = with_meaning(self.frame("scores"))
+        records = self.frame("scores")
         if self.target.methods and self.target.layout != "leaderboard":
             records = records[records["method"].isin(self.target.methods)]
         for name, rows in self.measures.items():
@@ -126,23 +126,21 @@ class TableInputs:
         return {name: judge for header in headers for name, judge in header["judges"].items()}
 
     @cached_property
-    def filters(self) -> dict[str, Header]:
-        return {report["benchmark"]: report for report in self.headers("filters")}
-
-    @cached_property
-    def model(self) -> Snapshot | None:
-        return next(map(read_snapshot, self.files("model")), None)
+    def model(self) -> Snapshot:
+        return read_snapshot(self.files("model")[0])
 
     @cached_property
     def statistics(self) -> dict[tuple[str, str], Statistics]:
-        assert self.model
         found = read_artefacts(Statistics.name, self.files("statistics"), self.model)
         return {key: Statistics(**arrays) for key, arrays in found.items()}
 
     @cached_property
     def choices(self) -> ChosenK:
-        assert self.model
         return read_chosen_k(self.files("choices"), self.model)
 
     def _declared(self, score: str) -> Score | FurtherScore:
         return STANDARD.get(score) or self.spec.further.get(score, FurtherScore())
+
+
+def header_of(path: StrPath, kind: str) -> Header:
+    return (read_json if Path(path).suffix == ".json" else read_header)(path, FORMATS[kind])

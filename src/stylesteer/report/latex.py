@@ -1,6 +1,7 @@
 """A table as LaTeX floats, ready for a paper. Any text stays text."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from stylesteer.report.table import Block, Cell, Table, spans
@@ -46,9 +47,7 @@ def to_latex(table: Table, name: str) -> str:
 
 def _stacked(blocks: list[Block]) -> list[Block]:
     alike = len({tuple(block.columns) for block in blocks}) == 1 < len(blocks)
-    rows: list[list[Cell]] = []
-    for block in blocks:
-        rows += [[block.title], *block.rows]
+    rows = [row for block in blocks for row in ([block.title], *block.rows)]
     if not alike or len(rows) > _MOST_ROWS:
         return blocks
     return [Block("", blocks[0].columns, rows, blocks[0].labels, blocks[0].prose)]
@@ -64,7 +63,7 @@ def _tabular(block: Block) -> list[str]:
         r"\begin{adjustbox}{max width=\linewidth, max totalheight=0.7\textheight}",
         rf"\begin{{tabular}}{{{alignment}}}\toprule",
         *_group_header(block.groups),
-        _line([*block.columns]),
+        _line(block.columns),
     ]
     for place, row in enumerate(block.rows):
         if len(row) == 1 < width:
@@ -84,7 +83,7 @@ def _group_header(groups: list[str]) -> list[str]:
     return [" & ".join(cells) + rf" \\ {rules}"] if groups else []
 
 
-def _line(cells: list[Cell]) -> str:
+def _line(cells: Sequence[Cell]) -> str:
     return " & ".join(map(_cell, cells)) + r" \\"
 
 

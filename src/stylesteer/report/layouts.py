@@ -4,40 +4,38 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from stylesteer.report import (
-    agreement,
-    cases,
-    claims,
-    comparison,
-    divergence,
-    inventory,
-    leaderboard,
-    neuron_list,
-    neurons,
-    scaling,
-    sweep,
-)
+from stylesteer.report.agreement import agreement
+from stylesteer.report.cases import cases
+from stylesteer.report.claims import claims
+from stylesteer.report.comparison import bars, comparison
+from stylesteer.report.divergence import divergence
 from stylesteer.report.inputs import TableInputs
+from stylesteer.report.inventory import corpora, judges
 from stylesteer.report.knn import claims as knn_claims
 from stylesteer.report.knn import contents, continuations, perplexity, ratings, steering
+from stylesteer.report.leaderboard import leaderboard
+from stylesteer.report.neuron_list import neuron_list
+from stylesteer.report.neurons import layers, overlap
+from stylesteer.report.scaling import scaling
 from stylesteer.report.signature import signature
+from stylesteer.report.sweep import sweep
 from stylesteer.report.table import Table, notice
 
 LAYOUTS: dict[str, Callable[[TableInputs], Table]] = {
-    "agreement": agreement.agreement,
-    "bars": comparison.bars,
-    "cases": cases.cases,
-    "claims": claims.claims,
-    "comparison": comparison.comparison,
-    "corpora": inventory.corpora,
-    "divergence": divergence.divergence,
-    "judges": inventory.judges,
-    "layers": neurons.layers,
-    "leaderboard": leaderboard.leaderboard,
-    "neurons": neuron_list.neuron_list,
-    "overlap": neurons.overlap,
-    "scaling": scaling.scaling,
-    "sweep": sweep.sweep,
+    "agreement": agreement,
+    "bars": bars,
+    "cases": cases,
+    "claims": claims,
+    "comparison": comparison,
+    "corpora": corpora,
+    "divergence": divergence,
+    "judges": judges,
+    "layers": layers,
+    "leaderboard": leaderboard,
+    "neurons": neuron_list,
+    "overlap": overlap,
+    "scaling": scaling,
+    "sweep": sweep,
     # Each table of the kNN-LM has its own, under its name.
     "knn_claims": knn_claims.claims,
     "knn_methods": steering.methods,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from stylesteer.base.storage import read_arrays
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table
+from stylesteer.report.table import Block, Span, Table
 from stylesteer.steering.neurons.masks import KIND
 
 _LISTED = 5  # of each style
@@ -51,19 +51,17 @@ def neuron_list(inputs: TableInputs) -> Table:
 
 
 def _block(title: str, styles: Sequence[str], neurons: Sequence[Neuron], offensive: bool) -> Block:
-    rows: list[list[Cell]] = []
-    for each in (
-        e for style in styles for e in [n for n in neurons if n["style"] == style][:_LISTED]
-    ):
+    by_style = ([each for each in neurons if each["style"] == style] for style in styles)
+    rows = []
+    for each in (neuron for own in by_style for neuron in own[:_LISTED]):
         flat, context = _flat(each), next(iter(each["contexts"]), None)
         words = [Span(context[e], bold=e == "word") for e in ("before", "word", "after") if context]
         means = " / ".join(f"{each['mean'][style]:.2f}" for style in styles)
         rates = " / ".join(f"{100 * each['firing_rate'][style]:.0f}" for style in styles)
         place = f"{each['layer']}, {each['index']}"
         rows.append([each["style"], place, flat["promotes"], words, means, rates])
-    sides = " / ".join(styles)
     columns = ["Style", "Layer, index", "Promotes", "Excited most by"]
-    columns += [f"Mean, {sides}", "Firing rate, %"]
+    columns += [f"Mean, {' / '.join(styles)}", "Firing rate, %"]
     return Block(title, columns, rows, labels=4, prose=3, offensive=offensive)
 
 

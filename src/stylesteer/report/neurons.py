@@ -17,18 +17,13 @@ def overlap(inputs: TableInputs) -> Table:
         first, second = (inputs.statistics[each.name, style] for style in each.styles)
         for name, (ranking, k) in rankings.items():
             a, b = ranking.select(first, second, k), ranking.select(second, first, k)
-            rows.append(
-                {
-                    "selector": name,  # the column of published tables
-                    "benchmark": each.name,
-                    "styles": " / ".join(each.styles),
-                    "first_only": int((a & ~b).sum()),
-                    "both": int((a & b).sum()),
-                    "second_only": int((b & ~a).sum()),
-                    "overlap": 100 * float((a & b).sum() / max(1, (a | b).sum())),
-                }
-            )
-    frame = pd.concat(each for _, each in pd.DataFrame(rows).groupby("selector", sort=False))
+            counts = [int(part.sum()) for part in (a & ~b, a & b, b & ~a)]
+            share = 100 * float((a & b).sum() / max(1, (a | b).sum()))
+            rows.append([name, each.name, " / ".join(each.styles), *counts, share])
+    # Published tables call the ranking a selector.
+    columns = ["selector", "benchmark", "styles", "first_only", "both", "second_only", "overlap"]
+    by_ranking = pd.DataFrame(rows, columns=columns).groupby("selector", sort=False)
+    frame = pd.concat(each for _, each in by_ranking)
     note = (
         "Overlap is the share of the neurons chosen for either style that are chosen for both. The "
         "paper's figure uses ape; top k is the paper's own ranking, before the overlap is removed."
@@ -42,9 +37,7 @@ def layers(inputs: TableInputs) -> Table:
         k = inputs.choices["sneuron", benchmark, source]
         styles = inputs.statistics[benchmark, source], inputs.statistics[benchmark, target]
         counts = Deactivation(ranking=MostActive()).build(*styles, k, seed=0).neurons.sum(1)
-        rows += [
-            (benchmark, source, k, layer, count) for layer, count in enumerate(counts.tolist())
-        ]
+        rows += [(benchmark, source, k, layer, n) for layer, n in enumerate(counts.tolist())]
     frame = pd.DataFrame(rows, columns=["benchmark", "style", "k", "layer", "neurons"])
     wide = frame.pivot_table("neurons", ["benchmark", "style", "k"], "layer", "sum", sort=False)
     note = (

@@ -1,7 +1,7 @@
 """report.html: one page with everything in it, that opens offline."""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import jinja2
 import pandas as pd
 
 from stylesteer.base.storage import Header, StrPath
+from stylesteer.report.analysis import DIRECTION
 from stylesteer.report.inputs import label
 from stylesteer.report.signature import SAMPLE_WARNING
 
@@ -33,52 +34,40 @@ def render(
     records: pd.DataFrame,
     offensive: Sequence[str],
     effects: Mapping[str, Any] | None = None,
+    provenance: Header | None = None,
 ) -> str:
     """`offensive` names the benchmarks whose text is folded away."""
     notes = {note for table in tables.values() for note in table["notes"]}
-    findings = (finding for table in tables.values() for finding in table["findings"])
+    findings = [finding for table in tables.values() for finding in table["findings"]]
+    images = {png.stem: base64.b64encode(png.read_bytes()).decode() for png in map(Path, figures)}
     return template("report.html").render(
         run=run,
         warning=SAMPLE_WARNING if SAMPLE_WARNING in notes else "",
         effects=effects,
-        # An earlier release stored a finding as one string.
-        findings=[("", e, "") if isinstance(e, str) else e for e in findings],
+        findings=findings,
+        provenance=provenance,
         tables=tables,
-        figures={
-            Path(path).stem: base64.b64encode(Path(path).read_bytes()).decode() for path in figures
-        },
+        figures=images,
         methods=records["method"].unique().tolist(),
-        directions=_directions(records, offensive),
+        directions=list(_directions(records, offensive)),
         shown=SENTENCES_SHOWN,
     )
 
 
-def _content(row: Any) -> str:
+def _output(row: Any) -> list[Any]:
+    if row.flagged:
+        return [row.method, row.output, False, "", "flagged"]
     name = "similarity" if pd.isna(getattr(row, "meaning", None)) else "meaning"
-    return f"{name} {100 * getattr(row, name):.0f}"
+    content = f"{name} {100 * getattr(row, name):.0f}"
+    return [row.method, row.output, bool(row.hit), content, row.flaw]
 
 
-def _directions(records: pd.DataFrame, offensive: Sequence[str]) -> list[dict[str, Any]]:
-    def outputs(rows: pd.DataFrame) -> list[list[Any]]:
-        return [
-            [row.method, row.output, False, "", "flagged"]
-            if row.flagged
-            else [row.method, row.output, bool(row.hit), _content(row), row.flaw]
-            for row in rows.itertuples()
-        ]
-
-    directions = []
-    for direction, rows in records.groupby(["benchmark", "source", "target"], sort=False):
+def _directions(records: pd.DataFrame, offensive: Sequence[str]) -> Iterator[dict[str, Any]]:
+    for direction, rows in records.groupby(DIRECTION, sort=False):
         shown = rows[rows["id"].isin(rows["id"].unique()[:SENTENCES_SHOWN])]
         sentences = [
-            {"input": each["input"].iloc[0], "outputs": outputs(each)}
+            {"input": each["input"].iloc[0], "outputs": [*map(_output, each.itertuples())]}
             for _, each in shown.groupby("id", sort=False)
         ]
-        directions.append(
-            {
-                "name": label(direction),
-                "offensive": direction[0] in offensive,
-                "sentences": sentences,
-            }
-        )
-    return directions
+        folded = direction[0] in offensive
+        yield {"name": label(direction), "offensive": folded, "sentences": sentences}

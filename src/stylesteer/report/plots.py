@@ -17,6 +17,16 @@ if TYPE_CHECKING:
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#666666", "#F0E442"]
+_LOOK: dict[Any, Any] = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "font.size": 9,
+    "legend.frameon": False,
+    "svg.hashsalt": "stylesteer",
+    "text.parse_math": False,  # a model's $ is only text
+}
+_SLANTED = {"ha": "right", "rotation_mode": "anchor"}
 
 
 def panels(
@@ -27,18 +37,7 @@ def panels(
     from matplotlib.figure import Figure
     from matplotlib.rcsetup import cycler
 
-    matplotlib.rcParams.update(
-        {
-            "axes.prop_cycle": cycler(color=COLOURS),
-            "axes.spines.right": False,
-            "axes.spines.top": False,
-            "axes.titlesize": 10,
-            "font.size": 9,
-            "legend.frameon": False,
-            "svg.hashsalt": "stylesteer",
-            "text.parse_math": False,  # a model's $ is only text
-        }
-    )
+    matplotlib.rcParams.update({"axes.prop_cycle": cycler(color=COLOURS), **_LOOK})
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(max(6, size[0] * columns), size[1] * rows), layout="constrained")
@@ -74,17 +73,15 @@ def bars(
 def overlap(frame: pd.DataFrame) -> "Figure":
     figure, axes = panels(frame["selector"].nunique(), 3, (3.6, 3.2), sharey=True)
     parts = {"first_only": "first style only", "both": "both", "second_only": "second style only"}
-    for axis, (selector, rows) in zip(axes, frame.groupby("selector", sort=False), strict=True):
+    for axis, (ranking, rows) in zip(axes, frame.groupby("selector", sort=False), strict=True):
         shares = 100 * rows[list(parts)].div(rows[list(parts)].sum(axis=1).clip(lower=1), axis=0)
-        starts = shares.cumsum(axis=1) - shares
+        starts, y = shares.cumsum(axis=1) - shares, range(len(rows))
         for part, colour in zip(parts, (COLOURS[0], "#CCCCCC", COLOURS[1]), strict=True):
-            drawn = axis.barh(
-                range(len(rows)), shares[part], left=starts[part], color=colour, label=parts[part]
-            )
+            drawn = axis.barh(y, shares[part], left=starts[part], color=colour, label=parts[part])
             if part == "both":
                 axis.bar_label(drawn, fmt="%.0f%%", label_type="center")
-        axis.set_yticks(range(len(rows)), rows["styles"])
-        axis.set(title=selector, xlabel="% of the neurons of either style", xlim=(0, 100))
+        axis.set_yticks(y, rows["styles"])
+        axis.set(title=ranking, xlabel="% of the neurons of either style", xlim=(0, 100))
     axes[0].invert_yaxis()
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure
@@ -94,9 +91,8 @@ def layers(frame: pd.DataFrame) -> "Figure":
     figure, axes = panels(frame["benchmark"].nunique(), 3, (3.6, 2.6))
     for axis, (benchmark, rows) in zip(axes, frame.groupby("benchmark", sort=False), strict=True):
         for side, ((style, k), each) in enumerate(rows.groupby(["style", "k"], sort=False)):
-            axis.bar(
-                each["layer"] + 0.4 * side - 0.2, each["neurons"], 0.4, label=f"{style}, k = {k}"
-            )
+            x = each["layer"] + 0.4 * side - 0.2
+            axis.bar(x, each["neurons"], 0.4, label=f"{style}, k = {k}")
         axis.set(title=benchmark, xlabel="layer", ylabel="neurons")
         axis.margins(y=0.3)
         axis.legend(loc="upper left")
@@ -107,7 +103,7 @@ def heat_maps(grids: Mapping[str, Floats], tokens: Sequence[str]) -> "Figure":
     figure, axes = panels(len(grids), 1, (max(8, 0.25 * len(tokens)), 4))
     for axis, (title, grid) in zip(axes, grids.items(), strict=True):
         figure.colorbar(axis.imshow(grid, aspect="auto", origin="lower"), label="divergence")
-        axis.set_xticks(range(len(tokens)), tokens, rotation=60, ha="right", rotation_mode="anchor")
+        axis.set_xticks(range(len(tokens)), tokens, rotation=60, **_SLANTED)
         axis.set(title=title, ylabel="layer")
     return figure
 
@@ -159,16 +155,12 @@ def grids(
     scale = {"cmap": "RdBu", "vmin": -limit, "vmax": limit} if limit else {"cmap": "viridis_r"}
     for axis, (title, frame) in zip(axes, frames.items(), strict=True):
         image = axis.imshow(frame, aspect="auto", **scale)
-        for (row, column), value in np.ndenumerate(frame.to_numpy()):
+        for (j, i), value in np.ndenumerate(frame.to_numpy()):
             if np.isfinite(value):
                 lightness = np.dot(image.to_rgba(value)[:3], (0.3, 0.59, 0.11))
                 colour = "white" if lightness < 0.45 else "black"
-                axis.text(
-                    column, row, f"{value:z.0f}", ha="center", va="center", color=colour, size=8
-                )
-        axis.set_xticks(
-            range(frame.shape[1]), frame.columns, rotation=40, ha="right", rotation_mode="anchor"
-        )
+                axis.text(i, j, f"{value:z.0f}", ha="center", va="center", color=colour, size=8)
+        axis.set_xticks(range(frame.shape[1]), frame.columns, rotation=40, **_SLANTED)
         axis.set_yticks(range(len(frame)), frame.index)
         axis.set_title(title)
     figure.supxlabel(x)

@@ -9,7 +9,7 @@ from stylesteer.report.analysis import POOLED
 from stylesteer.report.comparison import gap
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.score_words import definitions
-from stylesteer.report.table import Block, Cell, Table, number
+from stylesteer.report.table import Block, Table, number
 from stylesteer.scores.significance import holm
 
 # Each is set against the plain model under its own prompt and penalty.
@@ -35,7 +35,7 @@ def scaling(inputs: TableInputs) -> Table:
 
     blocks = []
     for score, figures in data.groupby("score", sort=False):
-        cells: list[list[Cell]] = [
+        cells = [
             [PurePath(model).name, number(sizes[model], 2), *(gap(r) for _, r in each.iterrows())]
             for model, each in figures.groupby("model", sort=False)
         ]
@@ -43,8 +43,7 @@ def scaling(inputs: TableInputs) -> Table:
     note = (
         "Each figure is the method's score minus that of prompt, as a mean of the directions. "
         "sneuron-driver is compared with prompt-driver instead. Brackets hold 95% bootstrap "
-        "intervals. "
-        "Bold passes a paired test, Holm-corrected within each block."
+        "intervals. Bold passes a paired test, Holm-corrected within each block."
     )
     titles = {score: inputs.title(score) for score in inputs.scores}
     return Table(blocks, data, [note, *definitions(inputs.scores)], plots.scaling(data, titles))

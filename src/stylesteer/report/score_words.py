@@ -2,15 +2,10 @@
 
 from collections.abc import Collection
 
+_IF_SUCCESSFUL = "if it is well-formed and has moved into the target style, and 0 otherwise"
 _DEFINITIONS = {
-    "faithful": (
-        "The faithful score gives a rewrite its meaning score if it is well-formed and has moved "
-        "into the target style, and 0 otherwise."
-    ),
-    "joint": (
-        "The joint score gives a rewrite its content similarity if it is well-formed and has moved "
-        "into the target style, and 0 otherwise."
-    ),
+    "faithful": f"The faithful score gives a rewrite its meaning score {_IF_SUCCESSFUL}.",
+    "joint": f"The joint score gives a rewrite its content similarity {_IF_SUCCESSFUL}.",
     "accuracy": (
         "Style accuracy is the percentage of rewrites that the judge, a style classifier, puts in "
         "the target style."

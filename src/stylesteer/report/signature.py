@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from stylesteer.base.storage import Header, digest
 from stylesteer.corpora.entry import Entry
+from stylesteer.models.hub import split_revision
 from stylesteer.report.inputs import TableInputs
 
 # What Lai et al. measured with.
@@ -19,8 +20,7 @@ def signature(inputs: TableInputs) -> list[str]:
     if inputs.judges and inputs.target.layout != "judges":
         accuracies = (f"{name} {judge['accuracy']:.1f}" for name, judge in inputs.judges.items())
         notes.append(f"The judges' accuracy on held-out text: {', '.join(accuracies)}.")
-    spec = inputs.spec
-    return notes + caveats(spec.benchmarks, spec.left_out, _stand_in_scorers(inputs))
+    return notes + caveats(inputs.spec.benchmarks, inputs.spec.left_out, _stand_in_scorers(inputs))
 
 
 def caveats(
@@ -40,7 +40,7 @@ def caveats(
 
 def _fields(inputs: TableInputs) -> Iterator[str]:
     for model in inputs.headers("model"):
-        yield f"model {model['name']}@{model['revision'][:8]}"
+        yield f"model {_pinned(model)}"
     if filters := inputs.headers("filters"):
         yield _data(filters)
     if inputs.files("scores"):
@@ -49,7 +49,7 @@ def _fields(inputs: TableInputs) -> Iterator[str]:
     elif inputs.files("statistics"):
         yield f"n {inputs.spec.statistics} a style"
     for score, model in inputs.scorers.items():
-        yield f"{score} {model['name']}@{model['revision'][:8]}"
+        yield f"{score} {_pinned(model)}"
     if inputs.judges:
         yield f"judges {', '.join(dict.fromkeys(map(_judge, inputs.judges.values())))}"
     yield f"seed {inputs.spec.seed}"
@@ -58,9 +58,9 @@ def _fields(inputs: TableInputs) -> Iterator[str]:
 
 
 def _knn_notes(inputs: TableInputs) -> Iterator[str]:
-    revisions = {each["name"]: each["revision"][:8] for each in inputs.headers("bases")}
+    bases = {each["name"]: _pinned(each) for each in inputs.headers("bases")}
     fields = [
-        f"{each.name} {each.model}@{revisions[each.model]}"
+        f"{each.name} {bases[each.model]}"
         if each.model
         else f"{each.name} {each.layers} x ({each.width} + {each.style_width})"
         for each in inputs.knn.backbones
@@ -71,10 +71,12 @@ def _knn_notes(inputs: TableInputs) -> Iterator[str]:
     yield f"Signature: {' | '.join(fields)}"
     for stored in inputs.headers("judges"):
         judges = (f"{n} {e['accuracy']:.1f} ({_judge(e)})" for n, e in stored["judges"].items())
-        yield (
-            f"The judges' accuracy on held-out text: {', '.join(judges)}. Perplexity is by "
-            f"{stored['perplexity']['name']}."
-        )
+        scorer = f"Perplexity is by {stored['perplexity']['name']}."
+        yield f"The judges' accuracy on held-out text: {', '.join(judges)}. {scorer}"
+
+
+def _pinned(model: Header) -> str:
+    return f"{split_revision(model['name'])[0]}@{model['revision'][:8]}"
 
 
 def _data(headers: Iterable[Header]) -> str:

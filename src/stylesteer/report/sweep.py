@@ -4,7 +4,7 @@ from stylesteer.report import plots
 from stylesteer.report.analysis import widen
 from stylesteer.report.comparison import cell
 from stylesteer.report.inputs import TableInputs, label
-from stylesteer.report.table import Block, Cell, Table
+from stylesteer.report.table import Block, Table
 
 
 def sweep(inputs: TableInputs) -> Table:
@@ -12,15 +12,13 @@ def sweep(inputs: TableInputs) -> Table:
     ks = dict(sorted(zip(records["k"], records["method"], strict=True)))
     analyses = {score: inputs.analyse(score) for score in (*inputs.scores, tuned_by)}
     chosen = {each: inputs.choices["sneuron", *each[:2]] for each in inputs.directions}
-    blocks = []
+    blocks, columns = [], ["Direction", "Chosen k", *(f"k = {k}" for k in ks)]
     for score, analysis in analyses.items():
-        rows: list[list[Cell]] = [
+        rows = [
             [label(each), str(k), *(cell(analysis, each, name, score) for name in ks.values())]
             for each, k in chosen.items()
         ]
-        blocks.append(
-            Block(inputs.title(score), ["Direction", "Chosen k", *(f"k = {k}" for k in ks)], rows)
-        )
+        blocks.append(Block(inputs.title(score), columns, rows))
 
     data = widen(analyses).query("source != ''")
     data.insert(3, "k", data.pop("method").map({name: k for k, name in ks.items()}))

@@ -1,5 +1,6 @@
 """A table, before it takes any format. All of its strings are plain text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -23,7 +24,7 @@ Cell = str | list[Span]
 class Block:
     title: str
     columns: list[str]
-    rows: list[list[Cell]]
+    rows: Sequence[Sequence[Cell]]
     labels: int = 1  # how many columns, from the left, hold words rather than numbers
     prose: int | None = None  # a column of whole sentences, which must wrap
     offensive: bool = False
@@ -63,11 +64,20 @@ def interval(low: float, high: float, digits: int = 1) -> Span:
     return Span(f" [{number(low, digits)}, {number(high, digits)}]", small=True)
 
 
+def bounded(value: float, low: float, high: float, digits: int = 1) -> Cell:
+    return [Span(number(value, digits)), interval(low, high, digits)]
+
+
+def signed(value: float, low: float, high: float, digits: int = 1, bold: bool = False) -> Cell:
+    """A difference, with its interval."""
+    return [Span(f"{value:+.{digits}f}", bold), interval(low, high, digits)]
+
+
 def block_of(frame: pd.DataFrame, title: str = "", labels: int = 1) -> Block:
     def show(value: object) -> str:
         return number(value) if isinstance(value, float) else str(value)
 
-    rows: list[list[Cell]] = [[*map(show, row)] for row in frame.itertuples(index=False)]
+    rows = [[*map(show, row)] for row in frame.itertuples(index=False)]
     return Block(title, [str(name).replace("_", " ") for name in frame.columns], rows, labels)
 
 

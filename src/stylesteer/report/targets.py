@@ -7,16 +7,8 @@ from stylesteer.corpora.benchmark import Benchmark
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.knnlm.settings import Knn
 
-_USUAL = (
-    "faithful",
-    "accuracy",
-    "meaning",
-    "similarity",
-    "perplexity",
-    "median_perplexity",
-    "copy_rate",
-    "joint",
-)
+_STYLE_AND_CONTENT = ("faithful", "accuracy", "meaning", "similarity")
+_USUAL = (*_STYLE_AND_CONTENT, "perplexity", "median_perplexity", "copy_rate", "joint")
 # Where a target's files go, under a run's folder.
 TABLE_PATHS = {
     "csv": "tables/{table}.csv",
@@ -71,34 +63,34 @@ class TableSpec(Settings):
     settings: str  # a digest
 
 
-def _knn(title: str, *needs: str, figure: bool = False) -> Target:
-    return Target(title, layout="knn", needs=needs, figure=figure)
+def _brief(title: str, *methods: str) -> Target:
+    return Target(title, ("prompt", *methods), ("faithful", "accuracy", "perplexity", "joint"))
+
+
+def _figure(title: str, layout: str, *needs: str) -> Target:
+    return Target(title, layout=layout, needs=needs, figure=True)
+
+
+def _knn(title: str, *needs: str) -> Target:
+    return Target(title, layout="knn", needs=needs)
 
 
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
-_BRIEF = ("faithful", "accuracy", "perplexity", "joint")
-_WITH_COSTS: tuple[str, ...] = (
-    "faithful",
-    "joint",
-    "accuracy",
-    "meaning",
-    "similarity",
-    "median_perplexity",
-)
-_WITH_COSTS += ("copy_rate", "flag_rate", "tokens")
+_CORE = ("faithful", "joint", "accuracy", "meaning", "similarity")
+_WITH_COSTS = (*_CORE, "median_perplexity", "copy_rate", "flag_rate", "tokens")
+_SIDES = ("zero-source", "zero-target", "zero-both")
+_DECODINGS = ("sneuron-nucleus", "sneuron-search", "sneuron")
 _CONTRASTS = ("sneuron", "sneuron-normed", "sneuron-low", "sneuron-low-normed")
 _DRIVER = ("prompt-driver", "sneuron-driver")
 _CLAIMS = ("prompt", *_CONTRASTS, "zero-source", "zero-target", "keep-overlap", "ape", *_DRIVER)
+_BEYOND = ("prompt", "few-shot", "vector", "shift", "best-of-n", "adaptive")
+_CONTROLS = (*_MAIN, "zero-source", "random", "copy", "unrelated", "reference")
+_RATINGS = ("key", "answers")
 
 TARGETS = {
     "claims": Target("The claims of Lai et al., tested", _CLAIMS, layout="claims"),
     "table2": Target("Table 2: main results", _MAIN),
-    "beyond": Target(
-        "Beyond the papers",
-        ("prompt", "few-shot", "vector", "shift", "best-of-n", "adaptive"),
-        _WITH_COSTS,
-        rival="best-of-n",
-    ),
+    "beyond": Target("Beyond the papers", _BEYOND, _WITH_COSTS, rival="best-of-n"),
     "adapter": Target(
         "Checked rewrites, and a trained adapter",
         ("prompt", "adaptive", "checked", "adapter", "adapter+vector", "adapter+checked"),
@@ -106,67 +98,34 @@ TARGETS = {
         rival="adaptive",
         on_request=True,
     ),
-    "controls": Target(
-        "Controls",
-        (*_MAIN, "zero-source", "random", "copy", "unrelated", "reference"),
-        (*_USUAL, "bleu", "chrf"),
-    ),
-    "table1": Target(
-        "Table 1: deactivating source, target, both or neither",
-        ("prompt", "zero-source", "zero-target", "zero-both"),
-        _BRIEF,
-    ),
+    "controls": Target("Controls", _CONTROLS, (*_USUAL, "bleu", "chrf")),
+    "table1": _brief("Table 1: deactivating source, target, both or neither", *_SIDES),
     "table3": Target(
         "Table 3: with and without removing the overlap",
         ("prompt", "ape", "keep-overlap", "zero-source"),
         ("faithful", "accuracy", "joint", "mask_size"),
     ),
-    "table4": Target(
-        "Table 4: deactivation and contrastive decoding",
-        ("prompt", "zero-source", "contrast-only", "sneuron"),
-        _BRIEF,
+    "table4": _brief(
+        "Table 4: deactivation and contrastive decoding", "zero-source", "contrast-only", "sneuron"
     ),
     "table5": Target("Table 5: case study", _MAIN, layout="cases"),
-    "table6": Target(
-        "Table 6: DoLa's early layers and the style layers",
-        ("prompt", "sneuron-low", "sneuron"),
-        _BRIEF,
-    ),
+    "table6": _brief("Table 6: DoLa's early layers and the style layers", "sneuron-low", "sneuron"),
     "table7": Target("Table 7: corpus sizes", layout="corpora"),
     "table8": Target("Table 8: style judges", layout="judges", needs=("judges",)),
-    "table9": Target(
-        "Table 9: divergence of each layer from the last",
-        layout="divergence",
-        needs=("trace",),
-        figure=True,
-    ),
+    "table9": _figure("Table 9: divergence of each layer from the last", "divergence", "trace"),
     "table10": Target("Table 10: main results for a second model", _MAIN, model=1),
     "table11": Target("Table 11: content by several scorers", _MAIN, (), needs=("content",)),
-    "table12": Target(
-        "Table 12: nucleus sampling, contrastive search and layer contrast",
-        ("prompt", "sneuron-nucleus", "sneuron-search", "sneuron"),
-        _BRIEF,
+    "table12": _brief(
+        "Table 12: nucleus sampling, contrastive search and layer contrast", *_DECODINGS
     ),
-    "figure2": Target(
-        "Figure 2: overlap of the two styles' neurons",
-        layout="overlap",
-        needs=("statistics",),
-        figure=True,
-    ),
-    "figure3": Target(
-        "Figure 3: style-specific neurons in each layer",
-        layout="layers",
-        needs=("statistics", "choices"),
-        figure=True,
+    "figure2": _figure("Figure 2: overlap of the two styles' neurons", "overlap", "statistics"),
+    "figure3": _figure(
+        "Figure 3: style-specific neurons in each layer", "layers", "statistics", "choices"
     ),
     "neurons": Target("Each style's neurons", layout="neurons", needs=("neurons",)),
     "figure4": Target("Figure 4: copy rate", _MAIN, ("copy_rate",), "bars", figure=True),
     "sweep": Target(
-        "Validation scores against k",
-        scores=("faithful", "joint", "accuracy", "meaning", "similarity"),
-        layout="sweep",
-        needs=("sweep", "choices"),
-        figure=True,
+        "Validation scores against k", (), _CORE, "sweep", ("sweep", "choices"), figure=True
     ),
     "released_code": Target(
         "The paper's method and the variants in its authors' code",
@@ -178,7 +137,7 @@ TARGETS = {
     "scaling": Target(
         "Effects against the model's size",
         ("prompt", "zero-source", "random", "sneuron", *_DRIVER, "vector"),
-        ("faithful", "joint", "accuracy", "meaning", "similarity"),
+        _CORE,
         "scaling",
         figure=True,
         model=None,
@@ -188,7 +147,7 @@ TARGETS = {
     "leaderboard": Target(
         "Our methods beside published systems",
         ("prompt", "sneuron", "vector", "adaptive"),
-        ("faithful", "joint", "accuracy", "meaning", "similarity", "median_perplexity", "bleu"),
+        (*_CORE, "median_perplexity", "bleu"),
         "leaderboard",
         on_request=True,
     ),
@@ -196,23 +155,19 @@ TARGETS = {
         "The claims of Trotta et al., tested", "judged", "judges", "losses", "retrieval"
     ),
     "knn_methods": _knn("Ways to steer a continuation", "judged", "judges"),
-    "knn_curve": _knn(
-        "Style against perplexity, as the datastore's weight grows", "curves", "judges", figure=True
+    "knn_curve": _figure(
+        "Style against perplexity, as the datastore's weight grows", "knn", "curves", "judges"
     ),
     "knn_control": _knn("The kNN-LM's three questions, by automatic scores", "judged", "judges"),
     "knn_table1": _knn("kNN-LM Table 1: perplexity before and after fine-tuning", "losses"),
-    "knn_table2": _knn("kNN-LM Table 2: what raters preferred", "key", "answers"),
+    "knn_table2": _knn("kNN-LM Table 2: what raters preferred", *_RATINGS),
     "knn_table3": _knn("kNN-LM Table 3: subsets of the corpora"),
-    "knn_figure3": _knn(
-        "kNN-LM Figure 3: perplexity by datastore and subset", "retrieval", figure=True
+    "knn_figure3": _figure(
+        "kNN-LM Figure 3: perplexity by datastore and subset", "knn", "retrieval"
     ),
-    "knn_figure4": _knn(
-        "kNN-LM Figure 4: specific or mixed datastore", "key", "answers", figure=True
-    ),
-    "knn_figure5": _knn("kNN-LM Figure 5: kNN-LM or LM", "key", "answers", figure=True),
-    "knn_figure6": _knn(
-        "kNN-LM Figure 6: style or baseline architecture", "key", "answers", figure=True
-    ),
+    "knn_figure4": _figure("kNN-LM Figure 4: specific or mixed datastore", "knn", *_RATINGS),
+    "knn_figure5": _figure("kNN-LM Figure 5: kNN-LM or LM", "knn", *_RATINGS),
+    "knn_figure6": _figure("kNN-LM Figure 6: style or baseline architecture", "knn", *_RATINGS),
     "knn_retrieval": _knn("The quality of retrieval", "retrieval"),
     "knn_generations": _knn("kNN-LM Table 4: continuations in every combination", "continuations"),
     "survey": _knn("The survey for raters", "key", "pages"),

@@ -26,16 +26,13 @@ def clean(raw: str, source: str, finished: bool) -> str:
     text = raw[:end].strip()
     if finished and (end is None or raw[end] == "\n"):
         # Its closing quote was taken for part of the text.
-        if len(text) - 1 in _stray_closers(text) or _ends_on_an_opener(text):
+        ends_on_an_opener = text.endswith('"') and text[-2:-1] in _BEFORE_AN_OPENING_QUOTE
+        if ends_on_an_opener or len(text) - 1 in _stray_closers(text):
             text = text[:-1]
         elif text[:1] == text[-1:] == '"' and text.count('"') == 2 and source[:1] != '"':
             text = text[1:-1]
     restored = _dropped_opener(text, source) and any(True for _ in _stray_closers(text))
     return '"' * restored + text.strip()
-
-
-def _ends_on_an_opener(text: str) -> bool:
-    return text.endswith('"') and text[:-1][-1:] in _BEFORE_AN_OPENING_QUOTE
 
 
 def _dropped_opener(answer: str, source: str) -> bool:
@@ -46,9 +43,8 @@ def _stray_closers(text: str) -> Iterator[int]:
     depth = 0
     for place, character in enumerate(text):
         # At the very end, what follows is not known yet, and it may still open a quotation.
-        opens = (
-            text[:place][-1:] in _BEFORE_AN_OPENING_QUOTE and not text[place + 1 :][:1].isspace()
-        )
+        before, after = text[place - 1 : place], text[place + 1 : place + 2]
+        opens = before in _BEFORE_AN_OPENING_QUOTE and not after.isspace()
         if character == "“" or (character == '"' and opens):
             depth += 1
         elif character in '"”' and depth:

@@ -8,14 +8,14 @@ from typing import Any
 from stylesteer.base.storage import seed_for
 from stylesteer.engine.interventions import Lora, Mask, SteeringVector
 from stylesteer.engine.rule import DECODINGS
-from stylesteer.rewriting.checks.reasons import Candidate, Verdict, basic_reasons, verdicts
-from stylesteer.rewriting.choosing import Rating, already_styled, presented, pushed, rate
+from stylesteer.rewriting.checks.reasons import Candidate, verdicts
+from stylesteer.rewriting.choosing import Rating, already_styled, may_help, presented, rate
 from stylesteer.rewriting.method import Attempt, Method
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter, Task
 from stylesteer.scores.form import words
 from stylesteer.steering.component import Component, StylePair
 
-# Where a method's own candidates give too few alternatives.
+# Further rounds of sampling, if a method's own candidates give too few alternatives.
 _SAMPLED_ROUNDS = 3
 
 
@@ -52,45 +52,30 @@ def rewrite_all(
 ) -> list[Output]:
     """`finished` is told how many more attempts have been made, or are no longer needed."""
     try:
-        return _rewrite_all(rewriter, inputs, finished)
-    finally:  # A server outlives its failures, and must not keep their texts.
+        _embed([(each, each.text) for each in inputs])
+        pools = [_Pool(each) for each in inputs]
+        while wanted := [(pool, task) for pool in pools for task in pool.next_round()]:
+            rewrites = rewriter.rewrite([task for _, task in wanted], finished)
+            made = [(pool, pool.add(e)) for (pool, _), e in zip(wanted, rewrites, strict=True)]
+            _rate([(p, e) for p, e in made if p.input.method.choose], rewriter.is_name)
+    finally:  # A server must not keep users' texts in the cache, even after an error.
         for embed in {each.pair.models.embed for each in inputs if each.method.uses_encoder}:
             embed.forget()
-
-
-def _rewrite_all(
-    rewriter: Rewriter, inputs: Sequence[Input], finished: Callable[[int], object]
-) -> list[Output]:
-    _embed([(each, each.text) for each in inputs])
-    pools = [_Pool(each) for each in inputs]
-    while wanted := [(pool, task) for pool in pools for task in pool.next_round()]:
-        rewrites = rewriter.rewrite([task for _, task in wanted], finished)
-        made = [(pool, pool.add(each)) for (pool, _), each in zip(wanted, rewrites, strict=True)]
-        _rate([(p, e) for p, e in made if p.input.method.choose], rewriter.is_name)
-    outputs = [pool.output() for pool in pools]
     finished(sum(max(0, len(pool.input.method.attempts) - len(pool.rewrites)) for pool in pools))
-    return outputs
+    return [pool.output() for pool in pools]
 
 
 def task_for(text: str, attempt: Attempt, pair: StylePair, number: int = 0) -> Task:
     """`number` counts the sentence's attempts, so that its samples differ."""
     seed = seed_for(pair.seed, number) if number and attempt.decoding.samples else pair.seed
-    steering = {each.provides: _steer(each, pair, text) for each in attempt.components}
-    return Task(
-        text,
-        pair.source.description,
-        pair.target.description,
-        attempt.decoding,
-        seed=seed,
-        prompt=attempt.prompt,
-        repetition_penalty=attempt.repetition_penalty,
-        **steering,
-    )
+    how: dict[str, Any] = {each.provides: _steer(each, pair, text) for each in attempt.components}
+    how |= {"prompt": attempt.prompt, "repetition_penalty": attempt.repetition_penalty}
+    styles = pair.source.description, pair.target.description
+    return Task(text, *styles, attempt.decoding, seed=seed, **how)
 
 
 def _steer(component: Component, pair: StylePair, text: str) -> Any:
-    kinds: dict[str, type] = {"mask": Mask, "vector": SteeringVector, "examples": tuple}
-    kinds["adapter"] = Lora
+    kinds = {"mask": Mask, "vector": SteeringVector, "examples": tuple, "adapter": Lora}
     found, kind = component.steer(pair, text), kinds.get(component.provides, object)
     if not isinstance(found, kind):
         raise component.error(f"must give a {kind.__name__}, not {type(found).__name__}.")
@@ -118,8 +103,8 @@ class _Pool:
     def next_round(self) -> list[Task]:
         text, method, pair = self.input.text, self.input.method, self.input.pair
         choice, rounds = method.choose, method.rounds
-        if choice and choice.keep_styled and already_styled(text, pair):
-            self.chosen = Output(text, "", "answer", 0, 0, False)
+        if choice and choice.keep_styled and already_styled(text, pair, self.ratings.values()):
+            self.chosen = self._paid_for(Rewrite(text, "", "answer", 0))
             return []
         satisfied = any(each.suffices for each in self.ratings.values())
         if not self.chosen and (satisfied or self.rounds == len(rounds)):
@@ -127,11 +112,14 @@ class _Pool:
         missing = self.input.alternatives - len(self._others())
         if self.chosen and (missing <= 0 or self.rounds == len(rounds) + _SAMPLED_ROUNDS):
             return []
+        made = self.ratings.values()
+        while self.rounds < len(rounds) - 1 and not may_help(rounds[self.rounds], pair, made):
+            self.rounds += 1
         sample = rounds[0][0].model_copy(update={"decoding": DECODINGS["nucleus"]()})
         attempts = rounds[self.rounds] if self.rounds < len(rounds) else [sample] * 2 * missing
         self.rounds += 1
         return [
-            task_for(text, pushed(attempt, choice), pair, number)
+            task_for(text, attempt, pair, number)
             for number, attempt in enumerate(attempts, len(self.rewrites))
         ]
 
@@ -151,11 +139,14 @@ class _Pool:
         best = (self._ranked() or self.rewrites)[0]
         if reasons := self.ratings[best].reasons if self.ratings else ():
             best = replace(best, output=self.input.text, raw="", stop="answer")
+        return self._paid_for(best, reasons)
+
+    def _paid_for(self, best: Rewrite, reasons: tuple[str, ...] = ()) -> Output:
         tokens, count = sum(each.tokens for each in self.rewrites), len(self.rewrites)
         return Output(best.output, best.raw, best.stop, tokens, count, bool(reasons), reasons)
 
     def _others(self) -> tuple[str, ...]:
-        """Acceptable, and each in other words than the output, the source and the rest."""
+        """The acceptable candidates whose words differ from the output, source and each other."""
         if not self.chosen or not self.input.alternatives:
             return ()
         found = dict.fromkeys((tuple(words(e)) for e in (self.input.text, self.chosen.output)), "")
@@ -178,10 +169,7 @@ def _rate(made: Sequence[tuple[_Pool, Rewrite]], is_name: Callable[[str], bool])
             Candidate(pool.input.text, each.output, each.stop == "length", pool.input.pair)
             for pool, each in group
         ]
-        if least is None:
-            found = [Verdict(tuple(basic_reasons(each, is_name))) for each in candidates]
-        else:
-            found = verdicts(candidates, is_name, least)
+        found = verdicts(candidates, is_name, least)
         for (pool, each), candidate, verdict in zip(group, candidates, found, strict=True):
             assert pool.input.method.choose
             verdict = replace(verdict, reasons=(*pool.input.faults(each.output), *verdict.reasons))
@@ -189,7 +177,7 @@ def _rate(made: Sequence[tuple[_Pool, Rewrite]], is_name: Callable[[str], bool])
 
 
 def _embed(texts: Sequence[tuple[Input, str]]) -> None:
-    """In one batch, ahead of the single calls."""
+    """Fill the encoder's cache in one batch, so that later calls for single texts are free."""
     wanted = [(each.pair.models.embed, text) for each, text in texts if each.method.uses_encoder]
     for embed in {embed for embed, _ in wanted}:
         embed([text for own, text in wanted if own is embed])

@@ -1,25 +1,29 @@
 """How a method that chooses rates a candidate, and what its strength changes."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from stylesteer.base.arrays import Floats
+from stylesteer.engine.rules.copying import Copying
 from stylesteer.rewriting.checks.reasons import CHANGED, Candidate, Verdict
 from stylesteer.rewriting.habits import tidied
 from stylesteer.rewriting.method import Attempt, Choice
 from stylesteer.rewriting.selector import Selector
 from stylesteer.steering.component import StylePair
-from stylesteer.steering.components.vector import Vector
 
-# What a vector's strength gains between the strengths 0 and 1. At 0.5 it is as written.
-_PUSH = 0.8
+_WEAK = "too little of the style"
+# A source with this style rating has the target style beyond doubt.
+_CLEARLY_STYLED = 0.8
+# Below that, the rating may come from its topic. It has the style if a rewrite adds less than this.
+_LEAST_GAIN = 0.08
 
 
 @dataclass(frozen=True)
 class Rating:
     reasons: tuple[str, ...]  # why it is not acceptable
+    style: float
     merit: float
     suffices: bool  # No further round is needed.
     copied: bool
@@ -38,9 +42,18 @@ def source_style(text: str, pair: StylePair) -> float:
     return float(selector.style(pair.source.place, pair.models.embed([text])[0]))
 
 
-def already_styled(text: str, pair: StylePair) -> bool:
-    selector = pair.target.learnt(Selector)
-    return selector.passes(pair.source.place, text, pair.models.embed([text])[0])
+def already_styled(text: str, pair: StylePair, rewrites: Collection[Rating]) -> bool:
+    selector, style = pair.target.learnt(Selector), source_style(text, pair)
+    gains_little = bool(rewrites) and all(each.style < style + _LEAST_GAIN for each in rewrites)
+    passes = selector.passes(pair.source.place, text, pair.models.embed([text])[0])
+    return passes and (style >= _CLEARLY_STYLED or gains_little)
+
+
+def may_help(attempts: Sequence[Attempt], pair: StylePair, made: Collection[Rating]) -> bool:
+    """Keeping closer to the source helps only while every candidate has changed its meaning."""
+    only_closer = all(isinstance(e.decoding, Copying) and not e.components for e in attempts)
+    passed = any({*each.reasons} <= {_WEAK} for each in made)
+    return not (only_closer and (passed or pair.opposite))
 
 
 def presented(output: str, pair: StylePair, choice: Choice | None) -> str:
@@ -65,27 +78,21 @@ def rate(candidate: Candidate, verdict: Verdict, choice: Choice) -> Rating:
     pair, copied = candidate.pair, candidate.output == candidate.source
     selector, place = pair.target.learnt(Selector), pair.source.place
     before, after = pair.models.embed([candidate.source, candidate.output])
-    style, meaning = (
-        float(selector.style(place, after)),
-        float(selector.meaning(place, before, after)),
-    )
+    style = float(selector.style(place, after))
+    if turned := pair.opposite and choice.least_entailment is not None:
+        before, after = (selector.without_style(place, each) for each in (before, after))
+    meaning = float(selector.meaning(place, before, after))
     # A copy is an answer only for a sentence that already has the target style. And no check of
     # meaning notices an opinion that was not turned round.
-    whole = copied or (pair.opposite and choice.least_entailment is not None)
+    least = max(choice.least_style, 0.5 * (copied or turned))
     reasons = [*verdict.reasons, *[CHANGED] * (meaning < choice.least_meaning)]
-    reasons += ["too little of the style"] * (style < max(choice.least_style, 0.5 * whole))
-    wanted = 1 if choice.strength is None else max(choice.strength**1.5, 0.1)
-    merit = min(style / wanted, 1) * meaning * verdict.entailment
+    reasons += [_WEAK] * (style < least or (copied and choice.keep_styled))
+    merit = style * meaning * verdict.entailment
     enough = choice.enough is not None and merit >= choice.enough
-    enough |= choice.strength is not None and style >= wanted
-    return Rating(tuple(dict.fromkeys(reasons)), merit, enough and not reasons, copied)
-
-
-def pushed(attempt: Attempt, choice: Choice | None) -> Attempt:
-    vector = (attempt.model_extra or {}).get(Vector.name)
-    if not (vector and choice) or choice.strength is None:
-        return attempt
-    strength = vector.strength + _PUSH * (choice.strength - 0.5)
-    return attempt.model_copy(
-        update={Vector.name: vector.model_copy(update={"strength": strength})}
-    )
+    if choice.strength is not None:
+        # Of those with enough style the most faithful wins, or else the one with the most style.
+        # The candidates do not depend on the strength, so more of it never gives less style.
+        wanted = max(choice.strength**1.5, 0.1)
+        reached = style >= ((1 + wanted) / 2 if pair.opposite else wanted)
+        merit, enough = 1 + meaning * verdict.entailment if reached else style, enough or reached
+    return Rating(tuple(dict.fromkeys(reasons)), style, merit, enough and not reasons, copied)

@@ -3,20 +3,17 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import Dtype, check_known, parse
-from stylesteer.base.storage import read_json, seed_for
+from stylesteer.base.storage import Header, read_json, seed_for
+from stylesteer.engine.interventions import Mixture
 from stylesteer.engine.rule import DECODINGS, DecodingRule
 from stylesteer.files.formats import Row
 from stylesteer.steering.datastore.settings import ContrastSettings, RetrievalSettings
-
-if TYPE_CHECKING:
-    from stylesteer.base.storage import Header
-    from stylesteer.engine.interventions import Contrast, Mixture
 
 log = logging.getLogger(__name__)
 
@@ -65,10 +62,8 @@ def read_settings(
             "model-contrast compares the model with and without some neurons switched off. Here "
             "none are, so it decodes greedily."
         )
-    return (
-        parse(kind, {key: values[key] for key in values if key in of_rule}, "--set"),
-        parse(AgainstSettings if against else ContinueSettings, own, "--set"),
-    )
+    rule = parse(kind, {key: values[key] for key in values if key in of_rule}, "--set")
+    return rule, parse(AgainstSettings if against else ContinueSettings, own, "--set")
 
 
 def continue_prompts(
@@ -83,7 +78,6 @@ def continue_prompts(
     """One result for each prompt, in order. A blank line stays blank."""
     from stylesteer.base.progress import progress
     from stylesteer.engine.loop import Engine, check_fits
-    from stylesteer.engine.neighbours import with_neighbours
     from stylesteer.engine.request import Request
     from stylesteer.engine.step import Penalty
     from stylesteer.models.hub import fetch
@@ -110,28 +104,24 @@ def continue_prompts(
                 raise UserError(f"{rows[index].place}: {error}") from None
 
     engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
-    rule = with_neighbours(decoding, requests.values())
     with progress(len(requests), "Continuing", "prompts") as bar:
         for start in range(0, len(prompts), _LINES_AT_ONCE):
             span = range(start, min(start + _LINES_AT_ONCE, len(prompts)))
             lines = [index for index in span if index in requests]
-            done = {}
-            for place, completion in engine.generate(
-                [requests[index] for index in lines], rule, penalty
-            ):
+            batch, done = [requests[index] for index in lines], {}
+            for place, completion in engine.generate(batch, decoding, penalty):
                 done[lines[place]] = completion
                 bar.update()
             for index in span:
-                tokens, stop = (
-                    (done[index].tokens, done[index].stop) if index in done else ([], "blank")
-                )
+                made = done.get(index)
+                tokens, stop = (made.tokens, made.stop) if made else ([], "blank")
                 output = model.new_text(requests[index].prompt, tokens) if tokens else ""
                 yield {"input": prompts[index], "output": output, "tokens": tokens, "stop": stop}
 
 
 def _open_stores(
-    datastore: Path, against: Path | None, model: "Header", settings: ContinueSettings
-) -> "Mixture | Contrast | None":
+    datastore: Path, against: Path | None, model: Header, settings: ContinueSettings
+) -> Mixture | None:
     from stylesteer.steering.datastore.contrast import StoreContrast
     from stylesteer.steering.datastore.interpolation import Retrieval
     from stylesteer.steering.datastore.store import Datastore
@@ -142,8 +132,6 @@ def _open_stores(
         return StoreContrast.of(store, Datastore(against, model), settings)
     retrieval = Retrieval.of(store, settings)
     if not retrieval.weight and settings.weight is None:
-        log.warning(
-            "The weight of %s was tuned to 0, so it changes nothing. Try --set lambda=0.5.",
-            datastore,
-        )
+        message = "The weight of %s was tuned to 0, so it changes nothing. Try --set lambda=0.5."
+        log.warning(message, datastore)
     return retrieval if retrieval.weight else None

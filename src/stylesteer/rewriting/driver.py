@@ -30,7 +30,7 @@ class DriverPrompt(Prompt):
         """The driver has its own instruction, whatever the run's."""
         own = INSTRUCTION.replace("a {t", "an {t") if target[:1] in "aeiou" else INSTRUCTION
         super().__init__(tokenizer, own, source, target)
-        # So spelt in 11 of the driver's 12 directions.
+        # The driver has this misspelling in 11 of its 12 directions.
         self._instruction += f"\n{source.capitalize()} Style Setence: "
         self._after = [f"\nPlease only return the {target} style sentence."]
         self._source, self._chatty, self._chat = source, self._chat, False

@@ -6,11 +6,15 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from stylesteer.base.arrays import Floats
-from stylesteer.rewriting.checks.spelling import spelt_out
+from stylesteer.base.shorthand import has_shorthand
 
 _SLANG = re.compile(
     r"\b(?:hey|dude|guys|stuff|super|awesome|cool|crazy|totally|a ton|a bunch|no clue|pretty sure"
-    r"|heads up|yay|oops|wow|congrats|ain't)\b|[!?]{2}|[\u2600-\u27bf\U0001f300-\U0001faff]",
+    r"|heads up|yay|oops|wow|congrats|ain't|\w*(?:fuck|shit)\w*|crap(?:s|ped|py)?|(?:god)?damn\w*"
+    r"|piss\w*|screw(?:ed|s up)|suck(?:s|ed)|(?:jack|dumb|half-)?(?:ass|arse)(?:ed|holes?)?|hell"
+    r"|bastards?|bitch\w*|bloody|bollocks|bugger\w*|freaking|idiot\w*|moron\w*|stupid|wtf"
+    r"|busted|bummer|dumpster fire)\b"
+    r"|[!?]{2}|[\u2600-\u27bf\U0001f300-\U0001faff]",
     re.IGNORECASE,
 )
 # Not of an address, or of a name such as iPhone.
@@ -28,7 +32,7 @@ _HABITS: dict[str, Callable[[str], object]] = {
     "small start": _SMALL_START.match,
     "no end mark": lambda text: text[-1:].isalnum() and len(text.split()) >= _FEWEST_WORDS,
     "small i": _SMALL_I.search,
-    "shorthand": lambda text: spelt_out(text) != " ".join(text.split()).strip(" ,"),
+    "shorthand": has_shorthand,
     "slang": _SLANG.search,
     "contraction": re.compile(r"\w(?:n['’]t|['’](?:ll|re|ve|m))\b").search,
 }
@@ -46,7 +50,7 @@ def foreign(text: str, usual: Floats) -> set[str]:
 
 
 def tidied(text: str, usual: Floats) -> str:
-    """With the capitals and the end mark that a model leaves out because its source did."""
+    """Add the capitals and end mark of the target style, which a model omits if its source does."""
     found = foreign(text, usual)
     if "small start" in found:
         text = text[0].upper() + text[1:]

@@ -25,7 +25,7 @@ _STRONGEST = 3  # neurons named for each word and style
 
 class Inside:
     def __init__(self, style_model: StyleModel, models: Models) -> None:
-        self._styles, self._models = style_model, models
+        self._styles, self.models = style_model, models
         places = range(len(style_model.styles))
         pairs = {
             style: [style_model.pair(own, other, models, 0) for other in places if other != own]
@@ -37,7 +37,7 @@ class Inside:
     @cached_property
     def neurons(self) -> list[Neuron]:
         examples = dict(zip(self._styles.styles, self._styles.examples or (), strict=False))
-        return describe(self._models.language, self.masks, self._statistics, examples)
+        return describe(self.models.language, self.masks, self._statistics, examples)
 
     def excitation(self, text: str) -> list[dict[str, Any]]:
         """For each word: where it is, and what it does to each style's neurons.
@@ -46,13 +46,12 @@ class Inside:
         in their own. `neurons` are those that the word lifts furthest above their usual level.
         """
         every = np.logical_or.reduce([*self.masks.values()])
-        [reading] = read(self._models.language, [text], every)
-        words: list[dict[str, Any]] = [
-            {"word": text[slice(*e)], "styles": {}} for e in reading.spans
-        ]
+        [reading] = read(self.models.language, [text], every)
         ends = [0, *(end for _, end in reading.spans)]
-        for word, before, (start, _) in zip(words, ends, reading.spans, strict=False):
-            word["before"] = text[before:start]
+        words: list[dict[str, Any]] = [
+            {"word": text[start:end], "styles": {}, "before": text[last:start]}
+            for last, (start, end) in zip(ends, reading.spans, strict=False)
+        ]
         for style, mask in self.masks.items():
             own, places = self._statistics[style].mean[mask], np.argwhere(mask)
             others = [e.mean[mask] for name, e in self._statistics.items() if name != style]
@@ -67,7 +66,7 @@ class Inside:
         self, text: str, source: int, target: int, off: Iterable[tuple[int, int]], how: Generation
     ) -> list[str]:
         """With the plain prompt: first as the model is, then with those neurons switched off."""
-        model = self._models.language
+        model = self.models.language
         neurons: Neurons = np.zeros((model.shape.layers, model.shape.ffn_width), bool)
         for layer, index in off:
             if not (0 <= layer < neurons.shape[0] and 0 <= index < neurons.shape[1]):

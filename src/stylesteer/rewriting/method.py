@@ -1,6 +1,7 @@
 """A method is data: components that steer the model, and a rule that chooses tokens."""
 
-from collections.abc import Mapping
+import random
+from collections.abc import Mapping, Sequence
 from itertools import combinations, count
 from typing import Annotated, Any, Literal, Self
 
@@ -9,6 +10,7 @@ from pydantic import ConfigDict, Field, PositiveInt, TypeAdapter, model_validato
 from stylesteer.base.errors import UserError
 from stylesteer.base.registry import parts_in
 from stylesteer.base.settings import Settings, unknown
+from stylesteer.base.storage import seed_for
 from stylesteer.engine.rule import Decoding
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.models.families import Shape
@@ -17,8 +19,6 @@ from stylesteer.rewriting.settings import PromptKind
 from stylesteer.steering.artefact import Artefact
 from stylesteer.steering.component import COMPONENTS, Component
 from stylesteer.steering.ranking import Ranking
-
-_FIRST_COMPONENTS = ("mask", "vector", "shift", "retrieval")
 
 
 class Attempt(Settings):
@@ -40,9 +40,7 @@ class Attempt(Settings):
             if key not in COMPONENTS:
                 problem = unknown("key", str(key), [*COMPONENTS, *cls.model_fields])
                 raise ValueError(f"{problem}, or load the plug-in that has it")
-            # How version 1 wrote that a method lacks one of its components.
-            absent = key in _FIRST_COMPONENTS and given[key] is None
-            if not absent and (key, str(given[key])) != ("examples", "0"):
+            if str(given[key]) not in ("None", "0"):  # Either says that the method lacks it.
                 kind = dict[str, COMPONENTS[key]]  # type: ignore[valid-type]
                 found |= TypeAdapter(kind).validate_python({key: given[key]})
         return found
@@ -77,7 +75,7 @@ class Choice(Settings):
     least_entailment: float | None = Field(default=None, ge=0, le=1)
     keep_styled: bool = False  # A source that already has the target style is returned as it is.
     tidy: bool = False  # Candidates get the capitals and end marks of the target's examples.
-    # How much style is wanted. It moves each `vector`, and says when a candidate has enough.
+    # How much style a candidate needs before no further round is made.
     strength: float | None = Field(default=None, ge=0, le=1)
 
     @model_validator(mode="after")
@@ -152,6 +150,12 @@ class Method(Attempt):
     def uses_encoder(self) -> bool:
         learns_with_it = any(kind.uses_encoder for kind in self.artefacts)
         return learns_with_it or any(each.uses_encoder for each in self.all_components)
+
+    def control_output(self, text: str, examples: Sequence[str], seed: int, key: str) -> str:
+        """Of `copy` or `unrelated`. `key` names the sentence for its draw among the `examples`."""
+        if self.control == "unrelated":
+            return random.Random(seed_for(seed, key)).choice(examples)
+        return text
 
     def check(self, shape: Shape, where: str) -> None:
         """Refuse settings that do not suit a model of this shape."""

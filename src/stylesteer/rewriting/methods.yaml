@@ -66,14 +66,16 @@ adaptive:
 checked:
   choose: &checks
     strength: 0.5
-    least_entailment: 0.5
+    least_entailment: 0.6
     keep_styled: true
     tidy: true
     rounds:
-      - [{prompt: editor, vector: {strength: 0}}]
-      - [&careful {prompt: careful, vector: {strength: 0}}, {prompt: editor, vector: {}}]
-      - [&close {<<: *careful, repetition_penalty: 0.88}, {prompt: editor, shift: {}}]
-      - [{prompt: editor, shift: *firm}, &drawn {prompt: careful, vector: {strength: 0.2}, decoding: nucleus}, *drawn]
+      - [{prompt: editor, decoding: {name: copying, bonus: 0.75}}]
+      - [&close {prompt: careful, decoding: {name: copying, bonus: 4}}]
+      - [&closest {prompt: careful, decoding: {name: copying, bonus: 8}}]
+      - [{vector: {}, decoding: {name: copying, bonus: 1.5}}]
+      - [{vector: {}}, {prompt: editor}]
+      - [{prompt: editor, shift: {}}, &drawn {vector: {strength: 0.6, budget: 2}, decoding: nucleus}]
 
 # Writes the pairs that an adapter is trained on. It pushes from the start: a copy teaches nothing.
 pair-writer:
@@ -93,7 +95,9 @@ adapter+checked:
   choose:
     <<: *checks
     rounds:
-      - [{<<: *adapter, vector: {strength: 0}}]
-      - [{<<: *adapter, vector: {}}, *careful]
+      - [*adapter]
+      - [*close]
+      - [*closest]
+      - [{<<: *adapter, vector: {}}]
       - [{<<: *adapter, shift: {}}, {prompt: editor, vector: {}}]
-      - [*close, *drawn, {<<: *adapter, vector: {}, decoding: nucleus}]
+      - [*drawn, {<<: *adapter, vector: {}, decoding: nucleus}]

@@ -10,8 +10,8 @@ from typing import Any
 
 from jinja2 import TemplateError
 
+from stylesteer.base.shorthand import spelt_out
 from stylesteer.rewriting.answer import answer_end, clean
-from stylesteer.rewriting.checks.spelling import spelt_out
 from stylesteer.steering.datastore.settings import ANSWER_FRAME
 
 _HOLE = "\ue000"  # private use, so in no template
@@ -42,7 +42,7 @@ class Prompt:
         return ids, min(len(list(same)), len(ids) - 1)
 
     def most_tokens(self, text: str, room: int) -> int:
-        """Of the answer. Anything longer would fail the well-formed test, and so be waste."""
+        """The cap on an answer's tokens. A longer one would fail the well-formed test anyway."""
         return 2 * len(self._tokenizer.encode(text, add_special_tokens=False)) + 16
 
     def ended(self, raw: str, source: str) -> bool:
@@ -104,9 +104,7 @@ class Prompt:
         ids: list[int] = []
         for place, (piece, literal) in enumerate(pieces):
             ids += self._tokenizer.encode(
-                piece,
-                add_special_tokens=place == 0 and not self._chat,
-                split_special_tokens=literal,
+                piece, add_special_tokens=not (place or self._chat), split_special_tokens=literal
             )
         return tuple(ids)
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
+from stylesteer.base.shorthand import spelt_out
 from stylesteer.base.storage import seed_for
 from stylesteer.engine.interventions import Lora, Mask, Mixture, SteeringVector
 from stylesteer.engine.loop import Engine
-from stylesteer.engine.neighbours import with_neighbours
 from stylesteer.engine.request import Completion, Request, Stop
 from stylesteer.engine.rule import DecodingRule
 from stylesteer.engine.step import Penalty
@@ -93,6 +93,7 @@ class Rewriter:
             vector=task.vector,
             retrieval=task.retrieval,
             adapter=task.adapter,
+            source=spelt_out(task.text),
             seed=seed_for(task.seed, task.text),
             answered=partial(self._answered, prompt, task.text),
         )
@@ -129,10 +130,10 @@ class Rewriter:
         return self._prompts[key]
 
     def _generate(self, tasks: list[Task]) -> Iterator[tuple[int, Completion]]:
-        """They have one decoding rule and penalty."""
+        """The tasks must share one decoding rule and penalty."""
         requests, first = [*map(self.request, tasks)], tasks[0]
-        rule, penalty = with_neighbours(first.decoding, requests), self.penalty(first)
-        generate = partial(self._engine.generate, rule=rule, penalty=penalty)
+        penalty = self.penalty(first)
+        generate = partial(self._engine.generate, rule=first.decoding, penalty=penalty)
         if self._saved is None:
             return generate(requests)
         return self._saved.generate(requests, first.decoding, penalty.strength, generate)

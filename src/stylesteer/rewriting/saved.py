@@ -11,8 +11,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from stylesteer.base.provenance import code_digest, module_file
+from stylesteer.base.plugins import plugin_digests
 from stylesteer.base.storage import digest, read_json, write_json
+from stylesteer.base.versions import VERSIONS
 from stylesteer.engine.interventions import Lora
 from stylesteer.engine.request import Completion, Prefix, Request
 from stylesteer.engine.rule import DecodingRule
@@ -26,15 +27,11 @@ class SavedCompletions:
         self._folder, self._model, self._interval = folder, model, seconds_between_parts
 
     def generate(
-        self,
-        requests: Sequence[Request],
-        decoding: DecodingRule,
-        penalty: float,
-        generate: Generate,
+        self, requests: Sequence[Request], rule: DecodingRule, penalty: float, generate: Generate
     ) -> Iterator[tuple[int, Completion]]:
         """Yield the saved completions, then those that `generate` has to make."""
-        code = code_digest([module_file("stylesteer.rewriting.rewriter"), *decoding.files()])
-        common = [self._model, decoding.model_dump(mode="json"), penalty, code]
+        code = [VERSIONS["outputs"], plugin_digests(rule)]
+        common = [self._model, rule.model_dump(mode="json"), penalty, code]
         folders: dict[tuple[Prefix, Lora | None], Path] = {}
         known: dict[Path, dict[str, Any]] = {}
         missing: list[tuple[int, Path, str]] = []
@@ -44,7 +41,7 @@ class SavedCompletions:
                 changes = [each and each.digest for each in (prefix.mask, adapter)]
                 folders[start] = self._folder / digest([common, prefix.tokens, *changes])
                 known[folders[start]] = _read(folders[start])
-            seed = request.seed if decoding.samples else None
+            seed = request.seed if rule.samples else None
             vector = request.vector and {**vars(request.vector), "values": None}
             retrieval = request.retrieval and request.retrieval.digest
             key = digest([request.own, request.max_new_tokens, seed, vector, retrieval])

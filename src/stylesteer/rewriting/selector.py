@@ -2,7 +2,7 @@
 that later score them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Self
@@ -11,12 +11,12 @@ import numpy as np
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
+from stylesteer.models.hub import split_revision
 from stylesteer.rewriting import habits
 from stylesteer.steering.artefact import Artefact, TrainingData
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
 _PASSING = 0.05  # the share of a source style's examples that may pass for the target style
-_OLD_BAR = 0.8
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,8 @@ class Selector(Artefact):
 
     weights: Floats  # [source styles, width + 1], with the bias last
     centres: Floats  # [source styles, width]: the mean embedding of the two styles
-    # Packs of earlier releases lack these two.
-    usual: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # its habits' shares
-    bars: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # [source styles]
+    usual: Floats  # the share of this style's examples that have each habit
+    bars: Floats  # [source styles]: the probability from which a text passes for this style
 
     @classmethod
     def fit(cls, data: TrainingData) -> Sequence["Selector"]:
@@ -43,7 +42,7 @@ class Selector(Artefact):
             toward_second, centre = _regression(embeddings[first], embeddings[second])
             weights[second, first], weights[first, second] = toward_second, -toward_second
             centres[second, first] = centres[first, second] = centre
-        fitted = map(cls, weights, centres, map(habits.shares, data.texts))
+        fitted = map(cls, weights, centres, map(habits.shares, data.texts), np.zeros((count, 0)))
         return [each._with_bars(data.texts, embeddings) for each in fitted]
 
     def _with_bars(self, texts: Sequence[Sequence[str]], embeddings: Sequence[Floats]) -> Self:
@@ -55,8 +54,8 @@ class Selector(Artefact):
 
     def passes(self, source: int, text: str, embedding: Floats) -> bool:
         """Whether a text already has this style."""
-        bar = self.bars[source] if self.bars.size else _OLD_BAR
-        return bool(self.style(source, embedding) >= bar) and not habits.foreign(text, self.usual)
+        styled = bool(self.style(source, embedding) >= self.bars[source])
+        return styled and not habits.foreign(text, self.usual)
 
     def style(self, source: int, embeddings: Floats) -> Floats:
         """The probability of this style, as opposed to the one at the place `source`."""
@@ -64,6 +63,12 @@ class Selector(Artefact):
 
         weights = self.weights[source]
         return expit((embeddings - self.centres[source]) @ weights[:-1] + weights[-1])
+
+    def without_style(self, source: int, embedding: Floats) -> Floats:
+        """What is left of a text once its place between the two styles is taken out."""
+        axis = self.weights[source, :-1] / (np.linalg.norm(self.weights[source, :-1]) or 1)
+        rest = embedding - (embedding - self.centres[source]) @ axis * axis
+        return rest / np.linalg.norm(rest)
 
     def meaning(self, source: int, before: Floats, after: Floats) -> Floats:
         """The cosine, rescaled so that two unrelated sentences of the corpus get about 0."""
@@ -85,7 +90,8 @@ def _regression(first: Floats, second: Floats) -> tuple[Floats, Floats]:
 
 def check_chooser(key: str, model: str, scorers: Iterable[str], where: str) -> None:
     """A model that picks outputs must not also score them."""
-    if Path(model).resolve() in (Path(each).resolve() for each in scorers):
+    chooser, *others = (Path(split_revision(each)[0]).resolve() for each in (model, *scorers))
+    if chooser in others:
         raise UserError(
             f"{where}: {key}: {model} also scores the outputs, so choosing with it would "
             "flatter them. Name another model."

@@ -4,9 +4,6 @@ A workflow job fits it on a benchmark's splits and `learn` on a user's files, an
 disk. So what the tables measure is what users get.
 """
 
-import shutil
-import tempfile
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -20,6 +17,7 @@ from stylesteer.rewriting.selector import Selector
 from stylesteer.steering.artefact import Arrays, Artefact, FolderArtefact, TrainingData
 from stylesteer.steering.component import COMPONENTS, A, Style, StylePair
 from stylesteer.steering.datastore.settings import Search
+from stylesteer.steering.datastore.unnamed import UnnamedFolder
 
 
 def artefact_kinds() -> dict[str, type[Artefact]]:
@@ -48,7 +46,7 @@ class StyleModel:
     tuned_k: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)
     # By artefact and a style's place.
     arrays: dict[tuple[str, int], Arrays] = field(default_factory=dict)
-    folders: dict[tuple[str, int], Path] = field(default_factory=dict)
+    folders: dict[tuple[str, int], Path | UnnamedFolder] = field(default_factory=dict)
 
     def place(self, style: str) -> int:
         folded = [each.casefold() for each in self.styles]
@@ -69,7 +67,7 @@ class StyleModel:
                 self.arrays |= {(kind.name, n): each.arrays() for n, each in enumerate(learnt)}
 
     def fit_folder(
-        self, kind: type[FolderArtefact], place: int, models: Models, folder: Path
+        self, kind: type[FolderArtefact], place: int, models: Models, folder: Path | UnnamedFolder
     ) -> None:
         kind.write(self._training_data(kind, models), place, folder)
         self.folders[kind.name, place] = folder
@@ -93,9 +91,7 @@ class StyleModel:
             self.fit([kind], models)
             return kind(**cast(Any, self.arrays[key]))
         if key not in self.folders:
-            scratch = tempfile.mkdtemp()
-            weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
-            self.fit_folder(kind, place, models, Path(scratch, kind.name))
+            self.fit_folder(kind, place, models, UnnamedFolder(kind.name))
         return kind(self.folders[key])
 
     def _training_data(self, kind: type[Artefact], models: Models) -> TrainingData:

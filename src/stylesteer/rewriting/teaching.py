@@ -4,15 +4,17 @@ A real sentence and its checked rewrite teach both styles. Read backward they ar
 back-translation, whose answer is real text. Read forward they are the model's own best work.
 """
 
+import stat
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import astuple, dataclass
-from itertools import cycle
+from itertools import cycle, permutations
 from pathlib import Path
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.progress import progress
 from stylesteer.base.settings import limit
 from stylesteer.base.storage import digest
+from stylesteer.base.versions import versioned
 from stylesteer.engine.loop import Engine
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.models.loaded import Models
@@ -28,7 +30,7 @@ from stylesteer.scores.form import words
 from stylesteer.steering import lora
 from stylesteer.steering.components.adapter import AdapterWeights
 
-# By the selector. A weaker rewrite serves only as a back-translation.
+# The selector's rating below which a rewrite serves only as a back-translation.
 _GOOD_STYLE = 0.6
 EPOCHS = 2
 # Of one adapter, over all epochs. It keeps training to minutes.
@@ -64,7 +66,8 @@ class Teacher:
             for place, steps in enumerate(plans):
                 examples = [[*map(astuple, batch)] for batch in steps]
                 name = digest([self.models.identity, model.precision, self.seed, examples])
-                checkpoint = self.folder and self.folder / f"{name}.checkpoint"
+                file = f"{versioned(name, 'adapters')}.checkpoint"
+                checkpoint = self.folder and self.folder / file
                 arrays = lora.train(model, steps, self.seed, checkpoint, bar.update)
                 self.style_model.arrays[AdapterWeights.name, place] = arrays
 
@@ -80,7 +83,12 @@ class Teacher:
             inputs += [Input(t, method, e) for t, e in zip(texts[count], cycle(others))]
         language = self.models.language
         made_with = [self.models.identity["revision"], language.precision]
-        saved = SavedCompletions(self.folder / "completions", made_with) if self.folder else None
+        saved = None
+        if self.folder:
+            # The completions are rewrites of the user's sentences.
+            (completions := self.folder / "completions").mkdir(parents=True, exist_ok=True)
+            completions.chmod(stat.S_IRWXU)
+            saved = SavedCompletions(completions, made_with)
         rewriter = Rewriter(Engine(language), self.generation, saved)
         with progress(len(inputs) * len(method.attempts), "Writing pairs", "outputs") as bar:
             outputs = [each.output for each in rewrite_all(rewriter, inputs, bar.update)]
@@ -130,7 +138,5 @@ def given_pairs(rows: Sequence[Mapping[str, str]], styles: Sequence[str]) -> lis
     return [
         Pair(styles.index(source), styles.index(target), row[source], row[target])
         for row in rows
-        for source in row
-        for target in row
-        if source != target
+        for source, target in permutations(row, 2)
     ]

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from stylesteer.base.arrays import Floats
 from stylesteer.models.hub import Snapshot
@@ -15,7 +14,7 @@ from stylesteer.scores.ngrams import plain
 if TYPE_CHECKING:
     from stylesteer.models.encoder import Encoder
 
-# Of each style. The encoder is slow, and a corpus with more has enough for the n-grams.
+# Examples of each style. The encoder is slow, and with more the n-grams do well without it.
 _MOST = 1500
 
 
@@ -37,6 +36,8 @@ class Probe:
 def train_probe(
     encoder: Snapshot, examples: Mapping[str, Sequence[str]], cased: bool, dtype: str
 ) -> Probe:
+    from sklearn.linear_model import LogisticRegression
+
     first, second = (texts[:_MOST] for texts in examples.values())
     features = _features(encoder, [*first, *second], cased, dtype)
     # A few dimensions of a transformer are far larger than the rest, and some are constant.
@@ -53,14 +54,6 @@ def _features(encoder: Snapshot, texts: Sequence[str], cased: bool, dtype: str) 
 
 @lru_cache(maxsize=1)
 def _open(snapshot: Snapshot, dtype: str) -> "Encoder":
-    from transformers import logging
+    from stylesteer.models.encoder import shared_encoder
 
-    from stylesteer.models.encoder import Encoder
-
-    # It would list the unused head of a plain encoder, such as roberta-base, as a fault.
-    level = logging.get_verbosity()
-    logging.set_verbosity_error()
-    try:
-        return Encoder(snapshot, dtype)
-    finally:
-        logging.set_verbosity(level)
+    return shared_encoder(snapshot, dtype)

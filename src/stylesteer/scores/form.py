@@ -3,17 +3,17 @@
 import re
 from collections import Counter
 
-# Scripts written without spaces count a character as a word.
-_WORDS = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]|\w+(?:['’]\w+)*")
+from stylesteer.base.fingerprints import WORD
+
 _RUNS = re.compile(r"([^\s\d].{0,7}?)\1{4,}")
 
 
 def words(text: str) -> list[str]:
-    return _WORDS.findall(text.casefold())
+    return WORD.findall(text.casefold())
 
 
 def surface_flaw(source: str, output: str, cut: bool) -> str:
-    """The first of them, or an empty string."""
+    """The name of the output's first flaw, or an empty string."""
     before, after = words(source), words(output)
     if not after:
         return "empty"

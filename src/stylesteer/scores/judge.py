@@ -12,14 +12,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
 from stylesteer.scores.embeddings import Probe, train_probe
-from stylesteer.scores.ngrams import TrainedJudge, train_judge
+from stylesteer.scores.ngrams import TrainedJudge, sigmoid, train_judge
 
 Texts = Mapping[str, Sequence[str]]  # by style
 _CALIBRATION = 200
@@ -63,7 +62,7 @@ class BlendedJudge:
 
     def probability(self, texts: Sequence[str], style: str) -> Floats:
         sign = 1 if style == self.ngrams.styles[1] else -1
-        return expit(sign * np.array(self.blend) @ self.logits(texts))
+        return sigmoid(sign * np.array(self.blend) @ self.logits(texts))
 
 
 Judge = TrainedJudge | BlendedJudge | PretrainedJudge
@@ -117,7 +116,7 @@ def open_judge(stored: Header, snapshot: Callable[[str], Snapshot]) -> Judge:
 
 
 def without_weights(judges: Mapping[str, Header]) -> dict[str, Header]:
-    """They are large, and their vocabulary is the corpus's words."""
+    """For headers. Weights are large, and their vocabulary would reveal the corpus's words."""
     return {
         name: {key: value for key, value in judge.items() if key not in ("trained", "probe")}
         for name, judge in judges.items()

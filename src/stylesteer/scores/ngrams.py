@@ -1,16 +1,16 @@
 """A style judge that the workflow trains: logistic regression on TF-IDF features."""
 
+import math
 import re
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 
 from stylesteer.base.arrays import Floats
 
@@ -68,22 +68,40 @@ class TrainedJudge:
     idf: list[float]
     weights: list[float]  # toward the second style
     bias: float
-    hashed: bool = False  # The vocabulary is then no readable trace of the examples.
+    hashed: bool = False  # so that the vocabulary does not reveal the examples' words
 
     def logits(self, texts: Sequence[str]) -> Floats:
-        vectorizer = _vectorizer(self.cased, self.hashed, self.vocabulary)
-        vectorizer.idf_ = np.array(self.idf)
-        return vectorizer.transform(texts) @ np.array(self.weights) + self.bias
+        """Without scikit-learn, whose import takes longer than judging does."""
+        return np.array([self._logit(text) for text in texts])
 
     def probability(self, texts: Sequence[str], style: str) -> Floats:
-        return expit(self.logits(texts) * (1 if style == self.styles[1] else -1))
+        return sigmoid(self.logits(texts) * (1 if style == self.styles[1] else -1))
+
+    def _logit(self, text: str) -> float:
+        terms = _terms(text, self.cased, self.hashed)
+        counts = Counter(self._places[term] for term in terms if term in self._places)
+        values = {place: (1 + math.log(count)) * self.idf[place] for place, count in counts.items()}
+        product = math.fsum(value * self.weights[place] for place, value in values.items())
+        return product / (math.hypot(*values.values()) or 1) + self.bias
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {term: place for place, term in enumerate(self.vocabulary)}
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -logits))
 
 
 def train_judge(
     examples: Mapping[str, Sequence[str]], cased: bool, hashed: bool = False
 ) -> TrainedJudge:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.linear_model import LogisticRegression
+
     first, second = examples.values()
-    vectorizer = _vectorizer(cased, hashed)
+    analyzer = partial(_terms, cased=cased, hashed=hashed)
+    vectorizer = TfidfVectorizer(analyzer=analyzer, sublinear_tf=True)
     model = LogisticRegression(C=5, class_weight="balanced", solver="liblinear", random_state=0)
     model.fit(vectorizer.fit_transform([*first, *second]), [0] * len(first) + [1] * len(second))
     return TrainedJudge(
@@ -97,9 +115,10 @@ def train_judge(
     )
 
 
-def _vectorizer(cased: bool, hashed: bool, vocabulary: list[str] | None = None) -> TfidfVectorizer:
-    def analyzer(text: str) -> list[str]:
-        found = features(text, cased)
-        return [f"{zlib.crc32(each.encode()):x}" for each in found] if hashed else found
+def _terms(text: str, cased: bool, hashed: bool) -> list[str]:
+    found = features(text, cased)
+    return [*map(hash_of, found)] if hashed else found
 
-    return TfidfVectorizer(analyzer=analyzer, sublinear_tf=True, vocabulary=vocabulary)
+
+def hash_of(term: str) -> str:
+    return f"{zlib.crc32(term.encode()):x}"

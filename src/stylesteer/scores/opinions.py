@@ -1,18 +1,12 @@
 """Whether two styles are opposite opinions, between which a rewrite contradicts its source."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from stylesteer.base.arrays import Floats
 from stylesteer.corpora.files import SAMPLE_DIR
-from stylesteer.scores.form import words
 
-_SIDES = [
-    ("positive pos praise", "negative neg complaint complaints"),
-    ("democrat democrats democratic liberal left", "republican republicans conservative right"),
-    ("pro for agree", "anti con against disagree"),
-]
 _OPINIONS = ("sentiment", "politics")
 _MANNERS = ("formality", "politeness", "toxicity", "authorship")
 _PAIRS = 40
@@ -20,19 +14,9 @@ _PAIRS = 40
 _LEAST_COSINE = 0.45
 
 
-def opposite_by_name(styles: Iterable[str]) -> bool:
-    """Such as `positive` and `negative`, or `pro_tax` and `anti_tax`."""
-    first, second = (set(words(name.replace("_", " "))) for name in styles)
-    differences = first - second, second - first
-    return any(
-        one & set(side.split()) and other & set(rival.split())
-        for side, rival in _SIDES
-        for one, other in (differences, differences[::-1])
-    )
-
-
 def opposite_by_direction(direction: Floats, embed: Callable[[Sequence[str]], Floats]) -> bool:
-    """`direction` parts the two styles' embeddings. Which of the bundled sample's is it like?"""
+    """Whether the `direction` between two styles' embeddings is like that between two opinions of
+    the bundled sample."""
 
     def cosine(benchmark: str) -> float:
         lines = (SAMPLE_DIR / f"{benchmark}.tsv").read_text("utf-8").splitlines()[1 : _PAIRS + 1]

@@ -12,7 +12,7 @@ from stylesteer.base.settings import parse
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 PERCENT = (0.0, 100.0)
@@ -26,9 +26,9 @@ class Score(Part):
     limits: ClassVar[tuple[float, float] | None] = None
     statistic: ClassVar[Literal["mean", "median"]] = "mean"
     stored_as: ClassVar[str] = ""  # its column in records, if that is not its name
-    # Those whose columns it reads.
+    # The scores whose columns it reads.
     needs: ClassVar[tuple[type["Score"], ...]] = ()
-    # A flagged row is its source, whose content would score full marks.
+    # A flagged row's output is a copy of its source, which would get full marks for content.
     skips_flagged: ClassVar[bool] = False
 
     @classmethod
@@ -38,7 +38,7 @@ class Score(Part):
         parse(Literal["mean", "median"], cls.statistic, f"{cls.__name__}.statistic")  # type: ignore[arg-type]
 
     @abstractmethod
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Any:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Any:
         """A value for each record, NaN where it has none; or a mapping of columns to such."""
 
     @property

@@ -14,7 +14,7 @@ from stylesteer.scores.per_sentence.well_formed import WellFormed
 from stylesteer.scores.score import SCORES, Score
 
 MAIN_SCORES = (Accuracy(), Similarity(), Perplexity(), CopyRate(), Joint(), Meaning(), Faithful())
-# With these, all that needs no human reference.
+# The other standard scores that need no human reference.
 SIDE_SCORES = (MedianPerplexity(), WellFormed(), FlagRate())
 STANDARD = {
     score.name: score

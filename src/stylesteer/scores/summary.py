@@ -1,6 +1,5 @@
 """From per-sentence scores to the figures of metrics.csv."""
 
-import math
 from collections.abc import Iterable
 
 import pandas as pd
@@ -17,16 +16,6 @@ def values(records: pd.DataFrame, score: str) -> pd.Series:
     """Per-sentence values as they are shown. A run stores a further score so already, and its
     tables can then be built again without the plug-in."""
     return STANDARD[score].values(records) if score in STANDARD else finite(records[score])
-
-
-def with_seeds(records: pd.DataFrame) -> pd.DataFrame:
-    """Version 1 had one seed, and no column for it."""
-    return records if "seed" in records else records.assign(seed=0)
-
-
-def with_meaning(records: pd.DataFrame) -> pd.DataFrame:
-    """Records that are older than these two scores have no value for them."""
-    return records.assign(**{name: math.nan for name in MEANING_SCORES if name not in records})
 
 
 def first_seed(records: pd.DataFrame) -> pd.DataFrame:
@@ -59,5 +48,5 @@ def metrics(records: pd.DataFrame) -> pd.DataFrame:
             "mask_size": group["mask_size"].iloc[0],
             "tokens": group["tokens"].mean(),
         }
-        for key, group in with_meaning(records).groupby(KEYS, sort=False)
+        for key, group in records.groupby(KEYS, sort=False)
     )

@@ -1,4 +1,4 @@
-"""One thread has the models. Work of one kind that waits together goes to it as one batch."""
+"""One thread runs the models. Waiting requests of the same kind are sent to it as one batch."""
 
 import asyncio
 from collections.abc import Callable, Hashable, Sequence
@@ -49,7 +49,11 @@ class Batcher:
 
     async def _serve(self) -> None:
         while self._waiting:
-            await self._gather()
+            for _ in range(_MOST_PAUSES):
+                count = len(self._waiting)
+                await asyncio.sleep(_PAUSE_SECONDS)
+                if len(self._waiting) <= count:
+                    break
             batch, size = [], 0
             for ticket in [each for each in self._waiting if each.kind == self._waiting[0].kind]:
                 if size < _LARGEST_BATCH:
@@ -57,13 +61,6 @@ class Batcher:
                     batch.append(ticket)
                     size += len(ticket.items)
             await self._run(batch)
-
-    async def _gather(self) -> None:
-        for _ in range(_MOST_PAUSES):
-            count = len(self._waiting)
-            await asyncio.sleep(_PAUSE_SECONDS)
-            if len(self._waiting) <= count:
-                return
 
     async def _run(self, batch: Sequence[_Ticket]) -> None:
         if not (batch := [ticket for ticket in batch if not ticket.answer.done()]):

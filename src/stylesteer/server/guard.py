@@ -1,4 +1,4 @@
-"""What stands before every route: who may ask, how much, and how many at once."""
+"""Middleware that checks the caller, the size of a request and the length of the queue."""
 
 import asyncio
 import ipaddress
@@ -6,7 +6,6 @@ import logging
 import secrets
 import traceback
 from contextlib import suppress
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from fastapi.responses import JSONResponse
@@ -18,6 +17,7 @@ log = logging.getLogger(__name__)
 LARGEST_BODY = 200_000  # bytes
 MOST_REQUESTS = 64  # in the queue or at work
 FAILED = "The server failed. Its log says where."
+_TOO_LARGE = f"The body is over the limit of {LARGEST_BODY:,} bytes. Send less at once."
 _BODY_SECONDS = 30
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -26,21 +26,18 @@ _HEADERS = {
 }
 
 
-@dataclass(frozen=True)
-class Access:
-    names: tuple[str, ...] = ()  # of this server, besides localhost
-    token: str | None = None
+def refusal(status: int, reason: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    return JSONResponse({"detail": reason.encode(errors="replace").decode()}, status, headers)
 
 
 class Refused(Exception):
-    def __init__(self, status: int, reason: str, **headers: str) -> None:
-        headers = {name.replace("_", "-"): value for name, value in headers.items()}
-        self.response = JSONResponse({"detail": reason}, status, headers)
+    """Its arguments are those of `refusal`."""
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access, self.requests = app, access, 0
+    def __init__(self, app: ASGIApp, names: list[str], token: str | None) -> None:
+        """`names` are those of this server, besides localhost."""
+        self._app, self._names, self._token, self.requests = app, names, token, 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,17 +55,17 @@ class Guard:
             self._check_caller(headers := Headers(scope=scope))
             if scope["path"].startswith("/api/"):
                 self._check_token(headers)
-                await self._in_its_place(scope, headers, receive, sending)
+                await self._queued(scope, headers, receive, sending)
             else:
                 await self._app(scope, receive, sending)
-        except Refused as refusal:
-            await refusal.response(scope, receive, sending)
+        except Refused as refused:
+            await refusal(*refused.args)(scope, receive, sending)
         except Exception as error:
-            # Its message may quote the user's text.
+            # The error's message is not logged, since it may quote the user's text.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("A request failed with %s:\n%s", type(error).__name__, where)
             if not started:
-                await Refused(500, FAILED).response(scope, receive, sending)
+                await refusal(500, FAILED)(scope, receive, sending)
 
     def _check_caller(self, headers: Headers) -> None:
         """A page of another site can send requests here, or point a name of its own here."""
@@ -81,37 +78,32 @@ class Guard:
     def _is_ours(self, host: str) -> bool:
         with suppress(ValueError):
             name = urlsplit(f"//{host}").hostname or ""
-            if name in ("localhost", *map(str.lower, self._access.names)):
+            if name in ("localhost", *map(str.lower, self._names)):
                 return True
-            return ipaddress.ip_address(name).is_loopback or bool(self._access.token)
+            return ipaddress.ip_address(name).is_loopback or bool(self._token)
         return False
 
     def _check_token(self, headers: Headers) -> None:
         scheme, _, given = headers.get("authorization", "").partition(" ")
-        token = (self._access.token or "").encode()
-        right = scheme.lower() == "bearer" and secrets.compare_digest(
-            given.encode("latin-1"), token
-        )
-        if token and not right:
+        token, is_bearer = (self._token or "").encode(), scheme.lower() == "bearer"
+        if token and not (is_bearer and secrets.compare_digest(given.encode("latin-1"), token)):
             reason = "Send the server's token, in the header Authorization: Bearer TOKEN."
-            raise Refused(401, reason, WWW_Authenticate="Bearer")
+            raise Refused(401, reason, {"WWW-Authenticate": "Bearer"})
 
-    async def _in_its_place(
-        self, scope: Scope, headers: Headers, receive: Receive, send: Send
-    ) -> None:
+    async def _queued(self, scope: Scope, headers: Headers, receive: Receive, send: Send) -> None:
         if int(headers.get("content-length", 0)) > LARGEST_BODY:
-            raise _too_large()
+            raise Refused(413, _TOO_LARGE)
         if self.requests >= MOST_REQUESTS:
             reason = f"The queue is full, with {MOST_REQUESTS} requests. Try again soon."
-            raise Refused(429, reason, Retry_After="5")
+            raise Refused(429, reason, {"Retry-After": "5"})
         self.requests += 1
         try:
             if (body := await _body(receive)) is not None:
-                await self._while_it_stays(scope, body, receive, send)
+                await self._until_disconnect(scope, body, receive, send)
         finally:
             self.requests -= 1
 
-    async def _while_it_stays(
+    async def _until_disconnect(
         self, scope: Scope, body: bytes, receive: Receive, send: Send
     ) -> None:
         """The work is cancelled if the client leaves."""
@@ -135,13 +127,9 @@ async def _body(receive: Receive) -> bytes | None:
         async with asyncio.timeout(_BODY_SECONDS):
             while (message := await receive())["type"] == "http.request":
                 if len(body := body + message.get("body", b"")) > LARGEST_BODY:
-                    raise _too_large()
+                    raise Refused(413, _TOO_LARGE)
                 if not message.get("more_body"):
                     return body
     except TimeoutError:
         raise Refused(408, f"The body did not arrive within {_BODY_SECONDS} seconds.") from None
     return None
-
-
-def _too_large() -> Refused:
-    return Refused(413, f"The body is over the limit of {LARGEST_BODY:,} bytes. Send less at once.")

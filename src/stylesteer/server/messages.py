@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from stylesteer.files.text import SURROGATE
-from stylesteer.rewriting.paragraphs import LONGEST_SENTENCE
+from stylesteer.packs.paragraphs import LONGEST_SENTENCE
 
 
 def _whole(text: str) -> str:
@@ -20,38 +20,33 @@ def _filled(text: str) -> str:
     return " ".join(text.split())
 
 
+def _optional(description: str, default: Any = None, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
 Text = Annotated[str, AfterValidator(_whole)]
 Name = Annotated[str, Field(max_length=200)]
 OneSentence = Annotated[
     str, Field(max_length=LONGEST_SENTENCE, description="One sentence."), AfterValidator(_filled)
 ]
+Format = Literal["lines", "prose", "markdown", "html"]
 Style = Annotated[Name, Field(description="The target style.")]
 
 
 class ToPack(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    pack: Name | None = Field(
-        default=None, description="By default, the first that has the styles."
-    )
+    pack: Name | None = _optional("By default, the first that has the styles.")
 
 
 class Options(ToPack):
     to: Style
-    source: Name | None = Field(
-        default=None, description="The text's style. By default it is found."
-    )
-    method: Name | None = Field(default=None, description="By default, the pack's usual one.")
-    strength: float | None = Field(
-        default=None, ge=0, le=1, description="From 0 to 1, for the default method."
-    )
-    alternatives: int = Field(default=0, description="How many other rewrites to give, 10 at most.")
-    format: Literal["lines", "prose", "markdown", "html"] = Field(
-        default="prose", description="lines, prose, markdown or html."
-    )
-    keep: list[Name] = Field(
-        default=[], max_length=100, description="Terms that must stay as they are."
-    )
+    source: Name | None = _optional("The text's style. By default it is found.")
+    method: Name | None = _optional("By default, the pack's usual one.")
+    strength: float | None = _optional("From 0 to 1, for the default method.", ge=0, le=1)
+    alternatives: int = _optional("How many other rewrites to give, 10 at most.", 0)
+    format: Format = _optional("lines, prose, markdown or html.", "prose")
+    keep: list[Name] = _optional("Terms that must stay as they are.", [], max_length=100)
 
 
 class Texts(Options):
@@ -66,22 +61,24 @@ class Rewrite(BaseModel):
     input: str
     output: str
     flag: str = Field(description="Empty, or why the output should be looked at.")
-    alternatives: list[str] | None = Field(
-        default=None, description="Only where they were asked for."
+    alternatives: list[str] | None = _optional("Only where they were asked for.")
+
+
+class Counted(Rewrite):
+    left_alone: dict[str, int] | None = _optional(
+        "Only where text was left alone: how much, by kind."
     )
 
 
 class Rewrites(BaseModel):
-    results: list[Rewrite]
+    results: list[Counted]
 
 
 class Comparison(ToPack):
     text: OneSentence
     to: Style
-    methods: list[Name] = Field(
-        default=["prompt", "sneuron", "vector", "checked"],
-        max_length=8,
-        description="Up to 8 methods.",
+    methods: list[Name] = _optional(
+        "Up to 8 methods.", ["prompt", "sneuron", "vector", "checked"], max_length=8
     )
 
 

@@ -1,35 +1,29 @@
-"""Start the server. What can be refused is, before a model loads."""
+"""Start the server. Bad arguments are refused before a model loads."""
 
 import ipaddress
 import socket
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import uvicorn
 
 from stylesteer.base.errors import UserError
 from stylesteer.server.app import create_app
-from stylesteer.server.guard import Access
 from stylesteer.server.shelf import Shelf
 
 
 def run(
-    packs: Sequence[Path],
-    model: str | None,
-    host: str,
-    port: int,
-    token: str | None,
-    host_names: Sequence[str],
+    packs: list[Path], model: str | None, host: str, port: int, token: str | None, names: list[str]
 ) -> None:
-    if not token and (host_names or not _is_loopback(host)):
+    """`names` are the server's further host names."""
+    if not token and (names or not _is_loopback(host)):
         raise UserError(
             "Others could reach this server, so it needs a token. Choose a long secret, and give "
             "it as STYLESTEER_TOKEN in the environment, or with --token."
         )
-    shelf, names = Shelf(packs, model), (host, *host_names)
+    shelf, names = Shelf(packs, model), [host, *names]
     if not _is_loopback(host):
-        names += (socket.gethostname(),)
+        names.append(socket.gethostname())
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
@@ -41,7 +35,7 @@ def run(
         shelf.load()
         shown = f"[{host}]" if ":" in host else host
         print(f"Ready at http://{shown}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
-        app = create_app(shelf, Access(names, token))
+        app = create_app(shelf, names, token)
         # Its log of requests is off: it would have any text that a client put in an address.
         config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
         config.timeout_graceful_shutdown = 5

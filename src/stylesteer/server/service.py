@@ -9,14 +9,14 @@ from functools import lru_cache, partial
 from typing import Any
 
 from stylesteer.base.errors import UserError
+from stylesteer.packs.documents.outline import Done, Outline
+from stylesteer.packs.documents.sentence import Sentence
+from stylesteer.packs.restyling import Restyler, outlines_of
+from stylesteer.packs.results import Result, what_was_left
+from stylesteer.packs.settings import Job, default_method, read_job
 from stylesteer.report.method_words import WORDS
 from stylesteer.report.neuron_list import neuron_map
 from stylesteer.rewriting.choosing import likeliest_source
-from stylesteer.rewriting.documents.outline import Done, Outline
-from stylesteer.rewriting.documents.sentence import Sentence
-from stylesteer.rewriting.packs.restyling import Restyler, outlines_of
-from stylesteer.rewriting.packs.results import Result
-from stylesteer.rewriting.packs.settings import Job, default_method, read_job
 from stylesteer.server import messages
 from stylesteer.server.batching import Batcher
 from stylesteer.server.guard import FAILED
@@ -31,18 +31,7 @@ class Service:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf, self._batcher = shelf, Batcher()
         self._restyler = lru_cache(8)(self._new_restyler)
-        self._methods = {name: self._compared(name) for name in shelf.packs}
-
-    def packs(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "name": name,
-                "styles": pack.styles,
-                "about": repr(pack),
-                "methods": self._methods[name],
-            }
-            for name, pack in self._shelf.packs.items()
-        ]
+        self.packs = [*map(self._described, shelf.packs)]
 
     async def rewrite(self, options: messages.Options, texts: Sequence[str]) -> list[Result]:
         outlines = await self.outlines(options, texts)
@@ -58,7 +47,7 @@ class Service:
     async def events(self, options: messages.Options, outline: Outline) -> AsyncIterator[str]:
         """Lines of JSON: first the text in parts, and then each sentence once it is done."""
         parts = [e if isinstance(e, str) else {"source": e.raw} for e in outline.parts]
-        yield _line({"parts": parts})
+        yield _line({"parts": parts, "left_alone": what_was_left(outline.left_alone)})
         try:
             async for done in self._rewritten(options, [outline], 2):
                 for place, each in enumerate(outline.parts):
@@ -124,11 +113,10 @@ class Service:
             yield dict(zip((each.pieces for each in part), found, strict=True))
 
     def _kind(self, options: messages.Options) -> str:
-        """Equal for requests that can share a batch. Terms to keep are in their sentences."""
+        """Equal for requests that can share a batch. `keep` is applied before batching."""
         shared = options.model_dump(include={*messages.Options.model_fields} - {"keep"})
-        return json.dumps(
-            shared | {"pack": self._shelf.find(options.pack, options.to, options.source)[0]}
-        )
+        name, _ = self._shelf.find(options.pack, options.to, options.source)
+        return json.dumps(shared | {"pack": name})
 
     def _new_restyler(self, kind: str) -> Restyler:
         options = messages.Options.model_validate_json(kind)
@@ -144,14 +132,14 @@ class Service:
             )
         return read_job(contents, given.to, given.method, settings, *options)
 
-    def _compared(self, name: str) -> list[dict[str, str]]:
-        """Those of the methods worth comparing that this pack can run."""
-        pack, found = self._shelf.packs[name], []
+    def _described(self, name: str) -> dict[str, Any]:
+        """A pack, with those of the methods worth comparing that it can run."""
+        pack, methods = self._shelf.packs[name], []
         for method in (*_COMPARED, default_method(pack._contents)):
             with suppress(UserError):
                 self._job(messages.Options(pack=name, to=pack.styles[0], method=method))
-                found.append({"name": method, "about": WORDS[method]})
-        return found
+                methods.append({"name": method, "about": WORDS[method]})
+        return {"name": name, "styles": pack.styles, "about": repr(pack), "methods": methods}
 
 
 def _line(event: object) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import check_known, unknown
 from stylesteer.base.storage import digest
-from stylesteer.rewriting.packs.pack import StylePack, load_pack
+from stylesteer.packs.pack import StylePack, load_pack
 
 _WARM_UP = "This is a first sentence, so that all is loaded."
 
@@ -23,11 +23,10 @@ class Shelf:
         shared: dict[str, StylePack] = {}
         for pack in self.packs.values():
             contents = pack._contents
-            roles = [contents.models.get(role) for role in ("model", "selector", "checker")]
-            # With the sample of its weights, so that no pack gets a model that it would refuse.
-            key = digest(
-                [roles, contents.settings.get("dtype"), contents.weights.round(2).tolist()]
-            )
+            roles = [contents.models[role] for role in ("model", "selector", "checker")]
+            # The key has the weights' sample, so that a pack never shares a model it would refuse.
+            sample = contents.weights.round(2).tolist()
+            key = digest([roles, contents.settings.get("dtype"), sample])
             pack._models = shared.setdefault(key, pack)._models
             pack.rewrite(_WARM_UP, pack.styles[-1], "vector")
             _ = pack._open_as_saved().embed

@@ -15,6 +15,7 @@ from stylesteer.models.hub import Snapshot
 from stylesteer.models.loaded import Models
 from stylesteer.models.snapshots import check_made_by
 from stylesteer.steering.datastore.settings import Search
+from stylesteer.steering.datastore.unnamed import UnnamedFolder
 
 Arrays = dict[str, Floats]
 
@@ -47,25 +48,24 @@ class Artefact:
     def arrays(self) -> Arrays:
         arrays = {each.name: np.asarray(getattr(self, each.name)) for each in fields(self)}
         if others := [name for name, array in arrays.items() if array.dtype.kind not in "biuf"]:
-            raise UserError(
-                f"{inspect.getfile(type(self))}: {others[0]} must be an array of numbers."
-            )
+            file = inspect.getfile(type(self))
+            raise UserError(f"{file}: {others[0]} must be an array of numbers.")
         return arrays
 
 
 @dataclass(frozen=True)
 class FolderArtefact(Artefact):
-    """Too large for memory. A pack makes it again from its examples."""
+    """An artefact that is too large for memory. A pack builds it again from its examples."""
 
-    folder: Path
+    folder: Path | UnnamedFolder
 
     @classmethod
-    def write(cls, data: TrainingData, style: int, folder: Path) -> None:
+    def write(cls, data: TrainingData, style: int, folder: Path | UnnamedFolder) -> None:
         raise NotImplementedError
 
 
 def flattened(groups: Mapping[tuple[str, str], Arrays]) -> Arrays:
-    """As one file holds them."""
+    """Name each array `first/second/name`, so that one file can hold all the groups."""
     return {"/".join([*key, name]): a for key, each in groups.items() for name, a in each.items()}
 
 

@@ -15,15 +15,15 @@ from stylesteer.engine.loop import check_fits
 from stylesteer.engine.request import Request
 from stylesteer.engine.sizing import pass_tokens
 from stylesteer.models.language_model import LanguageModel
-from stylesteer.steering.statistics import Statistics
+from stylesteer.steering.artefact import Arrays
 
 # PNMA compares this many sentences of each style. Only their means are held in memory.
 PNMA_SENTENCES = 500
 _SORTED_TOGETHER = 1000
 
 
-def collect(model: LanguageModel, *styles: Sequence[str]) -> list[Statistics]:
-    """The statistics of each style. Put a parallel corpus's pairs at the same places."""
+def collect(model: LanguageModel, *styles: Sequence[str]) -> list[Arrays]:
+    """The fields of each style's `Statistics`. Parallel sentences must be at the same places."""
     kept = min(PNMA_SENTENCES, *map(len, styles))
     totals = [_Totals(model, kept) for _ in styles]
     with progress(sum(map(len, styles)), "Statistics", "sentences") as bar:
@@ -54,12 +54,9 @@ def average_precision(first: Tensor, second: Tensor) -> Tensor:
     ends = ends.flip(1).cummin(1).values.flip(1)
     hits = (order < len(first)).float()
     precision = hits.cumsum(1).gather(1, ends).div_(ends + 1)
-    return torch.stack(
-        [
-            (precision * hits).sum(1) / len(first),
-            ((1 - precision) * (1 - hits)).sum(1) / len(second),
-        ]
-    )
+    of_first = (precision * hits).sum(1) / len(first)
+    of_second = ((1 - precision) * (1 - hits)).sum(1) / len(second)
+    return torch.stack([of_first, of_second])
 
 
 def _chunks(model: LanguageModel, texts: Sequence[str]) -> Iterator[list[tuple[int, Request]]]:
@@ -90,12 +87,10 @@ class _Totals:
         # MPS has no float64.
         devices = ["cpu" if each.type == "mps" else each for each in model.devices]
         self.sums = [torch.zeros(2, width, dtype=torch.float64, device=each) for each in devices]
+        sizes = (model.blocks, model.head.in_features), (model.ffn_outputs, width)
         self.moments = {
             module: torch.zeros(2, size, dtype=torch.float64, device=device)
-            for modules, size in [
-                (model.blocks, model.head.in_features),
-                (model.ffn_outputs, width),
-            ]
+            for modules, size in sizes
             for module, device in zip(modules, devices, strict=True)
         }
 
@@ -133,14 +128,17 @@ class _Totals:
                 hooks.enter_context(activation.register_forward_hook(partial(add, layer)))
             Batch(self.model, len(requests), int(lengths.max())).add(requests)
 
-    def statistics(self, precision: Tensor) -> Statistics:
+    def statistics(self, precision: Tensor) -> Arrays:
         mean, frequency = torch.stack([each.cpu() for each in self.sums], 1) / max(1, self.tokens)
         if not mean.isfinite().all():
             raise UserError(f"{self.model.name} gave NaN or infinite activations.")
-        moments = map(self._moments, (self.model.blocks, self.model.ffn_outputs))
-        return Statistics(
-            mean.float().numpy(), frequency.float().numpy(), precision.numpy(), *moments
-        )
+        return {
+            "mean": mean.float().numpy(),
+            "frequency": frequency.float().numpy(),
+            "precision": precision.numpy(),
+            "stream": self._moments(self.model.blocks),
+            "ffn": self._moments(self.model.ffn_outputs),
+        }
 
     def _moments(self, modules: Sequence[nn.Module]) -> Floats:
         sums = torch.stack([self.moments[module].cpu() for module in modules], 1)

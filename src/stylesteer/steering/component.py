@@ -79,7 +79,7 @@ class Component(Part):
         return None
 
     def columns(self, pair: StylePair) -> dict[str, int]:
-        """What the records of its outputs say of it."""
+        """The values that it adds to each output's record."""
         return {}
 
     @model_serializer(mode="wrap")

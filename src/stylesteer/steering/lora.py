@@ -11,13 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import peft
 import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.storage import read_arrays, write_arrays
+from stylesteer.base.storage import read_arrays, replacing, write_arrays
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.steering.artefact import Arrays
 
@@ -77,18 +76,14 @@ def train(
                 _save(checkpoint, weights, optimizer, step)
                 last_saved = time.monotonic()
             finished(1)
-        return {
-            name: (each.detach() * (_ALPHA / RANK if ".lora_B." in name else 1))
-            .half()
-            .cpu()
-            .numpy()
-            for name, each in weights.items()
-        }
+        scales = {name: _ALPHA / RANK if ".lora_B." in name else 1 for name in weights}
+        scaled = {name: each.detach() * scales[name] for name, each in weights.items()}
+        return {name: each.half().cpu().numpy() for name, each in scaled.items()}
 
 
 def answer_loss(model: LanguageModel, batch: Sequence[Example]) -> Tensor:
     """The batch is one sequence: the start once, and then each example, which sees only that start
-    and itself. So nothing is computed twice, and next to nothing for padding."""
+    and itself. So the start is computed once, and there is hardly any padding."""
     tokens = [*batch[0].start]
     positions, owners = [*range(len(tokens))], [0] * len(tokens)
     places: list[int] = []
@@ -138,6 +133,8 @@ def check_trainable(model: LanguageModel) -> None:
 @contextmanager
 def _injected(model: LanguageModel, seed: int) -> Iterator[dict[str, nn.Parameter]]:
     """In the upper half of the blocks, so that the backward pass ends there."""
+    import peft
+
     check_trainable(model)
     network, upper = model.network, model.blocks[len(model.blocks) // 2 :]
     layers = {m for block in upper for m in block.modules() if isinstance(m, nn.Linear | Conv1D)}
@@ -149,11 +146,8 @@ def _injected(model: LanguageModel, seed: int) -> Iterator[dict[str, nn.Paramete
         torch.default_generator.manual_seed(seed)
         wrapper: Any = peft.get_peft_model(network, config)
     try:
-        yield {
-            name.replace(".default.", "."): each
-            for name, each in network.named_parameters()
-            if each.requires_grad
-        }
+        named = network.named_parameters()
+        yield {name.replace(".default.", "."): each for name, each in named if each.requires_grad}
     finally:
         wrapper.unload()
         vars(network).pop("peft_config", None)
@@ -168,16 +162,15 @@ def _save(path: Path, weights: dict[str, nn.Parameter], optimizer: Any, step: in
         for key, value in {"value": each, **optimizer.state[each]}.items()
         if key != "step"
     }
-    write_arrays(path, _KIND, arrays, {"step": step})
+    with replacing(path, private=True) as temporary:  # An adapter can remember its text.
+        write_arrays(temporary, _KIND, arrays, {"step": step})
 
 
 def _resume(path: Path, weights: dict[str, nn.Parameter], optimizer: Any) -> int:
     arrays, header = read_arrays(path, _KIND)
     for name, each in weights.items():
-        each.data, *moments = (
-            torch.tensor(arrays[f"{name}/{key}"], device=each.device)
-            for key in ("value", "exp_avg", "exp_avg_sq")
-        )
-        step = torch.tensor(float(header["step"]), device=each.device)
-        optimizer.state[each] = {"step": step, "exp_avg": moments[0], "exp_avg_sq": moments[1]}
+        state = {"step": torch.tensor(float(header["step"]), device=each.device)}
+        for key in ("value", "exp_avg", "exp_avg_sq"):
+            state[key] = torch.tensor(arrays[f"{name}/{key}"], device=each.device)
+        each.data, optimizer.state[each] = state.pop("value"), state
     return header["step"]

@@ -32,7 +32,7 @@ class Ranking(Part):
 
     @property
     def key(self) -> str:
-        """Names its sweep. Other settings get another."""
+        """The name of its sweep of k, which differs for other settings."""
         settings = self.model_dump(mode="json", exclude_defaults=True)
         return self.name if len(settings) == 1 else f"{self.name}.{digest(settings)[:8]}"
 

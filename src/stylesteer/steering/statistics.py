@@ -25,4 +25,4 @@ class Statistics(Artefact):
     def fit(cls, data: TrainingData) -> Sequence["Statistics"]:
         from stylesteer.steering.collect import collect
 
-        return collect(data.models.language, *data.texts)
+        return [cls(**arrays) for arrays in collect(data.models.language, *data.texts)]

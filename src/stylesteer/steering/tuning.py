@@ -12,7 +12,7 @@ ChosenK = dict[tuple[str, str, str], int]  # by neuron ranking, benchmark and so
 def write_chosen_k(
     path: StrPath, model: Header, ranking: str, by: str, directions: list[Header]
 ) -> None:
-    # The format calls the ranking a selector.
+    # The stored key for the ranking is `selector`.
     choice = {"model": model, "selector": ranking, "by": by, "directions": directions}
     write_json(path, "chosen k", choice)
 

@@ -26,8 +26,6 @@ class ModelContrast(DecodingRule):
         masked = step.logits().log_softmax(-1)
         unmasked = step.model.cap(step.head(step.unmasked)).log_softmax(-1)
         # With no mask the two are one model, and their difference only rounding: be greedy.
-        has_mask = masked.new_tensor(
-            [bool(row.request.mask or row.request.vector) for row in step.rows]
-        )
-        scores = contrast(masked, unmasked * has_mask[:, None], self.alpha)
+        has_mask = [bool(row.request.mask or row.request.vector) for row in step.rows]
+        scores = contrast(masked, unmasked * masked.new_tensor(has_mask)[:, None], self.alpha)
         return step.penalise(scores).argmax(-1)

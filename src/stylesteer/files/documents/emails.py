@@ -1,114 +1,108 @@
-"""The parts of an email that are not the writer's prose: quotes, headers, greeting, signature."""
+"""The lines of an email that its writer did not write: headers, quotes, earlier messages."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
-from stylesteer.files.documents.pieces import OBJECT, Piece, fixed, plain
+from stylesteer.files.documents.lines import Line
+from stylesteer.files.documents.pieces import OBJECT, Left
 
-_NAME = rf"(?:[A-ZÀ-Þ](?:[a-zß-ÿ.'’-][\w.'’-]*)|[{{$%\[<]\S+(?: \S*[}}\]>])*|{OBJECT})"
-_ANYONE = r"(?i:there|all|team|everyone|everybody|guys|folks|sir|madam|customer|again|and|or|&)"
-_GREETING = re.compile(
-    r"(?i:hi|hiya|hello|hey|dear|greetings|(?:good )?(?:morning|afternoon|evening))"
-    rf"(?:(?:,? (?:{_NAME}|{_ANYONE})){{0,4}} ?[,!:.]?|,? (?i:m[rs]s?\.? |dr\.? )?\w+ ?[,:])"
-    rf"|(?i:dear(?: [\w.]+){{1,4}}|to whom it may concern)[,:]|{_NAME},"
-)
-_THANKS = (
-    r"(?:many )?(?:thanks|thank you)(?: again| a lot| so much| very much| in advance)?|thx"
-    r"|take care|talk soon|love|best"
-)
-_CLOSING = (
-    r"(?:(?:with )?(?:best|kind|kindest|warm|warmest) )?(?:regards|wishes)|cheers|all the best"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)|yours|warmly|respectfully"
-)
-_SIGN_OFF = re.compile(rf"(?i:{_THANKS}|{_CLOSING}),(?: {_NAME}){{0,2}}")
-# With no comma it may be a whole message, so it counts only within a longer one.
-_BARE_SIGN_OFF = re.compile(rf"(?:{_THANKS}|{_CLOSING})[.!]?", re.IGNORECASE)
 # The line before a quote, a phone's signature, or a header.
-_BY_A_PROGRAM = re.compile(
+BY_A_PROGRAM = re.compile(
     r"On .{5,200} wrote:\s*$|Sent from my \w+( \w+)?\s*$|(?:Cc|Bcc|Sent|Subject|Reply-To): "
-    r"|(?:From|To|Date): (?:[A-Z\d]|.*@)"
+    r"|From \S+ \w{3} \w{3} +\d+ \d\d:"
+    r"|(?i:Received: (?:from|by) |Content-(?:Type|Transfer-Encoding|Disposition): |MIME-Version: "
+    r"|(?:Message-ID|Return-Path|Delivered-To|In-Reply-To|X-[\w-]+): "
+    rf"|(?:from|to|cc): .*(?:\S@\w|{OBJECT}))"
 )
+_FIELD = re.compile(r"[A-Za-z][\w-]*:(?:\s|$)|From \S+ \w{3} \w{3} ")
 _EARLIER_MESSAGE = re.compile(
-    r"[-_ ]*(?:Original|Forwarded) [Mm]essage[-_ ]*$|Begin forwarded message:|From: .*@|Sent: .*\d"
+    r"[-_ ]*+(?:Original|Forwarded) [Mm]essage[-_ ]*$|Begin forwarded message:"
 )
-_CONTACT = re.compile(r"@|www\.|://|\d{3}|\|")
-_LONGEST_FORMULA = 80
-_SIGNATURE_LINES, _SIGNATURE_WORDS = 6, 8
+# MIME's boundaries, and the lines of its two encodings.
+_ENCODED = re.compile(r"--[\w=.'+/:-]{8,}$|[A-Za-z\d+/]{60,}=*$|.{65,75}=$")
+# A character in UTF-8, an accent or apostrophe in Windows-1252, or a last space. "x=25" is none.
+_ESCAPED = re.compile(r"=[C-F][\dA-F]=[89AB][\dA-F]|[a-z]=[EF][\dA-F](?![\dA-Z])|=92[a-z]|=20$")
+_LONGEST_HEADER = 300  # lines
+_MOST_FIELDS = 8  # in a reply's copy of a header
 
 
-def is_formula(line: str) -> bool:
-    """A greeting or a sign-off."""
-    line = line.strip()
-    short = len(line) <= _LONGEST_FORMULA
-    return short and bool(_GREETING.fullmatch(line) or _SIGN_OFF.fullmatch(line))
+class Mail:
+    """Reads plain text a line at a time. If the lines are one `whole` text, an earlier message
+    runs to its end."""
 
+    def __init__(self, whole: bool) -> None:
+        self._whole = whole
+        self._has_prose = self._to_the_end = self._cut = False
+        self._headers = 0  # the lines of a header that are still to come
 
-def quoted_lines(lines: Iterable[str], whole: bool) -> Iterator[tuple[str, bool]]:
-    """Each line of plain text, and whether it is a quote or was written by a mail program.
+    def why_left(self, line: str, following: Iterable[str]) -> Left | None:
+        if not (text := line.strip().lstrip("\ufeff")[:300]):
+            return None
+        if not (self._headers or self._to_the_end):
+            self._look_at(text, following)
+        if self._to_the_end or text.startswith(">"):
+            self._headers = 0
+            return "quote"
+        if self._headers or BY_A_PROGRAM.match(text) or _EARLIER_MESSAGE.match(text):
+            self._headers = max(0, self._headers - 1)
+            return "header"
+        escaped = _ESCAPED.search(" ".join(word for word in text.split() if "/" not in word))
+        encoded = self._cut or bool(escaped or _ENCODED.match(text))
+        self._cut = encoded and text.endswith("=") and " " in text  # maybe within a word
+        self._has_prose |= not encoded
+        return "code" if encoded else None
 
-    If the lines are one `whole` message, an earlier message or a signature runs to its end.
-    """
-    to_the_end = has_prose = False
-    opening = None  # "On ..., someone", which may be wrapped before "wrote:"
-    for line in lines:
-        text = line.strip().lstrip("\ufeff")
-        if opening is not None:
-            wrapped = text.endswith("wrote:")
-            yield opening, wrapped
-            opening = None
-            if wrapped:
-                yield line, True
-                continue
-        earlier = has_prose and bool(_EARLIER_MESSAGE.match(text[:200]))
-        to_the_end |= whole and (earlier or text == "--")
-        quoted = to_the_end or earlier or text.startswith(">") or bool(_BY_A_PROGRAM.match(text))
-        has_prose |= bool(text) and not quoted
-        if not quoted and text.startswith("On ") and re.search(r"\d:\d\d", text):
-            opening = line
+    def _look_at(self, text: str, following: Iterable[str]) -> None:
+        if _FIELD.match(text):
+            fields = _header(text, following)
+            self._headers = len(fields)
+            earlier = _is_earlier(fields, self._has_prose)
+        elif text.startswith("On ") and re.search(r"\d", text):
+            ahead = [text, *(each.strip() for each in islice(following, 4))]
+            ends = (n for n, each in enumerate(ahead[:2], 1) if each.endswith("wrote:"))
+            self._headers = next(ends, 0)
+            quote = next(filter(None, ahead[self._headers :]), ">")
+            earlier = bool(self._headers) and not quote.startswith(">")
         else:
-            yield line, quoted
-    if opening is not None:
-        yield opening, False
+            earlier = bool(_EARLIER_MESSAGE.match(text))
+        self._to_the_end = earlier and self._whole
 
 
-def without_formulas(pieces: Iterable[Piece], whole: bool) -> Iterator[Piece]:
-    """With greetings, sign-offs and signatures made fixed. `whole` is as for `quoted_lines`."""
-    line: list[Piece] = []
-    room, wrap = 0, None  # the lines that a signature may still have; the wrap before this line
-    starts, has_prose = True, False  # whether this line starts a sentence, and any came before
+class MarkedUpMail:
+    """Finds an earlier message in Markdown or HTML. It runs to the end of the document."""
 
-    def finished(end: Piece) -> Iterator[Piece]:
-        nonlocal room, wrap, starts, has_prose
-        frozen = False
-        if text := plain(line).strip():
-            bare = whole and has_prose and _BARE_SIGN_OFF.fullmatch(text)
-            signs_off = text == "--" or (starts and bool(bare or _SIGN_OFF.fullmatch(text[:100])))
-            in_signature = room > 0 and _is_signature(text)
-            room = _SIGNATURE_LINES if signs_off else room - 1 if in_signature else 0
-            formula = signs_off or is_formula(text) or bool(_BY_A_PROGRAM.match(text))
-            frozen = in_signature or (starts and formula)
-            has_prose = True
-            starts = frozen or text[-1] in ".!?"
-        before: list[Piece] = [wrap] if wrap else []
-        yield from [fixed([*before, *line])] if frozen else [*before, *line]
-        line.clear()
-        wrap = end if end.kind == "wrap" and not frozen else None
-        if not wrap:
-            starts = True
-            yield Piece("fixed", end.raw)
+    def __init__(self) -> None:
+        self._has_prose = self._to_the_end = False
 
-    for piece in pieces:
-        if piece.kind in ("fixed", "wrap"):
-            yield from finished(piece)
-        else:
-            line.append(piece)
-    yield from finished(Piece("fixed", ""))
+    def leave_earlier(self, window: Sequence[Line]) -> None:
+        lines = [line for line in window if line.text]
+        texts = [line.text[:300].replace("\xa0", " ") for line in lines]
+        for number, (line, text) in enumerate(zip(lines, texts, strict=True)):
+            if not self._to_the_end:
+                fields = _header(text, texts[number + 1 : number + _MOST_FIELDS])
+                is_marked = bool(_EARLIER_MESSAGE.match(text))
+                self._to_the_end = is_marked or _is_earlier(fields, self._has_prose)
+                self._has_prose |= not _FIELD.match(text)
+            if self._to_the_end:
+                line.leave("quote")
 
 
-def _is_signature(line: str) -> bool:
-    words = line.split()
-    capitals = sum(not word[0].islower() for word in words)
-    if line[-1] in ".!?":  # as in "Acme Inc."
-        return capitals == len(words) > 1
-    short = len(words) <= _SIGNATURE_WORDS and 2 * capitals >= len(words)
-    return short or len(words) <= 2 or (len(words) <= 4 and bool(_CONTACT.search(line)))
+def _is_earlier(fields: Sequence[str], after_prose: bool) -> bool:
+    """A text may start with its own header, but only a reply's copy of one has "Sent"."""
+    names = {each.partition(":")[0] for each in fields}
+    return len(fields) > 1 and "From" in names and (after_prose or "Sent" in names)
+
+
+def _header(first: str, following: Iterable[str]) -> list[str]:
+    """The fields from here on with their folded lines, if a mail program wrote one of the first."""
+    lines: list[str] = []
+    fields, is_mail = 0, False
+    for line in islice(chain([first], following), _LONGEST_HEADER):
+        is_folded = line.startswith((" ", "\t")) and bool(line.strip())
+        if not (is_folded or _FIELD.match(line)) or (fields > 5 and not is_mail):
+            break
+        lines.append(line)
+        fields += not is_folded
+        is_mail = is_mail or bool(BY_A_PROGRAM.match(line[:300]))
+    return lines if is_mail else []

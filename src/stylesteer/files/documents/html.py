@@ -8,18 +8,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from stylesteer.files.documents import tags
-from stylesteer.files.documents.pieces import (
-    LINE_END,
-    Kind,
-    Piece,
-    as_label,
-    passages,
-    with_entities,
-)
+from stylesteer.files.documents.pieces import LINE_END, Kind, Piece, as_label, left_alone, passages
 
 _SPACE = re.compile(r"([ \t\r\n\f]{2,}|[\t\r\n\f])")
+_ENTITY = re.compile(r"(&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});)")
 _LABELS = re.compile(r"<(?:h[1-6]|title|th|td|dt|label|button|option|caption|summary|li)\b", re.I)
-_GOES_ON = re.compile(r"\s*(?=[a-z]+\b(?![@.]\w))")
+_INDENT = re.compile(r"[ \t\r\n\f]*")
 _OTHERS: dict[str, Kind] = {"comment": "unseen", "other": "fixed"}
 _TAG = re.compile(r"<[^<>]*>")
 
@@ -41,7 +35,7 @@ class _Tokenizer(HTMLParser):
         self._add("other" if "<" in self.rawdata else "text")
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._add("start", tag, dict(attrs))
+        self._add("start", tag, attrs)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         is_inline = tags.kind_of(tag, False) != "fixed"
@@ -71,11 +65,9 @@ class _Tokenizer(HTMLParser):
         except AssertionError:  # Browsers read an unknown one as a comment.
             return self.parse_bogus_comment(i)
 
-    def _add(
-        self, kind: str, tag: str = "", attributes: dict[str, str | None] | None = None
-    ) -> None:
+    def _add(self, kind: str, tag: str = "", attrs: Iterable[tuple[str, str | None]] = ()) -> None:
         line, column = self.getpos()
-        self.events.append(Event(self._starts[line - 1] + column, kind, tag, attributes or {}))
+        self.events.append(Event(self._starts[line - 1] + column, kind, tag, dict(attrs)))
 
 
 def parse(lines: Iterable[str]) -> Iterator[Piece]:
@@ -101,40 +93,46 @@ def shown(element: str) -> str:
 def _pieces(text: str) -> Iterator[Piece]:
     found = [Event(0, "other"), *events(text)]
     ends = [each.start for each in found[1:]] + [len(text)]
-    done, depth, outer = 0, 0, found[0]  # `outer` is the element that is one piece.
+    around = tags.OpenElements()
+    done, level = 0, 0
+    outer = None  # the element that is one piece, which has `level` others around it
     for event, end in zip(found, ends, strict=True):
-        if depth:
-            depth += (event.tag == outer.tag) * (1 if event.kind == "start" else -1)
-        elif tags.starts_an_earlier_message(event.attributes):
-            break
-        elif event.kind == "start" and tags.whole_element(event.tag, event.attributes):
-            outer, depth = event, 1
-        if depth or end <= done:
+        steps = {"start": around.start, "end": around.end}
+        depth = steps[event.kind](event.tag) if event.kind in steps else None
+        if outer and depth is not None and depth <= level:
+            is_its_own = event.kind == "end" and depth == level
+            yield from _whole(outer, text[done : (done := end if is_its_own else event.start)])
+            outer = None
+        if outer or end <= done:
+            continue
+        if event.attributes.get("id") in tags.EARLIER_MESSAGE:
+            yield from left_alone(text[done:], "quote", shown)
+            return
+        if event.kind == "start" and tags.whole_element(event.tag, event.attributes):
+            outer, level = event, depth or 0
             continue
         part = text[done:end]
-        if event.kind == "end" and done < event.start:
-            kind = tags.whole_element(outer.tag, outer.attributes) or "fixed"
-            yield Piece(kind, part, shown(part) if kind == "kept" else "")
-        elif event.kind == "text":
+        if event.kind == "text":
             yield from _text(part)
-        elif event.tag == "br" and (wrap := _wrap_at(text, event.start, end)):
-            yield Piece("wrap", text[done : (end := wrap)], " ")
+        elif event.tag == "br":
+            end = _INDENT.match(text, end).end()  # type: ignore[union-attr]
+            yield Piece("break", text[done:end])
         elif event.kind == "code":
             yield Piece("kept", part, " ".join(part.split()))
+        elif event.tag:
+            yield Piece(tags.kind_of(event.tag, event.kind == "end"), part)
         else:
-            yield Piece(
-                tags.kind_of(event.tag, event.kind == "end") if event.tag else _OTHERS[event.kind],
-                part,
-            )
+            yield Piece(_OTHERS[event.kind], part)
         done = end
-    yield Piece("fixed", text[done:])
+    yield from _whole(outer, text[done:]) if outer else [Piece("fixed", text[done:])]
 
 
-def _wrap_at(text: str, start: int, end: int) -> int | None:
-    """Where the next word starts, if a <br> is in the middle of a sentence."""
-    following = _GOES_ON.match(text, end)
-    last = text[max(start - 2, 0) : start].rstrip(" ")[-1:]
-    return following.end() if following and (last.isalnum() or last == ",") else None
+def _whole(start: Event, element: str) -> Iterator[Piece]:
+    kind, why = tags.whole_element(start.tag, start.attributes) or ("fixed", None)
+    if kind == "fixed":
+        yield from left_alone(element, why or "code", shown)
+    else:
+        yield Piece(kind, element, shown(element) if kind == "kept" else "", left=why)
 
 
 def _text(text: str) -> Iterator[Piece]:
@@ -142,4 +140,5 @@ def _text(text: str) -> Iterator[Piece]:
         if number % 2:
             yield Piece("wrap" if LINE_END.search(part) else "text", part, " ")
         else:
-            yield from with_entities(part)
+            for each in filter(None, _ENTITY.split(part)):
+                yield Piece("text", each, html.unescape(each) if _ENTITY.fullmatch(each) else each)

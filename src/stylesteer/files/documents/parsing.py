@@ -1,25 +1,37 @@
-"""The formats by name, and the spans that are protected in all of them."""
+"""The formats by name, and the steps that all of them share."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import check_known
 from stylesteer.files.documents import html, markdown
-from stylesteer.files.documents.emails import without_formulas
+from stylesteer.files.documents.emails import MarkedUpMail
+from stylesteer.files.documents.lines import windows
+from stylesteer.files.documents.names import leave_names
 from stylesteer.files.documents.pieces import (
     OBJECT,
     Escape,
-    Format,
+    Left,
     Piece,
     divided,
+    has_words,
     passages,
     plain,
     raw,
 )
 from stylesteer.files.documents.plain import parse_lines, parse_prose
+from stylesteer.files.documents.protected import BLOCK, LOGIC, PROTECTED, QUOTATION, whole_words
+from stylesteer.files.documents.wrapping import decide_breaks
+
+
+@dataclass(frozen=True)
+class Format:
+    parse: Callable[[Iterable[str]], Iterator[Piece]]  # from lines, with their ends
+    escape: Escape | None = None
+
 
 FORMATS = {
     "lines": Format(parse_lines),
@@ -30,30 +42,8 @@ FORMATS = {
 BY_SUFFIX = dict.fromkeys((".md", ".markdown", ".mdx"), "markdown")
 BY_SUFFIX |= dict.fromkeys((".html", ".htm", ".xhtml"), "html")
 LONGEST_DOCUMENT = 2_000_000
-
-# These are filled in their order, so a rewrite may not change it.
-POSITIONAL = re.compile(
-    r"(?<!\d)%[-+#0]?\d*(?:\.\d+)?l?(?:[dxX]|[sifrueg@](?![a-z]))|\{(?::[^{}]{1,20})?\}"
-)
-_PLACEHOLDER = (
-    r"(?<![\w$])\$[A-Za-z\\](?:[^$]{0,100}[^\s$])?\$(?!\w)"  # a formula
-    r"|[$#%]?\{{1,3}[^{}]{0,200}\}{1,3}|\$[A-Za-z_]\w*|%[A-Z_]{2,}%|\*\|\w+\|\*"
-    rf"|%(?:\(\w+\)|\d+\$)[-+#0]?\d*(?:\.\d+)?[a-z@]|{POSITIONAL.pattern}"
-    r"|\[[A-Za-z]+_\w+\]|</?[A-Za-z][^<>]{0,200}>|<%.{0,200}?%>|%%"
-    r"|\[\[[^\[\]]{1,200}\]\]|\[[A-Z][a-z]+(?: [A-Za-z]+){1,2}\]"
-)
-_CODE = r"(?<!`)(?:``[^`]{1,300}``|`[^`]{1,300}`)"
-# Brackets count as part of a URL only in pairs, as in Wikipedia's.
-_PATH = rf"""(?:[^\s<>()"“”{OBJECT}]|\([^\s()]{{0,100}}\))"""
-_HOST = r"(?:[a-z\d-]{1,63}\.){1,8}"
-_DOMAIN = rf"{_HOST}(?:com|org|net|edu|gov|io|ai|app|dev|example|co\.uk)\b"
-_ADDRESS = (
-    rf"(?<![\w.+-])(?:(?:[a-z]{{2,8}}://|www\.|mailto:|{_HOST}[a-z]{{2,7}}/){_PATH}*(?<![.,;:!?'’\]*_])"
-    rf"|[\w.+-]{{0,64}}@\w+(?:[.-]\w+)*|{_DOMAIN})"
-)
-# A template's conditions and loops. They have no words of their own.
-LOGIC = re.compile(r"\{%|\{\{ ?(?:[#/^]|else\b)|<%[^=]")
-PROTECTED = re.compile(f"{_CODE}|{_ADDRESS}|{_PLACEHOLDER}")
+# The number is kept too, or the stand-in X1 and a 5 would read as X15.
+_BEFORE_A_NUMBER = re.compile(rf"{OBJECT}\d+(?:[.,]\d+)*")
 
 
 @dataclass(frozen=True)
@@ -72,23 +62,19 @@ class Parser:
         return FORMATS[self.format].escape
 
     def pieces(self, lines: Iterable[str]) -> Iterator[Piece]:
-        """`lines` have their ends."""
-        parsed = without_formulas(FORMATS[self.format].parse(lines), self.format != "lines")
-        for is_prose, run in passages(parsed):
-            yield from self._with_kept(run) if is_prose else run
-
-    def _with_kept(self, passage: list[Piece]) -> Iterator[Piece]:
-        spans = (match.span() for match in self._protected.finditer(plain(passage)))
-        for number, part in enumerate(divided(passage, spans)):
-            if number % 2 and part:
-                text = "".join(piece.text for piece in part)
-                yield (
-                    Piece("unseen", raw(part))
-                    if LOGIC.match(text)
-                    else Piece("kept", raw(part), text)
-                )
-            else:
-                yield from part
+        """`lines` have their ends. Plain text is read only a bounded number of lines ahead."""
+        whole = self.format != "lines"
+        mail = MarkedUpMail()
+        for window, is_last in windows(FORMATS[self.format].parse(lines)):
+            if self.escape:  # Plain text is searched while it is parsed.
+                mail.leave_earlier(window)
+            decide_breaks(window)
+            leave_names(window, whole and is_last)
+            found = [piece for line in window for piece in (*line.pieces, line.end)]
+            found = _with_kept(found, BLOCK, "code", whole)
+            found = _with_kept(found, self._protected, None, over_lines=False)
+            found = _with_kept(found, QUOTATION, "quotation", whole)
+            yield from _with_kept(found, _BEFORE_A_NUMBER, None, over_lines=False)
 
     @cached_property
     def _protected(self) -> re.Pattern[str]:
@@ -97,7 +83,19 @@ class Parser:
         return re.compile(f"{PROTECTED.pattern}{own}|{OBJECT}")
 
 
-def whole_words(text: str) -> str:
-    """A pattern for the text, but not as part of a longer word. Chinese has no spaces to go by."""
-    start, end = (bool(re.match(r"\w", e)) and e < "\u2e80" for e in (text[:1], text[-1:]))
-    return r"(?<!\w)" * start + re.escape(text) + r"(?!\w)" * end
+def _with_kept(
+    pieces: Sequence[Piece], pattern: re.Pattern[str], why: Left | None, over_lines: bool
+) -> list[Piece]:
+    """With one piece for each match of the pattern."""
+    found: list[Piece] = []
+    for is_prose, run in [(True, pieces)] if over_lines else passages(pieces):
+        spans = [match.span() for match in pattern.finditer(plain(run))] if is_prose else []
+        for number, part in enumerate(divided(run, spans) if spans else [run]):
+            if not (number % 2 and part):
+                found += part
+            elif LOGIC.match(text := "".join(" " if e.kind == "fixed" else e.text for e in part)):
+                found.append(Piece("unseen", raw(part)))
+            else:
+                left = why if why and has_words(text) else part[0].left
+                found.append(Piece("kept", raw(part), text, left=left))
+    return found

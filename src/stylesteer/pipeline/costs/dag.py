@@ -1,7 +1,6 @@
 """The jobs that Snakemake would run, from its own DAG."""
 
 import io
-import json
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import Any
 
 from stylesteer.base.errors import UserError
 from stylesteer.pipeline.plan import Plan
+from stylesteer.pipeline.planning import PLANNED
 
 
 @dataclass(eq=False)
 class Job:
     rule: str
     wildcards: dict[str, str] = field(default_factory=dict)
-    arguments: dict[str, Any] | None = None  # of its call; a target's name has none
+    has_script: bool = True  # A target's name has none.
     threads: int = 1
     gpus: int = 0  # that it would ask a cluster for
     local: bool = False  # It asks a cluster for nothing.
@@ -67,8 +67,8 @@ def read_dag(snakefile: Path, arguments: list[str]) -> Dag:
             opened.dag(wanted).printdag()  # The one public call that builds it and runs nothing.
         except (CliException, WorkflowError, RuleException, ValueError) as error:
             raise UserError(" ".join(str(error).split())) from None
-        workflow = opened._workflow
-        return Dag(workflow.globals["plan"], _jobs(workflow.dag), cores)
+        workflow, plan = PLANNED[-1]
+        return Dag(plan, _jobs(workflow.dag), cores)
 
 
 def _jobs(dag: Any) -> list[Job]:
@@ -76,7 +76,7 @@ def _jobs(dag: Any) -> list[Job]:
         each: Job(
             each.rule.name,
             dict(each.wildcards.items()),
-            json.loads(call)["arguments"] if (call := each.params.get("call")) else None,
+            bool(each.rule.script),
             each.threads,
             each.resources.get("gpu", 0),
             each.resources.get("runtime") is None,

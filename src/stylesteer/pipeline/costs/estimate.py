@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from stylesteer.pipeline.costs import work as costs
-from stylesteer.pipeline.costs.calls import job_work
 from stylesteer.pipeline.costs.dag import Dag, Job
+from stylesteer.pipeline.costs.jobs import job_work
 from stylesteer.pipeline.costs.work import Rates
 from stylesteer.pipeline.resources import misfits, vram_mb
 
@@ -33,7 +33,7 @@ def job_costs(dag: Dag, rates: Rates, gpus: int) -> dict[Job, Cost]:
         start, libraries = costs.PLAIN_SECONDS, costs.PLAIN_MB
         if work.weights_mb:
             start, libraries = costs.TORCH_SECONDS, costs.TORCH_MB
-        seconds = start * (job.arguments is not None) + work.duration(rates, job.threads, used)
+        seconds = start * job.has_script + work.duration(rates, job.threads, used)
         memory, vram = libraries + work.memory_mb(bool(used)), vram_mb(work) if used else 0
         found[job] = Cost(seconds, job.threads, used, memory, vram, work.disk_mb)
     return found
@@ -104,9 +104,8 @@ def _table(found: dict[Job, Cost]) -> Iterator[str]:
         yield line(rule, len(group), *hours, _size(memory), _size(disk))
 
 
-def _busy(group: Iterable[Cost]) -> tuple[float, float]:
+def _busy(group: Collection[Cost]) -> tuple[float, float]:
     """The seconds for which cores and GPUs are held."""
-    group = list(group)
     return sum(e.seconds * e.threads for e in group), sum(e.seconds * e.gpus for e in group)
 
 

@@ -10,15 +10,9 @@ from stylesteer.pipeline.costs.stores import building, searching, store_mb
 from stylesteer.pipeline.costs.work import Work, holding, reading
 from stylesteer.pipeline.plan import Plan
 
-RULES = (
-    "pretrain",
-    "finetune",
-    "build_datastores",
-    "evaluate_models",
-    "evaluate_datastores",
-    "continue_prompts",
-    "continue_at_weights",
-)
+_TRAINING = ("pretrain", "finetune")
+_CONTINUING = ("continue_prompts", "continue_at_weights")
+RULES = (*_TRAINING, "build_datastores", "evaluate_models", "evaluate_datastores", *_CONTINUING)
 _COMBINATIONS = 7  # of target style and store, for a prompt and a network
 _HELD_BYTES_A_BYTE = 6  # of text: itself, its words and their windows
 _TOKENIZING_SECONDS = 1e-6
@@ -55,12 +49,11 @@ def _of_variant(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Wo
     assert plan.knn
     settings, size = plan.knn.settings, _billions(backbone)
     counts, search = settings.documents, settings.search
-    if rule in ("pretrain", "finetune"):
+    if rule in _TRAINING:
         return _training(plan, rule, backbone, corpus)
     if rule == "evaluate_models":
-        tested = (
-            tokens(plan, e, "test", None, counts.test) for e in (corpus, plan.knn.pretraining)
-        )
+        corpora = corpus, plan.knn.pretraining
+        tested = (tokens(plan, each, "test", None, counts.test) for each in corpora)
         return reading(size, 2 * sum(tested))  # before fine-tuning and after
 
     width = width_of(backbone.model) if backbone.model else backbone.width + backbone.style_width
@@ -89,9 +82,8 @@ def _training(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Work
     assert plan.knn
     counts, size, first = plan.knn.settings.documents, _billions(backbone), rule == "pretrain"
     schedule = backbone.pretraining if first else backbone.finetuning
-    train = tokens(
-        plan, corpus, "train", corpus.mixed, counts.pretraining if first else counts.train
-    )
+    count = counts.pretraining if first else counts.train
+    train = tokens(plan, corpus, "train", corpus.mixed, count)
     validation = tokens(plan, corpus, "validation", corpus.mixed, counts.validation)
     # A block is about a twelfth of the small models that are adapted in part.
     whole = not backbone.model or backbone.blocks == "all"
@@ -100,9 +92,8 @@ def _training(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Work
     passes = schedule.epochs * ((2 + share) * train + validation)
     stored = 4000 * size * share
     # Gradients, Adam's two moments and the best weights, all in 32 bits, and the weights too.
-    return reading(size, passes) + Work(
-        training_mb=4.5 * stored, batches=schedule.batches, disk_mb=stored
-    )
+    held = Work(training_mb=4.5 * stored, batches=schedule.batches, disk_mb=stored)
+    return reading(size, passes) + held
 
 
 def _billions(backbone: Backbone) -> float:

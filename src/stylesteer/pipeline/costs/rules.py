@@ -9,16 +9,8 @@ from stylesteer.pipeline.costs.work import Work, holding
 from stylesteer.pipeline.plan import Plan
 
 CPU_RULES = ("prepare_benchmark", "prepare_corpus", "build_vocabulary")
-_SCORING_RULES = (
-    "prepare_judges",
-    "score",
-    "measure",
-    "score_continuations",
-    "score_curves",
-    "score_rated",
-    "score_leaderboard",
-    "try_scorers",
-)
+_SCORES = ("score", "score_continuations", "score_curves", "score_rated", "score_leaderboard")
+_SCORING_RULES = ("prepare_judges", *_SCORES, "measure", "try_scorers")
 
 
 def rule_work(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:

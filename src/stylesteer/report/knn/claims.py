@@ -1,12 +1,12 @@
 """Each claim of Trotta et al. beside our measurement of it, with a computed verdict."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import astuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from stylesteer.knnlm.evaluation import NO_STORE
+from stylesteer.knnlm.pairs import NO_STORE
 from stylesteer.report.claims import verdict
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.knn.continuations import differences
@@ -14,18 +14,15 @@ from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval
 from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     text: str
     published: str
     comparison: str  # a question of `knnlm.pairs`, or a key of `_of_documents`
     score: str  # style, log_perplexity of continuations, or loss on test documents
 
 
-def _raters(share: float) -> str:
-    return f"preferred by {share}% of raters (Table 2)"
-
-
+_raters = "preferred by {}% of raters (Table 2)".format
+_FLUENCY = "log_perplexity"
 CLAIMS = [
     Claim("Fine-tuning lowers perplexity", "by 41 to 52% (Table 1)", "fine-tuning", "loss"),
     Claim("A style input lowers perplexity", "by 22 to 38% (Table 1)", "style input", "loss"),
@@ -33,18 +30,13 @@ CLAIMS = [
     Claim("A style input steers", _raters(52.7), "architecture", "style"),
     Claim("A style's store steers better than a mixed one", _raters(51.8), "datastore", "style"),
     Claim("A style's store steers better than none", _raters(49.3), "retrieval", "style"),
-    Claim("A style input is more fluent", _raters(51.2), "architecture", "log_perplexity"),
-    Claim(
-        "A style's store is more fluent than a mixed one",
-        _raters(54.2),
-        "datastore",
-        "log_perplexity",
-    ),
-    Claim("A style's store is more fluent than none", _raters(52.3), "retrieval", "log_perplexity"),
+    Claim("A style input is more fluent", _raters(51.2), "architecture", _FLUENCY),
+    Claim("A style's store is more fluent than a mixed one", _raters(54.2), "datastore", _FLUENCY),
+    Claim("A style's store is more fluent than none", _raters(52.3), "retrieval", _FLUENCY),
 ]
 _UNITS = {
     "style": "points in the share of continuations in the target style",
-    "log_perplexity": "% in the perplexity of continuations",
+    _FLUENCY: "% in the perplexity of continuations",
     "loss": "% in the perplexity of test documents",
 }
 _NOTES = [
@@ -53,11 +45,10 @@ _NOTES = [
     "for style, so that row tests the method's aim rather than a finding of the paper.",
     "An effect is the mean over the corpora, and each prompt or document counts once. Perplexity "
     "in the paper and in knn_table1 gives long documents more weight, so it can differ by some "
-    "points. Brackets "
-    "hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over a model's rows. "
-    "Undecided means too little evidence, not no effect. Loops have a low perplexity, so a claim "
-    "about fluency is also undecided if the side with the lower perplexity has more outputs that "
-    "loop or are empty.",
+    "points. Brackets hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over a "
+    "model's rows. Undecided means too little evidence, not no effect. Loops have a low "
+    "perplexity, so a claim about fluency is also undecided if the side with the lower perplexity "
+    "has more outputs that loop or are empty.",
 ]
 
 
@@ -70,14 +61,7 @@ def claims(inputs: TableInputs) -> Table:
         Block(f"{backbone} model", columns, [*map(_row, rows.itertuples())], 4, 0)
         for backbone, rows in data.groupby("backbone", sort=False)
     ]
-    findings = [
-        Finding(
-            row.verdict.capitalize(),
-            f"kNN-LM, {row.backbone} model: {row.claim[0].lower()}{row.claim[1:]}.",
-            f"{_effect(row)}.",
-        )
-        for row in data[data["score"] == "style"].itertuples()
-    ]
+    findings = [*map(_finding, data[data["score"] == "style"].itertuples())]
     return Table(blocks, data, _NOTES, findings=findings)
 
 
@@ -95,10 +79,10 @@ def examine(
         for claim in CLAIMS:
             found = of_documents if claim.score == "loss" else of_prompts
             gaps = found[backbone, claim.comparison, claim.score]
-            figures = np.array([*vars(estimate_difference(gaps, seed)).values()])
+            figures = np.array(astuple(estimate_difference(gaps, seed)))
             # Loops and empty outputs have a low perplexity, and would flatter their side.
             flattered = False
-            if claim.score == "log_perplexity":
+            if claim.score == _FLUENCY:
                 flaws = found[backbone, claim.comparison, "flawed"]
                 more = estimate_difference(flaws, seed).value
                 flattered = paired_p(flaws, seed) < LEVEL and more * figures[0] < 0
@@ -108,12 +92,9 @@ def examine(
     names = ["backbone", "claim", "published", "score", "effect", "low", "high", "p", "flattered"]
     data = pd.DataFrame(rows, columns=names)
     data["p"] = data.groupby("backbone")["p"].transform(holm)
-    data["verdict"] = [
-        "undecided"
-        if row.flattered
-        else verdict(row.effect, row.p, 1 if row.score == "style" else -1)
-        for row in data.itertuples()
-    ]
+    hoped = np.where(data["score"] == "style", 1, -1)
+    verdicts = [*map(verdict, data["effect"], data["p"], hoped)]
+    data["verdict"] = np.where(data["flattered"], "undecided", verdicts)
     return data
 
 
@@ -137,9 +118,7 @@ def _of_documents(
         "store": with_store - loss(whole[whole["store"] == NO_STORE], "corpus", "id"),
     }
     return {
-        (backbone, name, "loss"): {
-            corpus: each.to_numpy() for corpus, each in rows.groupby(level=1)
-        }
+        (backbone, name, "loss"): {corpus: e.to_numpy() for corpus, e in rows.groupby(level=1)}
         for name, values in gaps.items()
         for backbone, rows in values.groupby(level=0)
     }
@@ -147,6 +126,11 @@ def _of_documents(
 
 def _effect(row: Any) -> str:
     return f"{row.effect:+.1f}{interval(row.low, row.high).text} {_UNITS[row.score]}"
+
+
+def _finding(row: Any) -> Finding:
+    claim = f"kNN-LM, {row.backbone} model: {row.claim[0].lower()}{row.claim[1:]}."
+    return Finding(row.verdict.capitalize(), claim, f"{_effect(row)}.")
 
 
 def _row(row: Any) -> list[Cell]:

@@ -4,38 +4,30 @@ import pandas as pd
 
 from stylesteer.corpora.stored import Splits
 from stylesteer.report.inputs import TableInputs
+from stylesteer.report.inventory import SPLITS, credit_notes
 from stylesteer.report.knn.perplexity import VARIANT
 from stylesteer.report.table import Block, Cell, Table, block_of, number
-
-_SPLITS = ("train", "validation", "test", "judge")
 
 
 def table3(inputs: TableInputs) -> Table:
     rows, splits = [], Splits(inputs.files("corpora"))
     for corpus in inputs.spec.corpora:
-        parts = [splits.documents(corpus.name, split) for split in _SPLITS]
+        parts = [splits.documents(corpus.name, split) for split in SPLITS]
         counts = [part["subsets"].explode().value_counts() for part in parts]
         for subset in corpus.subsets:
             sizes = [int(each.get(subset, 0)) for each in counts]
-            rows.append(
-                [corpus.name, subset, 100 * sum(sizes) / sum(map(len, parts)), sum(sizes), *sizes]
-            )
-    data = pd.DataFrame(rows, columns=["corpus", "subset", "percent", "documents", *_SPLITS])
-    credits = "; ".join(
-        f"{each.name}: {each.credit}" for each in inputs.spec.corpora if each.credit
-    )
-    return Table([block_of(data, labels=2)], data, [f"Credit. {credits}."] if credits else [])
+            percent = 100 * sum(sizes) / sum(map(len, parts))
+            rows.append([corpus.name, subset, percent, sum(sizes), *sizes])
+    data = pd.DataFrame(rows, columns=["corpus", "subset", "percent", "documents", *SPLITS])
+    return Table([block_of(data, labels=2)], data, credit_notes(inputs.spec.corpora))
 
 
 def retrieval(inputs: TableInputs) -> Table:
     scores = inputs.frame("retrieval")
     mixed = scores["corpus"].map({name: each.mixed for name, each in inputs.corpora.items()})
     columns = {"absolute_error": "style_mae", "error": "style_mbe", "precision": "precision"}
-    sums = (
-        scores[scores["evaluated"] == mixed]
-        .groupby([*VARIANT, "store"])[[*columns, "tokens"]]
-        .sum()
-    )
+    whole = scores[scores["evaluated"] == mixed]
+    sums = whole.groupby([*VARIANT, "store"])[[*columns, "tokens"]].sum()
     means = sums[list(columns)].div(sums["tokens"], axis=0).rename(columns=columns).reset_index()
     facts = pd.DataFrame(row for header in inputs.headers("retrieval") for row in header["stores"])
     data = facts.merge(means, on=[*VARIANT, "store"])
@@ -46,24 +38,18 @@ def retrieval(inputs: TableInputs) -> Table:
         Block(backbone, [*names, "Precision", "Recall"], [*map(_row, rows.to_dict("records"))], 3)
         for backbone, rows in data.groupby("backbone", sort=False)
     ]
-    precisions: list[list[Cell]] = [
+    precisions = [
         [*(row[key] for key in VARIANT), number(row["fp32"], 3), number(row["fp16"], 3)]
         for row in data.dropna(subset="fp32").to_dict("records")
     ]
-    blocks.append(
-        Block(
-            "Perplexity by the keys' precision",
-            [*map(str.title, VARIANT), "fp32", "fp16"],
-            precisions,
-            3,
-        )
-    )
+    headings = [*map(str.title, VARIANT), "fp32", "fp16"]
+    blocks.append(Block("Perplexity by the keys' precision", headings, precisions, 3))
     notes = [
         "Queries are the tokens of the mixed subset's test documents. MAE and MBE are the mean "
         "absolute and the mean signed difference between the style of the document and that of "
-        "the nearest key. Precision is the percentage of neighbours that "
-        "hold the true token. Recall is the percentage of the exact neighbours that the index "
-        "finds, on 512 queries at most; a small store has no index.",
+        "the nearest key. Precision is the percentage of neighbours that hold the true token. "
+        "Recall is the percentage of the exact neighbours that the index finds, on 512 queries at "
+        "most; a small store has no index.",
         "fp32 and fp16 are compared on a store of 100 documents, searched exactly by 20 others.",
     ]
     return Table(blocks, data, notes)

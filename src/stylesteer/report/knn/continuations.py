@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.base.arrays import Floats
-from stylesteer.knnlm.evaluation import NO_STORE
-from stylesteer.knnlm.pairs import QUESTIONS, pairs
+from stylesteer.knnlm.pairs import NO_STORE, QUESTIONS, pairs
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, interval, number
+from stylesteer.report.table import Block, Cell, Table, number, signed
 from stylesteer.scores.score import PERCENT
 from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
 
@@ -19,20 +18,13 @@ _SCORES = {"style": "Target style, %", "log_perplexity": "Log perplexity"}
 
 def generations(inputs: TableInputs) -> Table:
     records = inputs.frame("continuations")
-    blocks = []
-    for (backbone, corpus, source), rows in records.groupby(
-        ["backbone", "corpus", "source"], sort=False
-    ):
+    blocks, columns = [], ["Architecture", "Target", "Store", "Text"]
+    prompts = records.groupby(["backbone", "corpus", "source"], sort=False)
+    for (backbone, corpus, source), rows in prompts:
         shown = rows[rows["id"] == rows["id"].iloc[0]]
-        cells: list[list[Cell]] = [["prompt", "", "", shown["input"].iloc[0]]]
-        cells += [
-            [r.architecture, r.target or "n/a", _store(r), r.output] for r in shown.itertuples()
-        ]
-        columns = ["Architecture", "Target", "Store", "Text"]
-        offensive = bool(inputs.corpora[corpus].offensive)
-        blocks.append(
-            Block(f"{backbone}, {corpus}: {source} prompt", columns, cells, 4, 3, offensive)
-        )
+        cells = [["prompt", "", "", shown["input"].iloc[0]], *map(_generation, shown.itertuples())]
+        title = f"{backbone}, {corpus}: {source} prompt"
+        blocks.append(Block(title, columns, cells, 4, 3, bool(inputs.corpora[corpus].offensive)))
     settings = inputs.knn.continuations
     note = (
         f"The first prompt of each style, in the seeded order; the CSV has all. Nucleus sampling "
@@ -46,7 +38,8 @@ def generations(inputs: TableInputs) -> Table:
 
 def control(inputs: TableInputs) -> Table:
     records = inputs.frame("judged")
-    data, miss = compare(records, inputs.spec.seed), "loops or " * ("flaw" in records) + "is empty"
+    data = compare(records, inputs.spec.seed)
+    loops = "loops or " * bool(records["flaw"].notna().any())
     names = ["Question", "Corpus", "Prompts", "First", "Second", "Difference"]
     blocks = [
         Block(f"{backbone}: {_SCORES[score]}", names, [*map(_row, rows.itertuples())], 2)
@@ -54,8 +47,8 @@ def control(inputs: TableInputs) -> Table:
     ]
     notes = [
         "These scores are automatic: no person rated anything. The judge sees the continuation "
-        f"alone, and one that {miss} is a miss. Perplexity is of the prompt with its "
-        "continuation; lower is more fluent, but repetition is low too.",
+        f"alone, and one that {loops}is empty is a miss. Perplexity is of the prompt with "
+        "its continuation; lower is more fluent, but repetition is low too.",
         "A prompt's pairs are averaged first. Brackets hold 95% bootstrap intervals over prompts, "
         "and bold passes a paired test, with Holm's correction. Pooled is the mean of the corpora.",
     ]
@@ -76,7 +69,7 @@ def _sides(
     """For each corpus, [prompts, 2]."""
     frame = pairs(records)
     for side in ("", "_other"):
-        flawed = frame.get(f"flaw{side}", "") != ""  # Version 1 did not look for flaws.
+        flawed = frame[f"flaw{side}"].fillna("") != ""
         frame[f"style{side}"] = 100.0 * (frame[f"judged{side}"] == frame["target"]) * (1 - flawed)
         frame[f"log_perplexity{side}"] = np.log(frame[f"perplexity{side}"])
         frame[f"flawed{side}"] = 100.0 * flawed
@@ -104,28 +97,16 @@ def compare(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     return data
 
 
-def _store(record: Any) -> str:
-    other = getattr(record, "against", "")  # which the records of version 1 lack
-    if other == NO_STORE:
-        return "none, with the cutoff"
-    return f"{record.store} against {other}" if other else record.store
-
-
-def _question(name: str) -> str:
-    return "{} against {} {}".format(*QUESTIONS[name], name).removesuffix(" retrieval")
+def _generation(record: Any) -> list[Cell]:
+    store = f"{record.store} against {record.against}" if record.against else record.store
+    if record.against == NO_STORE:
+        store = "none, with the cutoff"
+    return [record.architecture, record.target or "n/a", store, record.output]
 
 
 def _row(row: Any) -> list[Cell]:
+    question = "{} against {} {}".format(*QUESTIONS[row.question], row.question)
     digits = 1 if row.score == "style" else 2
-    gap = [
-        Span(f"{row.difference:+.{digits}f}", bold=bool(row.p < LEVEL)),
-        interval(row.low, row.high, digits),
-    ]
-    return [
-        _question(row.question),
-        row.corpus,
-        str(row.n),
-        number(row.first, digits),
-        number(row.second, digits),
-        gap,
-    ]
+    sides = number(row.first, digits), number(row.second, digits)
+    gap = signed(row.difference, row.low, row.high, digits, bold=bool(row.p < LEVEL))
+    return [question.removesuffix(" retrieval"), row.corpus, str(row.n), *sides, gap]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from stylesteer.report import plots
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, number
+from stylesteer.report.table import Block, Cell, Table, block_of, bounded, number
 
 VARIANT = ["backbone", "architecture", "corpus"]
 _NOTE = (
@@ -33,7 +33,7 @@ def table1(inputs: TableInputs) -> Table:
     blocks = []
     for backbone, figures in data.groupby("backbone", sort=False):
         cells = dict(list(figures.groupby(["evaluated", "architecture", "stage"])))
-        rows: list[list[Cell]] = [
+        rows = [
             [name, *(_cell(cells[name, *column]) for column in columns)]
             for name in [*inputs.corpora, inputs.spec.corpora[0].name]
         ]
@@ -61,5 +61,4 @@ def figure3(inputs: TableInputs) -> Table:
 def _cell(rows: pd.DataFrame) -> Cell:
     if len(rows) > 1:
         return f"{number(rows['perplexity'].min())} to {number(rows['perplexity'].max())}"
-    row = rows.iloc[0]
-    return [Span(number(row["perplexity"])), interval(row["low"], row["high"])]
+    return bounded(*rows.iloc[0][["perplexity", "low", "high"]])

@@ -1,7 +1,7 @@
 """The survey's size, and what its raters preferred."""
 
 import math
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,7 +11,7 @@ from stylesteer.knnlm.pairs import QUESTIONS
 from stylesteer.knnlm.survey import agreement, read_answers
 from stylesteer.report import plots
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, block_of, interval, notice, number
+from stylesteer.report.table import Block, Table, block_of, bounded, notice, number
 from stylesteer.scores.score import PERCENT
 from stylesteer.scores.significance import estimate
 
@@ -21,9 +21,8 @@ _BLANK = "The returned files have no answer to this yet."
 
 def survey(inputs: TableInputs) -> Table:
     groups = inputs.frame("key").groupby(["question", "corpus"])["raters"]
-    data = (
-        groups.agg(pairs="size", fewest_raters="min", most_raters="max").astype(int).reset_index()
-    )
+    counts = groups.agg(pairs="size", fewest_raters="min", most_raters="max")
+    data = counts.astype(int).reset_index()
     settings = inputs.knn
     note = (
         f"The folder survey/ has a page for each of {settings.survey.raters} raters, with "
@@ -46,7 +45,7 @@ def _ties(inputs: TableInputs) -> str:
 
 
 def table2(inputs: TableInputs) -> Table:
-    ratings, figures = _ratings(inputs), []
+    ratings, figures, cells = _ratings(inputs), [], []
     if ratings.empty:
         return notice(_BLANK)
     for (question, aspect), rows in ratings.groupby(["question", "aspect"]):
@@ -58,22 +57,11 @@ def table2(inputs: TableInputs) -> Table:
             won = replace(won, low=math.nan, high=math.nan)
         agreed, alpha = agreement(rows)
         counts = [len(shares), len(rows), rows["rater"].nunique()]
-        figures.append(
-            [question, aspect, *counts, won.value, won.low, won.high, 100 * agreed, alpha]
-        )
+        figures.append([question, aspect, *counts, *astuple(won), 100 * agreed, alpha])
+        labels = ["{} over {}".format(*QUESTIONS[question]), aspect, *map(str, counts[:2])]
+        cells.append([*labels, bounded(*astuple(won)), number(100 * agreed), number(alpha, 2)])
     names = ["question", "aspect", "pairs", "ratings", "raters", "preferred", "low", "high"]
     data = pd.DataFrame(figures, columns=[*names, "agreement", "alpha"])
-    cells: list[list[Cell]] = [
-        [
-            "{} over {}".format(*QUESTIONS[row.question]),
-            row.aspect,
-            *map(str, (row.pairs, row.ratings)),
-            [Span(number(row.preferred)), interval(row.low, row.high)],
-            number(row.agreement),
-            number(row.alpha, 2),
-        ]
-        for row in data.itertuples()
-    ]
     columns = ["Comparison", "For", "Pairs", "Ratings", "Preferred, %", "Agreement, %", "Alpha"]
     note = (
         f"From {ratings['rater'].nunique()} raters. Each prompt counts equally, and brackets hold "
@@ -87,10 +75,8 @@ def table2(inputs: TableInputs) -> Table:
 
 
 def tendencies(question: str, inputs: TableInputs) -> Table:
-    ratings, keys = (
-        _ratings(inputs).query("question == @question"),
-        ["aspect", "corpus", "source", "target"],
-    )
+    ratings = _ratings(inputs).query("question == @question")
+    keys = ["aspect", "corpus", "source", "target"]
     if ratings.empty:
         return replace(notice(_BLANK), figure=plots.message(_BLANK))
     by_item = 200 * ratings.groupby([*keys, "item"])["won"].mean() - 100

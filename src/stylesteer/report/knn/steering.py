@@ -1,27 +1,27 @@
 """How far each way of steering moves a continuation's style, and what that costs in perplexity."""
 
-from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stylesteer.knnlm.evaluation import NO_STORE
+from stylesteer.base.arrays import Floats
+from stylesteer.knnlm.pairs import NO_STORE
 from stylesteer.knnlm.settings import PAPERS_WEIGHT
 from stylesteer.report import plots
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Span, Table, interval, number
+from stylesteer.report.table import Block, Cell, Table, bounded, number
 from stylesteer.scores.significance import estimate
 
 PLAIN, PAPER, CONTRAST, STYLE_INPUT = "plain model", "one store", "store contrast", "style input"
 CUTOFF = "plain model + cutoff"
 ALL = "all corpora"
-_ORDER = [
-    STYLE_INPUT,
-    *(f"{e}{more}" for e in (PAPER, CONTRAST) for more in ("", f" + {STYLE_INPUT}")),
-]
-_COLUMNS = ["Prompts", "In the target style, %", "Points apart", "Perplexity, times plain"]
-_COLUMNS += ["Loops or empty, %"]
+_WITH_STORES = [f"{e}{more}" for e in (PAPER, CONTRAST) for more in ("", f" + {STYLE_INPUT}")]
+_ORDER = [PLAIN, CUTOFF, STYLE_INPUT, *_WITH_STORES]
+_DIGITS = {"style": 1, "apart": 1, "perplexity_ratio": 2}
+_COLUMNS = ["Method", "Lambda", "Prompts", "In the target style, %", "Points apart"]
+_COLUMNS += ["Perplexity, times plain", "Loops or empty, %"]
 _NOTES = [
     "Each prompt is continued once toward each of the two styles. A judge reads the continuation "
     "without the prompt, and one that loops or is empty counts as a miss. Points apart is the sum "
@@ -31,8 +31,8 @@ _NOTES = [
     f"'{PAPER}' is the paper's rule, which mixes in the target style's datastore. '{CONTRAST}' "
     "steers by the difference between the two styles' datastores, and a part of that does not "
     "depend on lambda. It also rules out improbable tokens, which lowers perplexity by itself: "
-    "the row with the cutoff shows by how much. Brackets hold 95% bootstrap "
-    "intervals over prompts.",
+    "the row with the cutoff shows by how much. Brackets hold 95% bootstrap intervals over "
+    "prompts.",
 ]
 
 
@@ -57,19 +57,16 @@ def measure(records: pd.DataFrame, seed: int) -> pd.DataFrame:
     plain = records[records["method"] == PLAIN].set_index(prompt)["perplexity"]
     records = records[records["method"] != ""].join(plain.rename("plain"), on=prompt)
     aim = records["target"].where(records["target"] != "", records["store"])
-    unsteered, sound = records["method"].isin([PLAIN, CUTOFF]), records["flaw"] == ""
-    by_prompt = (
-        records.assign(
-            # The plain model's one continuation serves both styles, and is right for one.
-            style=sound * np.where(unsteered, 50.0, 100.0 * (records["judged"] == aim)),
-            ratio=np.log(records["perplexity"] / records["plain"]),
-            flawed=100.0 * ~sound,
-            rank=records["method"].map([PLAIN, CUTOFF, *_ORDER].index),
-        )
-        .groupby(["backbone", "rank", "method", "weight", "corpus", "id"])
-        .agg({"style": "mean", "ratio": "mean", "flawed": "mean"})
-        .reset_index()
+    unsteered, sound = records["method"].isin([PLAIN, CUTOFF]), records["flaw"].fillna("") == ""
+    records = records.assign(
+        # The plain model's one continuation serves both styles, and is right for one.
+        style=sound * np.where(unsteered, 50.0, 100.0 * (records["judged"] == aim)),
+        ratio=np.log(records["perplexity"] / records["plain"]),
+        flawed=100.0 * ~sound,
+        rank=records["method"].map(_ORDER.index),
     )
+    keys = ["backbone", "rank", "method", "weight", "corpus", "id"]
+    by_prompt = records.groupby(keys, as_index=False)[["style", "ratio", "flawed"]].mean()
     return pd.DataFrame(
         {"backbone": backbone, "corpus": corpus, "method": method, "lambda": weight}
         | _figures(rows, seed)
@@ -90,40 +87,27 @@ def _method(record: Any) -> str:
 
 
 def _figures(prompts: pd.DataFrame, seed: int) -> dict[str, float]:
-    def of(column: str) -> Sequence[float]:
+    def of(column: str) -> Floats:
         strata = {corpus: rows[column].to_numpy() for corpus, rows in prompts.groupby("corpus")}
-        return [*vars(estimate(strata, seed)).values()]
+        return np.array(astuple(estimate(strata, seed)))
 
-    style = np.array(of("style"))
+    style, row = of("style"), dict[str, float](n=len(prompts))
     figures = {"style": style, "apart": 2 * style - 100, "perplexity_ratio": np.exp(of("ratio"))}
-    return {
-        "n": len(prompts),
-        **{
-            name + end: value
-            for name, values in figures.items()
-            for end, value in zip(("", "_low", "_high"), values, strict=True)
-        },
-        "flawed": of("flawed")[0],
-    }
+    for name, values in figures.items():
+        row |= {name + end: e for end, e in zip(("", "_low", "_high"), values, strict=True)}
+    return row | {"flawed": of("flawed")[0]}
 
 
 def _blocks(data: pd.DataFrame) -> list[Block]:
     return [
-        Block(f"{backbone} model, {corpus}", ["Method", "Lambda", *_COLUMNS], [*_rows(rows)])
+        Block(f"{backbone} model, {corpus}", _COLUMNS, [*map(_row, rows.to_dict("records"))])
         for (backbone, corpus), rows in data.groupby(["backbone", "corpus"], sort=False)
     ]
 
 
-def _rows(data: pd.DataFrame) -> Iterator[list[Cell]]:
-    for row in data.to_dict("records"):
-        cells: list[Cell] = [
-            [
-                Span(number(row[name], digits)),
-                interval(row[f"{name}_low"], row[f"{name}_high"], digits),
-            ]
-            for name, digits in (("style", 1), ("apart", 1), ("perplexity_ratio", 2))
-        ]
-        yield [row["method"], f"{row['lambda']:g}", str(row["n"]), *cells, number(row["flawed"])]
+def _row(row: dict[str, Any]) -> list[Cell]:
+    cells = [bounded(row[e], row[f"{e}_low"], row[f"{e}_high"], n) for e, n in _DIGITS.items()]
+    return [row["method"], f"{row['lambda']:g}", str(row["n"]), *cells, number(row["flawed"])]
 
 
 def _draw(data: pd.DataFrame) -> Any:

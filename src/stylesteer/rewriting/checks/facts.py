@@ -4,29 +4,29 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from stylesteer.base.shorthand import spelt_out
 from stylesteer.rewriting.checks import numbers
-from stylesteer.rewriting.checks.spelling import spelt_out
 
 _LINK = r"""(?:https?://|www\.|\b[\w.-]+\.(?=(?:com|org|net|edu|gov|io)\b))\S*[^\s.,;:!?)>"']"""
 _ADDRESS = re.compile(rf"[\w.+-]*@\w+(?:[.-]\w+)*|{_LINK}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\"“(])\W*$")
 # "May" is more often a verb.
-_DAYS = re.compile(
+DAYS = re.compile(
     r"\b(today|tomorrow|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march"
     r"|april|june|july|august|september|october|november|december)s?\b"
 )
 _TODAY = re.compile(r"\b(?:this (?:day|morning|afternoon|evening)|tonight)\b")
 _UNITS = {
     "$": r"\$|\b(?:dollars?|bucks|usd)\b",
-    "£": r"£|\b(?:pounds?|quid|gbp|lbs?)\b",
+    "£": r"£|\b(?:pounds?|quid|fivers?|tenners?|gbp|lbs?)\b",
     "€": r"€|\b(?:euros?|eur)\b",
     "%": r"%|\b(?:per ?cent\w*|pct)\b",
 }
 
 
 def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list[str]:
-    """`is_name` decides for a word whose capitals may only start a sentence, or shout."""
+    """`is_name` decides for a word that starts a sentence or is all in capitals."""
     source, output = (unicodedata.normalize("NFKC", text) for text in (source, output))
     addresses = _ADDRESS.findall(output)
     lost = [each for each in _ADDRESS.findall(source) if each not in addresses]
@@ -36,7 +36,7 @@ def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list
     lost += [each for each in numbers.in_digits(source) if each not in kept]
     words += _WORD.findall(spelt_out(output).casefold())
 
-    days = _DAYS.findall(" ".join(words))
+    days = DAYS.findall(" ".join(words))
     initials = "".join(word[0] for word in words)
     for match in _WORD.finditer(source):
         word = match[0]
@@ -59,15 +59,12 @@ def unmatched(text: str, other: str) -> list[str]:
     text, other = spelt_out(_ADDRESS.sub("_", text)), f"{other} . {spelt_out(other)}".casefold()
     meant = numbers.meant(other)
     found += [e for e in (*numbers.in_digits(text), *numbers.in_words(text)) if e not in meant]
-    days = _DAYS.findall(_TODAY.sub("today", other))
-    days += [day for day in _DAYS.findall(text.casefold()) if _shortens(day, other)]
-    found += [each for each in _DAYS.findall(text.casefold()) if each not in days]
-    found += [e for e in numbers.times(text) if numbers.half_a_day_off(e, numbers.times(other))]
-    return found + [
-        sign
-        for sign, pattern in _UNITS.items()
-        if re.search(pattern, text.casefold()) and not re.search(pattern, other)
-    ]
+    days = DAYS.findall(_TODAY.sub("today", other))
+    days += [day for day in DAYS.findall(text.casefold()) if _shortens(day, other)]
+    found += [each for each in DAYS.findall(text.casefold()) if each not in days]
+    found += [e for e in numbers.times(text) if numbers.lacks_time(other, e)]
+    units = [sign for sign, pattern in _UNITS.items() if re.search(pattern, text.casefold())]
+    return found + [sign for sign in units if not re.search(_UNITS[sign], other)]
 
 
 def _shortens(day: str, text: str) -> bool:

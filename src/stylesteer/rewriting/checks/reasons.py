@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from stylesteer.rewriting.checks import wording
+from stylesteer.base.shorthand import spelt_out
+from stylesteer.rewriting.checks import qualifiers, wording
 from stylesteer.rewriting.checks.facts import lost_facts, unmatched
-from stylesteer.rewriting.checks.spelling import spelt_out
-from stylesteer.scores.form import surface_flaw
+from stylesteer.scores.form import surface_flaw, words
 from stylesteer.steering.component import StylePair
 
 # Of another family than the NLI model of the meaning score, which must not pick what it scores.
 DEFAULT_CHECKER = "cross-encoder/nli-MiniLM2-L6-H768"
-LEAST_ENTAILMENT = 0.5
+LEAST_ENTAILMENT = 0.6
 CHANGED = "meaning may have changed"
 
 
@@ -29,34 +29,32 @@ class Verdict:
     entailment: float = 1  # where it was not measured
 
 
-def basic_reasons(candidate: Candidate, is_name: Callable[[str], bool]) -> list[str]:
-    source, output = candidate.source, candidate.output
-    if (flaw := surface_flaw(source, output, candidate.cut)) == "empty":
-        return [flaw]
-    return [*filter(None, [flaw]), *_listed("lost", lost_facts(source, output, is_name))]
-
-
 def verdicts(
-    candidates: Sequence[Candidate],
-    is_name: Callable[[str], bool],
-    least_entailment: float,
+    candidates: Sequence[Candidate], is_name: Callable[[str], bool], least_entailment: float | None
 ) -> list[Verdict]:
-    """With the checks of wording, and entailment in both directions."""
+    """With no `least_entailment`, only flaws and lost facts count. With one, so does wording."""
     entailments = _entailments(candidates) if least_entailment else {}
     found = []
     for each in candidates:
-        reasons, entailment = _cheap_reasons(each, is_name), entailments.get(id(each), 1)
-        found += [Verdict((*reasons, *[CHANGED] * (entailment < least_entailment)), entailment)]
+        reasons = _cheap_reasons(each, is_name, basic=least_entailment is None)
+        entailment = entailments.get(id(each), 1)
+        reasons += [CHANGED] * (entailment < (least_entailment or 0))
+        found.append(Verdict(tuple(reasons), entailment))
     return found
 
 
-def _cheap_reasons(candidate: Candidate, is_name: Callable[[str], bool]) -> list[str]:
+def _cheap_reasons(candidate: Candidate, is_name: Callable[[str], bool], basic: bool) -> list[str]:
     source, output = candidate.source, candidate.output
     if (flaw := surface_flaw(source, output, candidate.cut)) == "empty":
         return [flaw]
     lost = lost_facts(source, output, is_name)
+    if basic:
+        return [*filter(None, [flaw]), *_listed("lost", lost)]
     lost += [e for e in unmatched(source, output) if e not in map(str.casefold, lost)]
     states = not candidate.pair.opposite  # An opinion is often turned round with a "not".
+    kinds = qualifiers.UNITS + qualifiers.STATEMENTS * states
+    kinds += qualifiers.HEDGES * (states and "?" not in source)  # In a request they are manners.
+    dropped, added = qualifiers.changes(source, output, kinds)
     changes = {
         flaw: bool(flaw),
         "negation changed": states and wording.changes_negation(source, output),
@@ -65,14 +63,14 @@ def _cheap_reasons(candidate: Candidate, is_name: Callable[[str], bool]) -> list
     }
     return [
         *(reason for reason, found in changes.items() if found),
-        *_listed("lost", lost),
-        *_listed("invented", [*unmatched(output, source), *wording.new_gaps(source, output)]),
+        *_listed("lost", lost + dropped),
+        *_listed("invented", unmatched(output, source) + wording.new_gaps(source, output) + added),
     ]
 
 
 def _entailments(candidates: Sequence[Candidate]) -> dict[int, float]:
     """The lower of the two directions, by each candidate's id."""
-    wanted = [e for e in candidates if e.output.strip() and e.output != e.source]
+    wanted = [e for e in candidates if e.output.strip() and not _has_same_words(e)]
     wanted = [each for each in wanted if not each.pair.opposite]
     if not wanted or not (checker := wanted[0].pair.models.checker):
         return {}
@@ -80,6 +78,13 @@ def _entailments(candidates: Sequence[Candidate]) -> dict[int, float]:
 
     pairs = [(spelt_out(each.source), spelt_out(each.output)) for each in wanted]
     return dict(zip(map(id, wanted), entailments(checker, pairs).min(0).tolist(), strict=True))
+
+
+def _has_same_words(candidate: Candidate) -> bool:
+    """The checker need not be asked, and it often doubts that a request entails itself."""
+    source, output = candidate.source, candidate.output
+    same = words(spelt_out(source)) == words(spelt_out(output))
+    return same and ("?" in output or "?" not in source)
 
 
 def _listed(verb: str, things: list[str]) -> list[str]:

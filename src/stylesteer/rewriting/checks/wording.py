@@ -5,30 +5,28 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 
-from stylesteer.rewriting.checks.spelling import spelt_out
+from stylesteer.base.shorthand import spelt_out
+from stylesteer.rewriting.checks.facts import DAYS
 from stylesteer.scores.form import words
 
 _IDIOMS = re.compile(
     r"^(?:no|nay),|\bno (?:worries|problem|biggie|way)\b|\bnot going to lie\b|\bwhether or not\b"
     r"|\b(?:do not|don['’]t) hesitate\b|\bor not\b|\bwhy not\b|\bno (?:rush|hurry)\b"
     r"|\bcan(?:not|['’]t) wait\b|\bfeel free\b|\bregardless\b"
+    r"|\bno (?:more|less|fewer|later|earlier) than\b"
 )
 _DENIAL = re.compile(r"\b(?:no|not|never|none|nothing|nobody|neither|nor|cannot|\w+n['’]t)\b")
 # With any of these, a text may deny something without a "not".
 _HINT = re.compile(
     r"\b(?:un(?!til|der|it|iv|fortunately)\w{3,}|\w+less|without|yet|lack\w*|fail\w*|refrain\w*"
     r"|avoid\w*|declin\w*|den(?:y|ie)\w*|refus\w*|reject\w*|exclud\w*|prohibit\w*|doubt\w*|stop\w*"
-    r"|ceas\w*|forg[eo]t\w*|miss\w*|out of|free|only|than|instead|absent|wrong|empty|broken|down"
+    r"|ceas\w*|forg[eo]t\w*|miss\w*|out of|free|only|than|under|against|instead|absent|wrong"
+    r"|empty|broken|down"
     r"|dis(?:l|ag|ab|sat|reg|pl|con|app)\w+|in(?:cor|val|suf|acc|com[p]|eli|act|eff|adeq|exp|op)\w+"
     r"|im(?:pos|prob)\w+|ir(?:rel|reg)\w+|non-?\w+|mal\w+|ne['’]er|naught|nought|nay|hardly)\b"
 )
-_PERSONS = {
-    "I": "i me we us",
-    "you": "you thou thee ye",
-    "he": "he him",
-    "she": "she her",
-    "they": "they them",
-}
+_PERSONS = {"I": "i me we us", "you": "you thou thee ye"}
+_PERSONS |= {"he": "he him", "she": "she her", "they": "they them"}
 _PERSON = {word: person for person, forms in _PERSONS.items() for word in forms.split()}
 _OWNERS = {"my": "I", "our": "I", "your": "you", "thy": "you", "his": "he", "their": "they"}
 _PREPOSITIONS = ("with", "without", "from")
@@ -47,13 +45,14 @@ def changes_negation(source: str, output: str) -> bool:
 
 
 def _hints(text: str) -> set[str]:
-    """By their first letters. One that both texts have cannot stand for the "not" of one."""
+    """The first letters of each word that may deny, so that its forms compare as equal."""
     return {each[:4] for each in _HINT.findall(text)}
 
 
 def changes_roles(source: str, output: str) -> bool:
     """Two parties change places, a thing changes hands, or the "he" or "she" who acts is gone."""
-    before, after = (_plain_words(each) for each in (source, output))
+    spelt = (words(spelt_out(each)) for each in (source, output))
+    before, after = ([re.sub("['’].*", "", word) for word in each] for each in spelt)
     if any(who in before and who not in after and "by" not in after for who in ("he", "she")):
         return True
     was, now = _attached(before), _attached(after)
@@ -61,6 +60,7 @@ def changes_roles(source: str, output: str) -> bool:
         return True
     names = {each.casefold() for text in (source, output) for each in re.findall(r"[A-Z]\w+", text)}
     names &= {each.casefold() for each in _CAPITALISED.findall(f"{source} {output}")}
+    names = {each for each in names if not DAYS.fullmatch(each)}  # "By Friday" names no party.
     first, second = (_deeds(each, names) for each in (before, after))
     return any((b, verb, a) in second - first for a, verb, b in first - second if a != b)
 
@@ -74,10 +74,6 @@ def has_title_case(source: str, output: str, is_name: Callable[[str], bool]) -> 
 def new_gaps(source: str, output: str) -> list[str]:
     """Such as [Your Name] or {count}."""
     return [each for each in _GAP.findall(output) if each not in source]
-
-
-def _plain_words(text: str) -> list[str]:
-    return [re.sub("['’].*", "", each) for each in words(spelt_out(text))]
 
 
 def _attached(text: list[str]) -> dict[str, set[str]]:

@@ -9,9 +9,9 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
-# A judge that misreads a source accepts its copies and near-copies too.
+# The least rise in probability. Without it, copies of a source that the judge misreads would earn.
 LEAST_GAIN = 0.1
 
 
@@ -22,9 +22,9 @@ class Accuracy(Score):
     limits = PERCENT
     stored_as = "hit"
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> dict[str, Any]:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> dict[str, Any]:
         after, before = scorer.probabilities(records, "output", "input")
-        # An empty output stays in the denominator, and no judge's bias may turn it into a hit.
+        # An empty or flagged output counts as a miss, whatever the judge says of it.
         answered = records["output"].map(words).map(bool) & ~records["flagged"]
         return {
             "style_probability": after,

@@ -11,7 +11,7 @@ from stylesteer.scores.score import Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("content")
@@ -29,7 +29,7 @@ class Content(Score):
     def models(self) -> list[str]:
         return [] if self.model == "chrf" else [self.model]
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         sources, outputs = records["input"].tolist(), records["output"].tolist()
         if not self.models:
             return 100 * overlap("chrf", outputs, [[source] for source in sources])
@@ -39,12 +39,12 @@ class Content(Score):
 def content_scores(snapshot: Snapshot, sources: list[str], outputs: list[str]) -> Floats:
     """By a regression model such as BLEURT, an NLI model or a sentence encoder."""
     from stylesteer.models.classifier import SequenceClassifier
-    from stylesteer.models.encoder import Encoder
+    from stylesteer.models.encoder import shared_encoder
     from stylesteer.models.entailment import entailments
 
     architectures = read_config(snapshot.folder()).get("architectures") or []
     if not any(name.endswith("ForSequenceClassification") for name in architectures):
-        return Encoder(snapshot).similarity(sources, outputs)
+        return shared_encoder(snapshot).similarity(sources, outputs)
     pairs = list(zip(sources, outputs, strict=True))
     if len((model := SequenceClassifier(snapshot)).labels) > 1:
         return entailments(model, pairs).mean(0)

@@ -9,7 +9,7 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("copy_rate")
@@ -20,5 +20,5 @@ class CopyRate(Score):
     higher_is_better = False
     stored_as = "copied"
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> "pd.Series":
         return records["input"].map(fingerprint) == records["output"].map(fingerprint)

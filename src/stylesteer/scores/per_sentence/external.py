@@ -15,7 +15,7 @@ from stylesteer.scores.score import Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 class EvaluateMetric(Settings):
@@ -42,7 +42,7 @@ class External(Score):
         path = Path(self.metric.path).absolute()
         return [*super().files(), *filter(Path.is_file, [path, path / f"{path.name}.py"])]
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         human = self.metric.against == "references"
         references = records["references"] if human else [[each] for each in records["input"]]
         return evaluate_scores(self.metric, records["output"], references)

@@ -12,7 +12,7 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("faithful")
@@ -20,9 +20,8 @@ class Faithful(Score):
     title = "Faithful score"
     scale = 100
     limits = PERCENT
-    if_taken = "prefix"
     needs = (Accuracy, Meaning, WellFormed)
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> "pd.Series":
         meaning = records["meaning"]
         return meaning.where(earned(records), 0) if scorer.nli and scorer.sts else meaning

@@ -8,13 +8,13 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 class _Recorded(Score):
     higher_is_better = False
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> "pd.Series":
         return records[self.column]
 
 

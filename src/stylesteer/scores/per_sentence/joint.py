@@ -11,7 +11,7 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("joint")
@@ -21,7 +21,7 @@ class Joint(Score):
     limits = PERCENT
     needs = (Accuracy, Similarity, WellFormed)
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> "pd.Series":
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> "pd.Series":
         return records["similarity"].clip(0, 1).where(earned(records), 0)
 
 

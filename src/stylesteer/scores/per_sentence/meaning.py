@@ -15,13 +15,13 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 DEFAULT_MODELS = {
     "nli": "cross-encoder/nli-deberta-v3-small",
     "sts": "cross-encoder/stsb-roberta-base",
 }
-# An NLI model is nearly always sure, and its doubts are what orders the pairs between.
+# An NLI model's probabilities are nearly all 0 or 1. Softening them ranks the pairs in between.
 _TEMPERATURE = 2
 
 
@@ -30,11 +30,10 @@ class Meaning(Score):
     title = "Meaning kept"
     scale = 100
     limits = PERCENT
-    if_taken = "prefix"
     needs = (Similarity,)
     skips_flagged = True
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         if not (scorer.nli and scorer.sts):
             return np.full(len(records), np.nan)
         records["cosine"] = records["similarity"].clip(0, 1)
@@ -50,8 +49,8 @@ class Meaning(Score):
         return found
 
 
-def _same_statement(records: "pd.DataFrame", scorer: "Scorer") -> Floats:
-    """Entailment takes at most half, since it also fails on free rewordings and on old English."""
+def _same_statement(records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
+    """Failed entailment only halves the score, since free rewordings and old English fail too."""
     from stylesteer.models.entailment import entailments
 
     pairs = list(zip(records["input"], records["output"], strict=True))
@@ -66,7 +65,7 @@ def _same_statement(records: "pd.DataFrame", scorer: "Scorer") -> Floats:
 
 
 def _same_subject(records: "pd.DataFrame") -> Floats:
-    """The output must contradict its source, and both cross-encoders would hold that against it."""
+    """For opposite opinions. The cross-encoders would penalise the intended contradiction."""
     chrf = overlap("chrf", records["output"], [[each] for each in records["input"]])
     lengths = np.array([records[side].map(words).map(len) for side in ("input", "output")])
     return (records["cosine"].to_numpy() + chrf) / 2 * np.sqrt(lengths.min(0) / lengths.max(0))

@@ -12,7 +12,7 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("bleu")
@@ -21,7 +21,7 @@ class Bleu(Score):
     scale = 100
     limits = PERCENT
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         return overlap(self.name, records["output"], records["references"])
 
 

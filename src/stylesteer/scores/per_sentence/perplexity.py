@@ -9,7 +9,7 @@ from stylesteer.scores.score import Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("perplexity")
@@ -18,7 +18,7 @@ class Perplexity(Score):
     higher_is_better = False
     stored_as = "perplexity"
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         return scorer.perplexities(records["output"].tolist())
 
 

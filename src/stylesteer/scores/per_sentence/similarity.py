@@ -9,7 +9,7 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 
 @register("similarity")
@@ -19,5 +19,5 @@ class Similarity(Score):
     limits = PERCENT
     skips_flagged = True
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> Floats:
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         return scorer.encoder.similarity(records["input"].tolist(), records["output"].tolist())

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from stylesteer.base.registry import register
+from stylesteer.base.shorthand import has_shorthand, spelt_out
 from stylesteer.scores.form import surface_flaw
 from stylesteer.scores.per_sentence.perplexity import Perplexity
 from stylesteer.scores.per_sentence.similarity import Similarity
@@ -11,7 +12,7 @@ from stylesteer.scores.score import PERCENT, Score
 if TYPE_CHECKING:
     import pandas as pd
 
-    from stylesteer.scores.scorer import Scorer
+    from stylesteer.scores.scoring_models import ScoringModels
 
 # Below this, most outputs that a judge accepts are chatter or an unrelated sentence.
 LEAST_SIMILARITY = 0.3
@@ -25,19 +26,20 @@ class WellFormed(Score):
     needs = (Similarity, Perplexity)
     stored_as = "flaw"
 
-    def measure(self, records: "pd.DataFrame", scorer: "Scorer") -> list[str]:
-        return [
-            _flaw(row, scorer.judges[row.benchmark]["ceilings"][row.target])
-            for row in records.itertuples()
-        ]
+    def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> list[str]:
+        return [_flaw(row, scorer) for row in records.itertuples()]
 
     def values(self, records: "pd.DataFrame") -> "pd.Series":
         return float(self.scale) * (records["flaw"] == "")
 
 
-def _flaw(row: Any, ceiling: float) -> str:
+def _flaw(row: Any, scorer: "ScoringModels") -> str:
     if flaw := surface_flaw(row.input, row.output, row.stop == "length"):
         return flaw
-    if not row.perplexity <= ceiling:
+    if not row.perplexity <= scorer.judges[row.benchmark]["ceilings"][row.target]:
         return "improbable"
-    return "off-topic" if row.similarity < LEAST_SIMILARITY else ""
+    similarity = row.similarity
+    # The encoder does not know that "thx" is "thanks".
+    if similarity < LEAST_SIMILARITY and has_shorthand(f"{row.input} {row.output}"):
+        [similarity] = scorer.encoder.similarity([spelt_out(row.input)], [spelt_out(row.output)])
+    return "off-topic" if similarity < LEAST_SIMILARITY else ""

@@ -20,11 +20,12 @@ export async function rewrite(request, signal, say) {
   byId("sentences").replaceChildren();
   byId("result").hidden = true;
 
-  let [done, count] = [0, 0];
+  let [done, count, leftAlone] = [0, 0, ""];
+  const fates = { rewritten: 0, unchanged: 0, flagged: 0 };
   for await (const event of listen("sentences", { ...request, ...options, format: byId("format").value }, signal)) {
     if (event.error) throw new Error(event.error);
     if (event.parts) {
-      parts = event.parts;
+      [parts, leftAlone] = [event.parts, event.left_alone];
       parts.forEach((part, place) => {
         chosen[place] = part.source ?? part;
         if (part.source) boxes[place] = waiting(++count, part.source);
@@ -34,12 +35,15 @@ export async function rewrite(request, signal, say) {
       byId("result").hidden = false;
     } else {
       fill(boxes[event.part], parts[event.part].source, event, (text) => choose(event.part, text));
+      fates[event.reasons.length ? "flagged" : event.versions[0] === parts[event.part].source ? "unchanged" : "rewritten"]++;
       done++;
     }
     say(`${done} of ${count} sentences done…`);
   }
   if (done < count) throw new Error("The server stopped before the last sentence.");
-  return count ? `${count} of ${count} sentences done.` : "The text has no sentence to rewrite.";
+  const counts = Object.entries(fates).map(([fate, number]) => `${number} ${fate}`).join(", ");
+  const said = count ? `${count} sentence${count === 1 ? "" : "s"}: ${counts}.` : "No sentence to rewrite.";
+  return `${said} ${leftAlone}`.trimEnd();
 }
 
 function waiting(number, source) {

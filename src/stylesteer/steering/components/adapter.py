@@ -35,7 +35,6 @@ class AdapterWeights(Artefact):
 class Adapter(Component):
     provides = "adapter"
     needs = (AdapterWeights,)
-    if_taken = "replace"
 
     scale: float = Field(default=1, ge=0, le=4)  # 1 is as it was trained
 

@@ -14,7 +14,7 @@ from stylesteer.steering.component import Component, StylePair
 from stylesteer.steering.ranking import RANKINGS, Ranking
 from stylesteer.steering.statistics import Statistics
 
-# Where there was no validation set to tune on: this, or a tenth of a smaller model.
+# k without a validation set to tune on. It is capped at a tenth of the model's neurons.
 _UNTUNED_K = 2000
 
 
@@ -22,7 +22,6 @@ _UNTUNED_K = 2000
 class Deactivation(Component):
     provides = "mask"
     needs = (Statistics,)
-    aliases = {"selector": "ranking"}
 
     ranking: Annotated[SerializeAsAny[Ranking], BeforeValidator(RANKINGS.parse)]
     side: Literal["source", "target", "both"] = "source"  # whose neurons are switched off

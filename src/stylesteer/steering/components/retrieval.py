@@ -7,6 +7,7 @@ from stylesteer.engine.interventions import Mixture
 from stylesteer.steering.artefact import FolderArtefact, TrainingData
 from stylesteer.steering.component import Component, StylePair
 from stylesteer.steering.datastore.settings import ANSWER_FRAME, RetrievalSettings
+from stylesteer.steering.datastore.unnamed import UnnamedFolder
 
 
 class StyleDatastore(FolderArtefact):
@@ -14,13 +15,12 @@ class StyleDatastore(FolderArtefact):
     sentences = "datastore"
 
     @classmethod
-    def write(cls, data: TrainingData, style: int, folder: Path) -> None:
+    def write(cls, data: TrainingData, style: int, folder: Path | UnnamedFolder) -> None:
         from stylesteer.steering.datastore.build import build
 
-        models, texts, validation = data.models, data.texts[style], data.validation[style]
-        build(
-            models.language, models.identity, texts, validation, data.search, folder, ANSWER_FRAME
-        )
+        model, identity = data.models.language, data.models.identity
+        texts, validation = data.texts[style], data.validation[style]
+        build(model, identity, texts, validation, data.search, folder, ANSWER_FRAME)
 
 
 @register("retrieval")

@@ -14,8 +14,8 @@ class Vector(Component):
     provides = "vector"
     needs = (Statistics,)
 
-    # Its length, in a token's usual distances from the mean. So one strength suits styles that are
-    # near and styles that are far.
+    # The vector's length, in units of a token's usual distance from the mean. One strength then
+    # suits both similar and very different styles.
     strength: float = Field(default=0.4, ge=-10, le=10)
     depth: float = Field(default=0.8, ge=0, le=1)  # of its layer, as a share of all
     budget: PositiveInt | None = 4

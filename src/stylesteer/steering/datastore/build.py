@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from stylesteer.base.progress import progress
 from stylesteer.base.storage import Header
@@ -10,7 +9,7 @@ from stylesteer.models.language_model import LanguageModel
 from stylesteer.steering.datastore.interpolation import Tuned, tune
 from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.states import TokenStates, read, windows
-from stylesteer.steering.datastore.store import Datastore, writing
+from stylesteer.steering.datastore.store import Datastore, Folder, writing
 
 # Tuning searches the store for each token, so it stops at whichever comes first.
 _TUNING_TEXTS, _TUNING_TOKENS = 200, 4000
@@ -28,11 +27,11 @@ def build(
     texts: Sequence[str],
     validation: Sequence[str],
     search: Search,
-    out: Path,
+    out: Folder,
     frame: tuple[str, str] = ("", ""),
 ) -> tuple[Datastore, Tuned | None]:
     """With no `validation`, lambda and T are tuned on texts that may not retrieve themselves."""
-    # A repeated text would still find its twin.
+    # Repeats are dropped, or a text would retrieve its own copy during tuning.
     texts = list(dict.fromkeys(text.strip() for text in texts if text.strip()))
     random.Random(0).shuffle(texts)
     with writing(out, identity, search) as writer, progress(len(texts), "Reading", "lines") as bar:
@@ -45,7 +44,7 @@ def build(
 
 
 def _to_tune_on(model: LanguageModel, texts: Sequence[str]) -> list[str]:
-    """The first ones, whole."""
+    """The first texts, up to the limits on texts and tokens."""
     chosen, tokens = [], 0
     for text in texts[:_TUNING_TEXTS]:
         if tokens < _TUNING_TOKENS:

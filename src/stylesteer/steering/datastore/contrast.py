@@ -6,19 +6,17 @@ Most of what one store adds to a model is its domain, which two styles of a corp
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from stylesteer.base.provenance import code_digest
 from stylesteer.base.storage import digest
 from stylesteer.steering.datastore.interpolation import Retrieval
 from stylesteer.steering.datastore.settings import ContrastSettings, RetrievalSettings
 from stylesteer.steering.datastore.store import Datastore
 
-# A ratio of two estimates is noisier than either, so it needs more neighbours to have a say.
+# A ratio of two estimates is noisier than either, so it averages over more neighbours.
 _TIMES_THE_TUNED_T = 6
 # A token that one store's neighbours lack would otherwise get any ratio at all.
 _LARGEST_LOG_RATIO = 3
@@ -37,23 +35,16 @@ class StoreContrast:
     def of(cls, target: Datastore, other: Datastore, settings: ContrastSettings) -> "StoreContrast":
         """Both stores are mixed in alike, so that they differ only in what they hold."""
         tuned = np.mean([each.header["retrieval"]["T"] for each in (target, other)])
-        mixing = RetrievalSettings.model_validate(
-            {
-                "lambda": settings.weight,
-                "T": settings.temperature or _TIMES_THE_TUNED_T * float(tuned),
-                "neighbours": settings.neighbours,
-            }
-        )
-        ours = Retrieval.of(target, mixing)
+        temperature = settings.temperature or _TIMES_THE_TUNED_T * float(tuned)
+        mixing = {"lambda": settings.weight, "T": temperature, "neighbours": settings.neighbours}
+        ours = Retrieval.of(target, RetrievalSettings.model_validate(mixing))
         return cls(ours, replace(ours, store=other, contents=other.digest), settings)
 
     @cached_property
     def digest(self) -> str:
-        parts = self.target.digest, self.other.digest, self.settings.model_dump()
-        return digest([*parts, code_digest([Path(__file__)])])
+        return digest([self.target.digest, self.other.digest, self.settings.model_dump()])
 
-    def contrast(self, logits: Tensor, keys: Tensor, texts: Sequence[Sequence[int]]) -> Tensor:
-        """New logits, [rows, vocabulary]. `texts` are the rows' tokens so far."""
+    def mix(self, logits: Tensor, keys: Tensor, texts: Sequence[Sequence[int]]) -> Tensor:
         settings = self.settings
         ours, theirs = (each.mix(logits, keys) for each in (self.target, self.other))
         nearby = (ours - theirs).clamp_(-_LARGEST_LOG_RATIO, _LARGEST_LOG_RATIO)

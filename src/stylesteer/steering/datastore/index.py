@@ -8,6 +8,7 @@ import numpy as np
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.progress import progress
+from stylesteer.steering.datastore.unnamed import UnnamedFile
 
 PROBES = 32
 # The counts that faiss allows on a GPU, so that one index serves everywhere.
@@ -21,18 +22,15 @@ def quantizers(width: int) -> int:
     return next(count for count in _QUANTIZERS if width % count == 0)
 
 
-def lists(count: int) -> int:
-    return min(4096 if count >= 1_000_000 else 2048, count // _KEYS_A_LIST)
-
-
-def build_index(keys: Path, count: int, width: int, out: Path) -> None:
+def build_index(keys: Path | UnnamedFile, count: int, width: int, out: Path | UnnamedFile) -> None:
     """Keys are read a block at a time, so only their 8-bit codes are ever all in memory."""
-    index = faiss.index_factory(width, f"IVF{lists(count)},PQ{quantizers(width)}x8np")
+    lists = min(4096 if count >= 1_000_000 else 2048, count // _KEYS_A_LIST)
+    index = faiss.index_factory(width, f"IVF{lists},PQ{quantizers(width)}x8np")
     parts: Any = faiss.downcast_index(faiss.extract_index_ivf(index))
     parts.cp.max_points_per_centroid = _KEYS_A_LIST
     codes = parts.pq.cp
     codes.max_points_per_centroid, codes.min_points_per_centroid, codes.niter = 64, 1, 10
-    sample = np.random.default_rng(0).choice(count, lists(count) * _KEYS_A_LIST, replace=False)
+    sample = np.random.default_rng(0).choice(count, lists * _KEYS_A_LIST, replace=False)
     with keys.open("rb") as file:
 
         def block(start: int, rows: int) -> Any:
@@ -45,15 +43,20 @@ def build_index(keys: Path, count: int, width: int, out: Path) -> None:
             for start in range(0, count, _KEYS_AT_ONCE):
                 index.add(block(start, _KEYS_AT_ONCE))
                 bar.update(min(_KEYS_AT_ONCE, count - start))
-    try:
-        faiss.write_index(faiss.index_gpu_to_cpu(index) if _gpus() else index, str(out))
-    except RuntimeError as error:
-        raise OSError(" ".join(str(error).split())) from None
+    index = faiss.index_gpu_to_cpu(index) if _gpus() else index
+    with out.open("wb") as file:
+        try:
+            writer = faiss.PyCallbackIOWriter(file.write)  # type: ignore[attr-defined]
+            faiss.write_index(index, writer)
+        except RuntimeError as error:
+            raise OSError(" ".join(str(error).split())) from None
 
 
-def open_index(path: Path) -> Any:
+def open_index(path: Path | UnnamedFile) -> Any:
     try:
-        index: Any = faiss.read_index(str(path))
+        with path.open("rb") as file:
+            reader = faiss.PyCallbackIOReader(file.read)  # type: ignore[attr-defined]
+            index: Any = faiss.read_index(reader)
     except RuntimeError:
         raise UserError(f"{path} is damaged. Build the datastore again.") from None
     index.nprobe = PROBES

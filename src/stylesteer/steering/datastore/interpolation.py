@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from stylesteer.base.provenance import code_digest
 from stylesteer.base.storage import digest
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.steering.datastore.search import Neighbours
@@ -38,19 +36,17 @@ class Retrieval:
 
     @cached_property
     def digest(self) -> str:
-        settings = self.weight, self.temperature, self.neighbours
-        return digest([self.contents, *settings, code_digest([Path(__file__)])])
+        return digest([self.contents, self.weight, self.temperature, self.neighbours])
 
-    def mix(self, logits: Tensor, keys: Tensor) -> Tensor:
+    def mix(self, logits: Tensor, keys: Tensor, texts: Sequence[Sequence[int]] = ()) -> Tensor:
         """Logits of the mixture, [rows, vocabulary], with the normaliser of the model's own."""
         if not self.weight:
             return logits
         found = self.store.search(keys.float(), self.neighbours)
-        tokens, shares = self.store.tokens(found), weights(found, self.temperature)
-        retrieved = torch.zeros_like(logits).scatter_add_(
-            1, tokens.to(logits.device), shares.to(logits.device)
-        )
-        # With no neighbour at all, the model has all the say.
+        tokens = self.store.tokens(found).to(logits.device)
+        shares = weights(found, self.temperature).to(logits.device)
+        retrieved = torch.zeros_like(logits).scatter_add_(1, tokens, shares)
+        # A row with no neighbour keeps the model's own distribution.
         weight = self.weight_at(found) * retrieved.sum(1, keepdim=True).round()
         mixture = torch.lerp(logits.softmax(-1), retrieved, weight)
         return mixture.clamp_min_(1e-37).log_() + logits.logsumexp(-1, keepdim=True)
@@ -94,12 +90,8 @@ def best_settings(log_lm: Tensor, shares: Tensor) -> Tuned:
     # At lambda 0 every T is alike, yet a caller may still raise lambda.
     column = int(grid[max(row, 1)].argmin())
     perplexities = grid.exp()
-    return Tuned(
-        WEIGHTS[row],
-        TEMPERATURES[column],
-        float(perplexities[row, column]),
-        float(perplexities[0, 0]),
-    )
+    best, plain = float(perplexities[row, column]), float(perplexities[0, 0])
+    return Tuned(WEIGHTS[row], TEMPERATURES[column], best, plain)
 
 
 def tune(

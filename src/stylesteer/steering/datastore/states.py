@@ -54,11 +54,9 @@ def windows(
     end = [] if frame[1] else [model.tokenizer.eos_token_id]
     length, numbered = min(context, model.context_length), enumerate(documents)
     while part := list(islice(numbered, 1000)):
+        texts = [text + frame[1] for _, (text, _) in part]
         encoded = model.tokenizer(
-            [text + frame[1] for _, (text, _) in part],
-            add_special_tokens=False,
-            split_special_tokens=True,
-            verbose=False,
+            texts, add_special_tokens=False, split_special_tokens=True, verbose=False
         )
         for (number, (_, style)), ids in zip(part, encoded["input_ids"], strict=True):
             tokens = np.array([*opening, *ids, *end], np.int32)
@@ -86,15 +84,11 @@ def read(model: LanguageModel, pieces: Iterable[Window]) -> Iterator[TokenStates
 
 @torch.inference_mode()
 def target_log_probabilities(model: LanguageModel, states: TokenStates) -> Tensor:
-    parts = zip(states.final.split(128), states.targets.split(128), strict=True)
-    return torch.cat(
-        [
-            model.cap(model.head(final).float())
-            .log_softmax(-1)
-            .gather(1, targets[:, None].to(final.device))[:, 0]
-            for final, targets in parts
-        ]
-    ).cpu()
+    parts = []
+    for final, targets in zip(states.final.split(128), states.targets.split(128), strict=True):
+        log_p = model.cap(model.head(final).float()).log_softmax(-1)
+        parts.append(log_p.gather(1, targets[:, None].to(final.device))[:, 0])
+    return torch.cat(parts).cpu()
 
 
 @torch.inference_mode()

@@ -95,8 +95,7 @@ def _promoted(
     tokens = []
     for part in torch.cat(directions).split(_TOGETHER) if places else ():
         logits = model.head(model.normed(torch.cat([torch.zeros_like(part[:1]), part])))
-        tokens += (
-            (logits[1:] - logits[:1])[:, : len(model.tokenizer)].topk(_TOKENS).indices.tolist()
-        )
+        gains = (logits[1:] - logits[:1])[:, : len(model.tokenizer)]
+        tokens += gains.topk(_TOKENS).indices.tolist()
     texts = ([model.tokenizer.decode([token]) for token in own] for own in tokens)
     return dict(zip(places, texts, strict=True))

@@ -15,7 +15,7 @@ SWITCHED_OFF = Deactivation(ranking=MostActive())
 
 
 def style_mask(pairs: Sequence[StylePair]) -> Neurons:
-    """Those that `sneuron` switches off toward every other style. The pairs have one source."""
+    """The neurons that `sneuron` switches off toward every target. The pairs share a source."""
     return np.logical_and.reduce([pair.prepared(SWITCHED_OFF).neurons for pair in pairs])
 
 

@@ -1,0 +1,47 @@
+"""Score a run's records with the models and judges that the run has stored."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from stylesteer.base.storage import Header, Inputs, read_json, write_frame
+from stylesteer.models.environment import environment
+from stylesteer.models.snapshots import read_snapshots
+from stylesteer.scores.judge import without_weights
+from stylesteer.scores.score import Score
+from stylesteer.scores.scorer import ROLES, Scorer
+from stylesteer.scores.standard import STANDARD
+
+
+def open_scorer(scorers: Mapping[str, str], inputs: Inputs) -> Scorer:
+    """`scorers` has the names of the models, by role."""
+    stored = (read_json(path, "judges")["judges"] for path in inputs.get("judges", ()))
+    judges = {name: judge for each in stored for name, judge in each.items()}
+    return Scorer(read_snapshots(inputs["models"]).__getitem__, judges=judges, **scorers)
+
+
+def write_scored(
+    out: str,
+    kind: str,
+    scored: pd.DataFrame,
+    header: Header,
+    scorer: Scorer,
+    judges: Mapping[str, Header],
+) -> None:
+    names = {role: name for role in ROLES if (name := getattr(scorer, role))}
+    models = {role: scorer.snapshot(name).identity for role, name in names.items()}
+    own = {"scorers": models, "judges": without_weights(judges), "scored_with": environment()}
+    write_frame(out, kind, scored, header | own)
+
+
+def score_records(scorer: Scorer, records: pd.DataFrame, further: Sequence[Score]) -> pd.DataFrame:
+    # A benchmark at a time, so that the last bits of its scores do not depend on the sharding.
+    parts = [
+        scorer.score(rows, [*STANDARD.values(), *further])
+        for _, rows in records.groupby("benchmark", sort=False)
+    ]
+    # A shard may have no references, and so no outputs of that control.
+    if not parts:
+        return records
+    scored = pd.concat(parts)
+    return scored.assign(**{each.label: each.values(scored) for each in further})

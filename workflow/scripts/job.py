@@ -1,3 +1,0 @@
-from stylesteer.pipeline.job import run
-
-run(snakemake)

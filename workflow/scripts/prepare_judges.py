@@ -1,0 +1,12 @@
+"""Get each benchmark's judge ready, and measure it on real text."""
+
+from stylesteer.pipeline.job import job
+
+with job(snakemake) as inputs:
+    from stylesteer.corpora.stored import Splits
+    from stylesteer.scores.judge_fitting import JudgeSpec, write_judges
+    from stylesteer.scores.records import open_scorer
+
+    specs = {name: JudgeSpec(**each) for name, each in snakemake.params.judges.items()}
+    scorer = open_scorer({"perplexity": snakemake.params.perplexity}, inputs)
+    write_judges(specs, scorer, Splits(inputs["splits"]), snakemake.output[0])
