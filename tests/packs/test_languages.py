@@ -1,10 +1,15 @@
 """Text in another language than a pack's. The sentences are model-written."""
 
+import german
 import pytest
 import tiny
 
 import stylesteer
+from stylesteer.base.errors import UserError
 from stylesteer.base.languages import is_foreign, proves_foreign
+from stylesteer.packs.settings import LearnSettings
+from stylesteer.rewriting.prompt import CarefulPrompt
+from stylesteer.scores.scorer import MULTILINGUAL
 
 PORTUGUESE, ENGLISH = "valeu, a reunião foi cancelada", "gonna be late, sry"
 FOREIGN = "no acceptable rewrite; seems to be in another language"
@@ -64,3 +69,45 @@ def test_a_pack_that_names_no_language_has_that_of_its_examples_or_english(pack_
     del pack._contents.settings["languages"]
     pack._contents.style_model.examples = examples
     assert foreign(pack) == [PORTUGUESE]
+
+
+@pytest.fixture
+def german_pack(model_folder, selector_folder, encoder_folder, checker_folder):
+    named = {"selector": selector_folder, "similarity": encoder_folder, "checker": checker_folder}
+    return stylesteer.learn(german.STYLES, model_folder, statistics=10, **named)
+
+
+def test_a_german_pack_shows_no_english_score_and_says_why(german_pack, caplog):
+    scores = german_pack.score(*german.STYLES.values(), "formal")
+    assert scores["perplexity"] is scores["meaning"] is scores["faithful"] is None
+    assert scores["well_formed"] == 100 and scores["joint"] > 50
+    assert "no model for them in German: perplexity" in caplog.text
+    assert german_pack._contents.settings["instruction"].endswith("Answer in German.")
+
+
+def test_a_translation_earns_nothing(german_pack):
+    source, output = german.STYLES["informal"][0], "Could you bring me the report today?"
+    [row] = german_pack._score_rows([source], [output], "formal").itertuples()
+    assert (row.flaw, row.joint) == ("translated", 0)
+
+
+def test_a_german_pack_that_was_learnt_with_english_scorers_drops_them(german_pack):
+    contents = german_pack._contents
+    del contents.judge["language"]
+    contents.models.update({e: {"name": getattr(LearnSettings(), e)} for e in MULTILINGUAL})
+    assert german_pack._scorer.names == {"similarity": MULTILINGUAL["similarity"]}
+
+
+def test_an_english_pack_does_not_score_german_text(pack_file):
+    pack = stylesteer.load_pack(pack_file)
+    with pytest.raises(UserError, match=r"for text in English, but .* is in German"):
+        pack.score(*german.STYLES.values(), "casual")
+    assert pack.score(["gg ez"], ["Well played."], "casual")["n"] == 1
+
+
+def test_shorthand_is_spelt_out_only_in_english():
+    tokenizer = tiny.tokenizer()
+    prompt = CarefulPrompt(tokenizer, "Be {target}.", "casual", "formal")
+    spanish = "yo ya tengo los billetes para mañana"
+    assert spanish in tokenizer.decode(prompt.encode(spanish)[0])
+    assert "hey you" in tokenizer.decode(prompt.encode("yo ya got the tickets")[0])

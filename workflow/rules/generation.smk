@@ -20,7 +20,7 @@ rule generate:
     params:
         records=lambda w: plain(settings.records(plan, w.model, w.group, w.shard)),
         styles=lambda w: settings.styles(plan, plan.benchmarks_of(w.shard), *learnt_in_job(w.group)),
-        generation=plain(plan.config.generation),
+        generation=lambda w: plain(plan.config_in(w.shard).generation),
         plugins=lambda w: plugin_digests(plan.methods_of(w.group)),
         # Not an output: Snakemake would delete it just when it is needed.
         completions=lambda w: f"{RUN}/completions",
@@ -68,7 +68,7 @@ rule trace_layers:
     params:
         direction=FIRST.directions[0],
         words=lambda w: [FIRST.describe(style) for style in FIRST.directions[0][1:]],
-        generation=plain(plan.config.generation),
+        generation=plain(plan.config_of(FIRST).generation),
         version=version("traces"),
     script:
         "../scripts/trace_layers.py"

@@ -27,7 +27,7 @@ def metrics(*names):
 
 
 def snapshots(*names):
-    return [f"{RUN}/models/{slug(name)}.json" for name in names]
+    return [f"{RUN}/models/{slug(name)}.json" for name in names if name]
 
 
 def splits(wildcards):
@@ -39,9 +39,19 @@ def judge_models(shards):
     return plan.judge_models(map(plan.benchmarks.get, names))
 
 
+def scorers_in(shard):
+    return plan.config_in(shard).scorers.standard
+
+
+def shard_of(benchmark):
+    return plan.shard(plan.benchmarks[benchmark].directions[0])
+
+
 def scorer_models(shards, *scores):
     further = (name for each in scores for name in each.all_models)
-    return snapshots(*SCORERS.standard.values(), *judge_models(shards), *further)
+    own = {plan.language(shard): scorers_in(shard) for shard in shards}
+    standard = (name for each in own.values() or [SCORERS.standard] for name in each.values())
+    return snapshots(*standard, *judge_models(shards), *further)
 
 
 def outputs_of(model, groups, shard):
@@ -60,7 +70,7 @@ def imported_table(w):
 
 
 def leaderboard_parts(w):
-    shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
+    shard = shard_of(w.benchmark)
     return {
         "files": sources(plan.systems[w.benchmark]),
         "splits": f"{RUN}/data/{w.benchmark}/splits.parquet",
@@ -77,7 +87,7 @@ def rated_parts(w):
     return {
         "files": sources(entry),
         "judges": [f"{RUN}/judges/{shard}.json" for shard in shards],
-        "models": scorer_models(shards, *plan.content_scores),
+        "models": scorer_models(shards, *plan.rated_content),
     }
 
 
@@ -97,8 +107,8 @@ def learnt(model, shard, methods, folders=True):
         "model": f"{RUN}/models/{model}.json",
         "splits": [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(shard)],
         "choices": [f"{RUN}/tuning/{model}/{name}/{whole}.json" for name in rankings],
-        "selector": snapshots(plan.config.selector) if encoder else [],
-        "checker": snapshots(plan.checker()) if checker else [],
+        "selector": snapshots(plan.config_in(shard).selector) if encoder else [],
+        "checker": snapshots(plan.checker(shard)) if checker else [],
         **{
             f"learnt_{kind.name}": artefact_path(kind, model, whole)
             for kind in sorted(kinds, key=lambda kind: kind.name)
@@ -113,7 +123,7 @@ def learnt_in_job(group):
 
 
 def pack_parts(w):
-    shard = plan.shard(plan.benchmarks[w.benchmark].directions[0])
+    shard = shard_of(w.benchmark)
     # Training is slow, so a pack has adapters only if a table that was asked for has.
     methods = [each for each in plan.methods.values() if not needs_checker(each)]
     methods += [each for each in plan.methods_shown(requested()) if each.needs_training]

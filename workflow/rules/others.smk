@@ -64,7 +64,7 @@ rule score_leaderboard:
         cleaning=lambda w: plain(plan.benchmarks[w.benchmark].cleaning),
         further=lambda w: plain(plan.further_scores),
         plugins=lambda w: plugin_digests(plan.further_scores),
-        scorers=SCORERS.standard,
+        scorers=lambda w: scorers_in(shard_of(w.benchmark)),
         version=version("scores"),
     script:
         "../scripts/score_leaderboard.py"
@@ -87,7 +87,7 @@ rule score_rated:
     params:
         rated=lambda w: plain(plan.rated_sets[w.corpus]),
         part=plan.config.agreement.model_dump(include={"half", "sentences"}),
-        content=lambda w: plain([each for each in plan.content_scores if each.models]),
+        content=lambda w: plain(plan.rated_content),
         scorers=SCORERS.standard,
         dtype=SCORERS.dtype,
         version=version("scores"),

@@ -19,7 +19,7 @@ rule try_model:
     params:
         records=lambda w: plain(settings.trial_records(plan, w.model)),
         styles=settings.styles(plan, plan.benchmarks) | {"sentences": {"statistics": 8}},
-        generation=plain(plan.config.generation),
+        generation=settings.trial_generation(plan),
         version=version("outputs"),
     script:
         "../scripts/try_model.py"
@@ -46,13 +46,13 @@ rule try_scorers:
     params:
         judges=settings.judges(plan, plan.benchmarks.values()),
         knn_judges=settings.judges(plan, plan.knn.corpora.values() if plan.knn else []),
-        selector=lambda w: plan.config.selector,
+        selector=lambda w: "\n".join(each.selector for each in plan.languages.values()),
         backbones=lambda w: plan.knn.bases if plan.knn else [],
         offensive=plan.offensive,
         left_out=[name for names in plan.left_out.values() for name in names],
         further=lambda w: plain([*plan.further_scores, *plan.content_scores]),
         plugins=lambda w: plugin_digests([*plan.further_scores, *plan.content_scores]),
-        scorers=SCORERS.standard,
+        scorers=settings.scorers(plan),
         version=version("scores"),
     script:
         "../scripts/try_scorers.py"

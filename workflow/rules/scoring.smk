@@ -3,7 +3,9 @@
 
 rule prepare_judges:
     input:
-        models=lambda w: snapshots(SCORERS.perplexity, *judge_models([w.shard])),
+        models=lambda w: snapshots(
+            plan.config_in(w.shard).scorers.perplexity, *judge_models([w.shard])
+        ),
         splits=splits,
     output:
         f"{RUN}/judges/{{shard}}.json",
@@ -20,7 +22,7 @@ rule prepare_judges:
         judges=lambda w: settings.judges(
             plan, map(plan.benchmarks.get, plan.benchmarks_of(w.shard))
         ),
-        perplexity=lambda w: SCORERS.perplexity,
+        perplexity=lambda w: plan.config_in(w.shard).scorers.perplexity,
         version=version("judges"),
     script:
         "../scripts/prepare_judges.py"
@@ -46,7 +48,7 @@ rule score:
     params:
         further=lambda w: plain(plan.further_scores_of(w.group)),
         plugins=lambda w: plugin_digests(plan.further_scores_of(w.group)),
-        scorers=SCORERS.standard,
+        scorers=lambda w: scorers_in(w.shard),
         version=version("scores"),
     script:
         "../scripts/score.py"
@@ -72,7 +74,7 @@ rule measure:
     params:
         score=lambda w: plain(plan.measures_of(w.table)[w.scorer]),
         plugins=lambda w: plugin_digests(plan.measures_of(w.table)[w.scorer]),
-        scorers=SCORERS.standard,
+        scorers=settings.scorers(plan),
         version=version("scores"),
     script:
         "../scripts/measure.py"

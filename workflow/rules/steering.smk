@@ -100,7 +100,7 @@ rule train_adapters:
         styles=lambda w: settings.styles(
             plan, plan.benchmarks_of(w.shard), AdapterWeights, Selector
         ),
-        generation=plain(plan.config.generation),
+        generation=lambda w: plain(plan.config_in(w.shard).generation),
         seed=plan.config.seed,
         # Not an output: Snakemake would delete it just when it is needed.
         checkpoints=lambda w: f"{RUN}/checkpoints",
@@ -143,7 +143,7 @@ rule choose_k:
     conda:
         ENVIRONMENT
     params:
-        by=plain(plan.tuned_by),
+        by=lambda w: plain(plan.tuned_in(w.shard)),
         plugins=plugin_digests(plan.tuned_by),
         version=version("tuning"),
     script:
@@ -168,8 +168,8 @@ rule export_pack:
         **resources_of("export_pack"),
     params:
         styles=lambda w: settings.styles(plan, [w.benchmark], *plan.artefacts.values()),
-        scorers=SCORERS.standard,
-        checker=lambda w: plan.config.checker,
+        scorers=lambda w: scorers_in(shard_of(w.benchmark)),
+        checker=lambda w: plan.config_in(shard_of(w.benchmark)).checker,
         settings=lambda w: settings.pack_settings(plan, w.benchmark),
         methods=plan.config.model_dump(mode="json", exclude={"methods": {*plan.imported}})[
             "methods"

@@ -4,6 +4,7 @@ from stylesteer.pipeline.job import job
 
 with job(snakemake) as inputs:
     import time
+    from itertools import groupby
 
     import pandas as pd
 
@@ -19,13 +20,19 @@ with job(snakemake) as inputs:
     spec = RecordsSpec(**snakemake.params.records)
     benchmarks = BenchmarkModels(StylesSpec(**snakemake.params.styles), inputs)
     model = benchmarks.models.language
-    rewriter = Rewriter(Engine(model), Generation(**snakemake.params.generation))
-    check_longest(spec, benchmarks, rewriter)
+    engine, generation, trials = Engine(model), dict(snakemake.params.generation), []
+    instructions = generation.pop("instructions", {})
+    for own, directions in groupby(spec.directions, lambda each: instructions.get(each[0])):
+        rewriter = Rewriter(
+            engine, Generation(**generation | ({"instruction": own} if own else {}))
+        )
+        trials.append((spec.model_copy(update={"directions": [*directions]}), benchmarks, rewriter))
+        check_longest(*trials[-1])
     for each in benchmarks.values():
         each.fit([Statistics], benchmarks.models)
 
     start = time.monotonic()
-    records = pd.DataFrame(output_records(spec, benchmarks, rewriter))
+    records = pd.DataFrame(record for trial in trials for record in output_records(*trial))
     devices = sorted({str(each.device) for each in model.network.parameters()})
     facts = {"devices": ", ".join(devices), "dtype": model.precision}
     facts["seconds"] = f"{time.monotonic() - start:.1f}"

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from stylesteer.base.fingerprints import WORD
+from stylesteer.base.language_names import ENGLISH, NAMES, UNDETERMINED
 from stylesteer.base.shorthand import spelt_out
 
 # Fewer than 1 in 1,000 English sentences from forums and chats are this unlikely to be English.
@@ -13,6 +14,9 @@ _LEAST_ODDS = 0.05
 _DOUBTFUL_IF_SHORT = 0.15  # One or two words often fit another language a little better.
 _LEAST_SHARE = 0.2
 _SAMPLE = 100
+# Under 3% of two-word phrases seem foreign to their language, and 60% of German ones to English.
+_MOST_STRAY = 0.3
+_FEWEST_WORDS = 4
 
 
 def is_foreign(text: str, languages: Collection[str]) -> bool:
@@ -41,6 +45,22 @@ def languages_of(corpora: Iterable[Sequence[str]]) -> list[str]:
             if not place or count >= _LEAST_SHARE * len(sample):
                 found.add(code)
     return sorted(found)
+
+
+def language_of(corpora: Iterable[Sequence[str]], expected: str = ENGLISH) -> str:
+    """The one language of all the corpora: `expected`, unless much of one is clearly not in it."""
+    distinct = ([*dict.fromkeys(filter(str.strip, texts))] for texts in corpora)
+    samples = [texts[:: len(texts) // _SAMPLE or 1] for texts in distinct]
+    if expected == UNDETERMINED or all(_is_in(each, expected) for each in samples):
+        return expected
+    [(code, _)] = Counter(_likeliest(text) for each in samples for text in each).most_common(1)
+    return code if code in NAMES and all(_is_in(each, code) for each in samples) else UNDETERMINED
+
+
+def _is_in(texts: Sequence[str], language: str) -> bool:
+    foreign = [text for text in texts if is_foreign(text, [language])]
+    too_short_to_tell = len(WORD.findall(" ".join(foreign))) < _FEWEST_WORDS
+    return too_short_to_tell or len(foreign) <= _MOST_STRAY * len(texts)
 
 
 def _odds(text: str, languages: Collection[str]) -> float:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from stylesteer.base.language_names import ENGLISH, Language
 from stylesteer.base.settings import Name, Settings, unknown
 from stylesteer.corpora.entry import Entry, load_entry
 from stylesteer.corpora.sources import Dataset, File, LineSource, Source, TableSource
@@ -36,6 +37,7 @@ class Benchmark(Entry):
 
     styles: tuple[Name, Name]
     sources: tuple[Source, ...]
+    language: Language = ENGLISH
     cased: bool = False
     opposite: bool | None = None  # whether the styles are opposite opinions; by default, by name
     systems: str | dict[str, Any] | None = None  # published outputs for its test sentences
@@ -81,6 +83,8 @@ class Benchmark(Entry):
                 raise ValueError(f"{key}: {unknown('style', min(unknown_styles), self.styles)}")
         if self.classifier and len(set(self.classifier.labels.values())) != 2:
             raise ValueError("classifier.labels: give each of the two styles its own label")
+        if self.language != ENGLISH and (self.cleaning.detokenize or self.cleaning.recase):
+            raise ValueError("cleaning: detokenize and recase follow English rules; remove them")
         return self
 
 

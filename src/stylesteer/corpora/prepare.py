@@ -8,6 +8,8 @@ from typing import Any
 import pandas as pd
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.language_names import name_of
+from stylesteer.base.languages import is_foreign, language_of
 from stylesteer.corpora.benchmark import Benchmark
 from stylesteer.corpora.cleaning import clean
 from stylesteer.corpora.examples import Example, digest
@@ -20,6 +22,7 @@ _FILTERS = ("no_style", "equal_sides", "too_long", "placeholder", "symbol_heavy"
 REASONS = (*_FILTERS, "in_both_styles", "duplicate", "overlaps_another_split", "unused")
 # The fewest sentences of a style that train and judge may have.
 _FEWEST = 5
+_FEWEST_TO_TELL = 20  # a language, in spite of a few stray lines
 
 
 def prepare(
@@ -50,7 +53,9 @@ def prepare(
     }
     _check_sizes(benchmark, report)
     # Object columns keep an absent pair as None, which pandas would otherwise make NaN.
-    return pd.DataFrame(rows, columns=COLUMNS, dtype=object), report
+    frame = pd.DataFrame(rows, columns=COLUMNS, dtype=object)
+    _check_language(benchmark, frame)
+    return frame, report
 
 
 def _longer(
@@ -73,6 +78,21 @@ def _rows(example: Example, split: str) -> Iterator[tuple[object, ...]]:
     pair = digest(*sorted(ids)) if len(ids) == 2 else None
     for id_, sentence in zip(ids, example.sentences, strict=True):
         yield id_, sentence.style, split, sentence.text, pair, list(sentence.references)
+
+
+def _check_language(benchmark: Benchmark, frame: pd.DataFrame) -> None:
+    stated = benchmark.language
+    # A small test split in another language must not hide behind a large train split.
+    parts = frame.groupby(["style", frame["split"] == "test"])["text"]
+    large = (texts.tolist() for _, texts in parts if len(texts) >= _FEWEST_TO_TELL)
+    by_style = (texts.tolist() for _, texts in frame.groupby("style")["text"])
+    if (found := language_of([*by_style, *large], stated)) != stated:
+        example = next(text for text in frame["text"] if is_foreign(text, [stated]))
+        raise UserError(
+            f"Benchmark '{benchmark.name}' is taken to be in {name_of(stated)}, but much of its "
+            f"text is in {name_of(found)}, such as {example!r}. Write `language: '{found}'` in "
+            "the benchmark, or remove that text."
+        )
 
 
 def _check_sizes(benchmark: Benchmark, report: dict[str, Any]) -> None:

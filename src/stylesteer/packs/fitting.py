@@ -9,17 +9,19 @@ from statistics import fmean
 import numpy as np
 from scipy.stats import binomtest
 
-from stylesteer.base.languages import languages_of
+from stylesteer.base.language_names import ENGLISH, UNDETERMINED
+from stylesteer.base.languages import language_of, languages_of
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.loaded import Models
 from stylesteer.models.sketch import sample_weights, sketch
 from stylesteer.packs.contents import Contents
 from stylesteer.packs.examples import Examples
-from stylesteer.packs.models import evaluating, identity, named
+from stylesteer.packs.models import evaluating, identity, in_language, named
 from stylesteer.packs.neutral import DESCRIPTION, neutral_side
 from stylesteer.packs.opinions import opinions
 from stylesteer.packs.settings import LearnSettings
+from stylesteer.rewriting.prompt import instruction_in
 from stylesteer.rewriting.selector import Selector
 from stylesteer.rewriting.settings import Generation
 from stylesteer.rewriting.style_model import StyleModel, artefact_kinds
@@ -45,7 +47,10 @@ def learn_contents(
     checkpoints: Path | None,
 ) -> Contents:
     """Adapters are trained unless `pairs` is None. If it is empty, the model writes its own."""
-    scorers = {name: fetch(name) for name in (settings.similarity, settings.perplexity)}
+    language = language_of(each.steering for each in examples.values())
+    settings = in_language(settings, language)
+    generation = Generation(instruction=instruction_in(language))
+    scorers = {name: fetch(name) for name in (settings.similarity, settings.perplexity) if name}
     checker = models.find_checker()
     words = {style: descriptions.get(style) or style for style in examples}
     with evaluating(models.language):
@@ -71,9 +76,10 @@ def learn_contents(
             opposed = set(examples if settings.opposite else ())
         models.embed.forget()
         if pairs is not None:
-            teacher = Teacher(style_model, models, Generation(), 0, opposed, checkpoints)
+            teacher = Teacher(style_model, models, generation, 0, opposed, checkpoints)
             teacher.teach(given_pairs(pairs, style_model.styles) if pairs else None)
     scorer = Scorer(scorers.__getitem__, perplexity=settings.perplexity)
+    languages = {language, *languages_of(style_model.examples or ())} - {UNDETERMINED}
     return Contents(
         style_model,
         sample_weights(models.language),
@@ -82,27 +88,33 @@ def learn_contents(
             "selector": identity(models.find_encoder()),
             "checker": identity(checker) if checker else named(settings.checker),
             "similarity": identity(scorers[settings.similarity]),
-            "perplexity": identity(scorers[settings.perplexity]),
+            "perplexity": identity(scorers[name]) if (name := settings.perplexity) else named(name),
             "nli": named(settings.nli),
             "sts": named(settings.sts),
         },
         counts=[each.count for each in examples.values()],
         accuracy=accuracy,
-        judge=_judge(examples, opposed, scorers[settings.similarity], scorer),
-        settings={"dtype": settings.dtype, "languages": languages_of(style_model.examples or ())},
+        judge=_judge(examples, opposed, language, scorers[settings.similarity], scorer),
+        settings={"dtype": settings.dtype, "languages": sorted(languages)}
+        | generation.model_dump(exclude_defaults=True),
         sketch=sketch(models.language),
     )
 
 
 def _judge(
-    examples: Mapping[str, Examples], opposed: set[str], encoder: Snapshot, scorer: Scorer
+    examples: Mapping[str, Examples],
+    opposed: set[str],
+    language: str,
+    encoder: Snapshot,
+    scorer: Scorer,
 ) -> Header:
     def between(sides: Mapping[str, Examples], styles: Sequence[str]) -> Header:
         judging = {style: each.judging for style, each in sides.items()}
         steering = {style: each.steering for style, each in sides.items()}
         trained = judge.trained(judging, steering, encoder, True, hashed=True)
         ceilings = judge.ceilings({style: judging[style] for style in styles}, scorer.perplexities)
-        return trained | ceilings | {"opposite": opposed >= set(styles)}
+        stated = {} if language == ENGLISH else {"language": language}
+        return trained | ceilings | stated | {"opposite": opposed >= set(styles)}
 
     def rest(style: str) -> Examples:
         others = [each for name, each in examples.items() if name != style]

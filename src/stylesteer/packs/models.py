@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.storage import Header
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import Snapshot, fetch, read_config
 from stylesteer.packs.contents import Contents
+from stylesteer.packs.settings import LearnSettings
 from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
+from stylesteer.rewriting.selector import MULTILINGUAL_ENCODER
 
 if TYPE_CHECKING:
     from stylesteer.models.language_model import LanguageModel
@@ -29,8 +32,21 @@ def default_model() -> str:
     return f"HuggingFaceTB/SmolLM2-{size}-Instruct"
 
 
+def in_language(settings: LearnSettings, language: str) -> LearnSettings:
+    """Outside English, multilingual models or none take the places that the user left open."""
+    if language == ENGLISH:
+        return settings
+    from stylesteer.scores.scorer import MULTILINGUAL  # It imports pandas, which is slow.
+
+    usual = MULTILINGUAL | {"selector": MULTILINGUAL_ENCODER, "checker": ""}
+    open_places = usual.keys() - settings.model_fields_set
+    return settings.model_copy(update={key: usual[key] for key in open_places})
+
+
 def find_checker(given: Header) -> Snapshot | None:
     """None if it cannot be fetched for a pack that was made without it, which so works offline."""
+    if not given["name"]:  # Its language has none.
+        return None
     try:
         return pinned(given)
     except UserError as error:
@@ -48,7 +64,8 @@ def identity(snapshot: Snapshot) -> Header:
 
 def named(model: str) -> Header:
     """The identity of a model that is not needed yet, so one from the Hub is not downloaded."""
-    return identity(fetch(model)) if Path(model).is_dir() else {"name": model, "revision": None}
+    is_folder = model and Path(model).is_dir()
+    return identity(fetch(model)) if is_folder else {"name": model, "revision": None}
 
 
 def pinned(made_with: Header) -> Snapshot:

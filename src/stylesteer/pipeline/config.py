@@ -9,17 +9,28 @@ import yaml
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.language_names import ENGLISH, Language
 from stylesteer.base.plugins import load_plugins
-from stylesteer.base.settings import CountOrAll, CountOrAuto, Name, Settings, guess, parse
+from stylesteer.base.settings import (
+    CountOrAll,
+    CountOrAuto,
+    Name,
+    Settings,
+    check_known,
+    guess,
+    parse,
+)
 from stylesteer.corpora.ratings import Agreement
 from stylesteer.files.text import decode
 from stylesteer.knnlm.settings import Knn
 from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.method import Method
-from stylesteer.rewriting.selector import DEFAULT_ENCODER
+from stylesteer.rewriting.prompt import instruction_in
+from stylesteer.rewriting.selector import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.per_sentence.external import EvaluateMetric
 from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
+from stylesteer.scores.scorer import MULTILINGUAL
 from stylesteer.scores.summary import MEANING_SCORES
 
 # It goes on sbatch's command line. Some sites number their accounts.
@@ -56,7 +67,8 @@ class Scorers(Settings):
     def standard(self) -> dict[str, str]:
         """The models of the standard scores, by role."""
         meaning = {"nli": self.nli, "sts": self.sts} if self.nli and self.sts else {}
-        return {"similarity": self.similarity, "perplexity": self.perplexity, **meaning}
+        named = {"similarity": self.similarity, "perplexity": self.perplexity, **meaning}
+        return {role: name for role, name in named.items() if name}
 
     @property
     def judge_encoder(self) -> str | None:
@@ -100,6 +112,7 @@ class Config(Settings):
     scorers: Scorers
     selector: str = DEFAULT_ENCODER
     checker: str = DEFAULT_CHECKER
+    languages: dict[Language, dict[str, Any]] = {}
     plugins: list[str] = []
     methods: dict[Name, Method] = {}
     tables: dict[Name, Annotated[list[Name], Field(min_length=1)]] = {}
@@ -108,6 +121,29 @@ class Config(Settings):
     jobs: Jobs = Jobs()
     cluster: Cluster = Cluster()
     extra: dict[str, Any] = {}  # for users' own rules
+
+    def in_language(self, language: str) -> "Config":
+        """With the models and the instruction for that language in place of the English ones."""
+        if language == ENGLISH:
+            return self
+        where, own = f"config: languages.{language}", self.languages.get(language, {})
+        choosers = {"selector": MULTILINGUAL_ENCODER, "checker": ""}
+        usual = {"judge": "similarity", "content": [MULTILINGUAL["similarity"], "chrf"]}
+        instruction = instruction_in(language, self.generation.instruction)
+        named = MULTILINGUAL | usual | choosers | {"instruction": instruction}
+        check_known("key", own, named, where)
+        named |= {key: "" if name is None else name for key, name in own.items()}
+        for key in (key for key in ("similarity", "selector") if not named[key]):
+            raise UserError(f"{where}: {key} needs a model. Name one, or remove the key.")
+        choosers = parse(dict[str, str], {key: named.pop(key) for key in choosers}, where)
+        asked = self.generation.model_dump() | {"instruction": named.pop("instruction")}
+        generation = parse(Generation, asked, where)
+        scorers = parse(Scorers, named | {"dtype": self.scorers.dtype}, where)
+        by = self.tuning.by
+        by = "joint" if by == "faithful" and "nli" not in scorers.standard else by
+        tuning = self.tuning.model_copy(update={"by": by})
+        changed = {"scorers": scorers, "generation": generation, "tuning": tuning}
+        return self.model_copy(update=changed | choosers)
 
 
 def parse_config(given: Mapping[str, Any]) -> Config:
@@ -120,6 +156,10 @@ def parse_config(given: Mapping[str, Any]) -> Config:
     if isinstance(run := given.get("run"), int | float | date):
         raise UserError(f"config: run: the name was read as {run}, not as text. Put it in quotes.")
     config = parse(Config, given, "config")
+    if ENGLISH in config.languages:
+        raise UserError("config: languages.en: name the English models under `scorers`.")
+    for language in config.languages:
+        config.in_language(language)
     if "nli" in config.scorers.standard or config.tuning.by not in MEANING_SCORES:
         return config
     if "by" in config.tuning.model_fields_set:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from stylesteer.base.language_names import ENGLISH, UNDETERMINED
 from stylesteer.base.storage import digest
 from stylesteer.base.versions import VERSIONS
 from stylesteer.corpora.benchmark import Benchmark, Classifier
@@ -44,7 +45,8 @@ def sample_digests(entry: Entry) -> list[str]:
 
 def bare_benchmark(entry: Benchmark) -> Benchmark:
     """Neither its prose nor which classifier it names touches the splits."""
-    used = ("name", "styles", "sources", "cased", "cleaning", "train", "validation", "test")
+    used = ["name", "styles", "sources", "language", "cased", "cleaning"]
+    used += ["train", "validation", "test"]
     some = Classifier(model="", labels={style: style for style in entry.styles})
     return Benchmark(
         **{key: getattr(entry, key) for key in used}, classifier=entry.classifier and some
@@ -94,6 +96,13 @@ def trial_records(plan: Plan, model: str) -> RecordsSpec:
     )
 
 
+def trial_generation(plan: Plan) -> dict[str, Any]:
+    """With the `instructions` of any benchmarks that are not in English."""
+    others = (each for each in plan.benchmarks.values() if each.language != ENGLISH)
+    own = {each.name: plan.config_of(each).generation.instruction for each in others}
+    return plain(plan.config.generation) | ({"instructions": own} if own else {})
+
+
 def styles(
     plan: Plan, benchmarks: Sequence[str], *kinds: type[Artefact], described: bool = True
 ) -> dict[str, Any]:
@@ -114,19 +123,28 @@ def styles(
 
 
 def pack_settings(plan: Plan, benchmark: str) -> dict[str, Any]:
-    own = {"seed": plan.config.seed, "split_above": plan.benchmarks[benchmark].cleaning.max_length}
-    return plan.config.generation.model_dump() | own
+    entry = plan.benchmarks[benchmark]
+    own: dict[str, Any] = {"seed": plan.config.seed, "split_above": entry.cleaning.max_length}
+    own |= {} if entry.language in (ENGLISH, UNDETERMINED) else {"languages": [entry.language]}
+    return plan.config_of(entry).generation.model_dump() | own
 
 
 def judges(plan: Plan, entries: Iterable[Benchmark | Corpus]) -> dict[str, Any]:
     """A `JudgeSpec` for each."""
-    scorers = plan.config.scorers
     return {
         each.name: each.model_dump(mode="json", include={"styles", "cased", "classifier"})
-        | {"encoder": None if each.classifier else scorers.judge_encoder}
-        | {"opposite": getattr(each, "opposite", False), "dtype": scorers.dtype}
+        | {"encoder": None if each.classifier else plan.config_of(each).scorers.judge_encoder}
+        | {"opposite": getattr(each, "opposite", False), "dtype": plan.config.scorers.dtype}
+        | each.model_dump(include={"language"}, exclude_defaults=True)
         for each in entries
     }
+
+
+def scorers(plan: Plan) -> dict[str, Any]:
+    """For a job that scores every language, with `open_scorers`."""
+    others = {language: each.scorers.standard for language, each in plan.languages.items()}
+    others.pop(ENGLISH, None)
+    return {**plan.config.scorers.standard, **others}
 
 
 def variants(plan: Plan, shard: str, *splits: str, **more: Any) -> dict[str, Any]:
@@ -162,7 +180,7 @@ def table(plan: Plan, name: str) -> TableSpec:
         sizes={name: billions(name) for name in config.models if target.model is None},
         statistics=config.sentences.statistics,
         k=config.tuning.k,
-        tuned_by=config.tuning.by,
+        tuned_by=plan.tuned_by.label,
         further={
             each.label: FurtherScore(title=each.title, statistic=each.statistic, limits=each.limits)
             for each in shown
@@ -180,6 +198,11 @@ def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
     idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins", "targets", "agreement"}
     idle |= {"extra"} if plan.config.seeds else {"extra", "seeds"}  # as in published digests
+    idle |= set() if plan.config.languages else {"languages"}
     settings = plan.config.model_dump(mode="json", exclude=idle)
     settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()
-    return digest([settings, [each.model_dump(mode="json") for each in plan.benchmarks.values()]])
+    benchmarks = [
+        each.model_dump(mode="json", exclude={"language"} if each.language == ENGLISH else None)
+        for each in plan.benchmarks.values()
+    ]
+    return digest([settings, benchmarks])

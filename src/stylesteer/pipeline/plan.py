@@ -1,7 +1,8 @@
 """From a config to the jobs of a run. Imports nothing slow, so that planning is quick.
 
-A *shard* is the directions that one job covers. A *group* is the methods that it runs: those that
-exactly the same targets need, so a target runs nothing extra and no method runs twice.
+A *shard* is the directions that one job covers, all in one language. A *group* is the methods that
+it runs: those that exactly the same targets need, so a target runs nothing extra and no method runs
+twice.
 """
 
 import re
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.language_names import ENGLISH, name_of
 from stylesteer.base.registry import parts_in
 from stylesteer.base.settings import check_known
 from stylesteer.base.storage import digest
@@ -25,7 +27,7 @@ from stylesteer.corpora.systems import Systems
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
-from stylesteer.pipeline.config import beside_config, load_config_plugins, parse_config
+from stylesteer.pipeline.config import Config, beside_config, load_config_plugins, parse_config
 from stylesteer.pipeline.knn_plan import KnnPlan
 from stylesteer.report.targets import TARGETS, Target
 from stylesteer.rewriting.built_in import built_in_methods
@@ -58,6 +60,8 @@ class Plan:
         self.benchmarks = self._available(benchmarks, "benchmarks")
         if not self.benchmarks:
             raise UserError("\n".join([*self.warnings, "That leaves no benchmark to run."]))
+        languages = _unique(each.language for each in self.benchmarks.values())
+        self.languages = {language: config.in_language(language) for language in languages}
         self.knn = self._knn(library.parent / "knn")
         self.directions = [d for each in self.benchmarks.values() for d in each.directions]
         self.methods = built_in_methods() | config.methods
@@ -75,15 +79,20 @@ class Plan:
         }
         self.artefacts = artefact_kinds()
         self.further_scores = further_scores(*(External(metric=e) for e in config.scorers.evaluate))
-        self.content_scores = [Content(model=name) for name in config.scorers.content]
-        scores = STANDARD | {each.label: each for each in self.further_scores}
+        self.content_scores = _content_scores(self.languages)
+        self._scores = scores = STANDARD | {each.label: each for each in self.further_scores}
         check_known("score", [config.tuning.by], scores, "config: tuning.by")
-        self.tuned_by = scores[config.tuning.by]
-        judges = [each.classifier.model for each in benchmarks if each.classifier]
-        judges += filter(None, [config.scorers.judge_encoder])
-        judges += config.scorers.standard.values()
-        check_chooser("selector", config.selector, judges, "config")
-        self._judges = judges
+        self._classifiers = [each.classifier.model for each in benchmarks if each.classifier]
+        for language, own in self.languages.items():
+            self._chooser("selector", language)
+            if lacking := scores[own.tuning.by].lacks(own.scorers.standard):
+                key = "scorers" if language == ENGLISH else f"languages.{language}"
+                raise UserError(
+                    f"config: tuning.by: {own.tuning.by} has no model for {name_of(language)}. "
+                    f"Tune by joint, or name {' and '.join(lacking)} under {key}."
+                )
+        # Each shard has its own. This is the English one, if the run has English.
+        self.tuned_by = scores[self.languages.get(ENGLISH, own).tuning.by]
         for path in self.knn.unread_answers if self.knn else ():
             self.warnings.append(f"{path} is not read as answers. Save answers as CSV or xlsx.")
         self.targets = self._targets()
@@ -97,7 +106,9 @@ class Plan:
         methods = {f"methods.{name}": method for name, method in used.items()}
         methods["tuning.k"] = _masked(MostActive(), max(self.config.tuning.k))
         backbones = self.knn.bases if self.knn else []
-        for name in _unique([*self.config.models, self.config.scorers.perplexity, *backbones]):
+        perplexity = [each.scorers.perplexity for each in self.languages.values()]
+        perplexity += [self.config.scorers.perplexity] if self.knn else []
+        for name in _unique(filter(None, [*self.config.models, *perplexity, *backbones])):
             try:
                 config = read_config(name)
             except UserError as error:
@@ -110,34 +121,55 @@ class Plan:
     @property
     def models(self) -> dict[str, str]:
         """Every model of the run, scorers too, by the name that it has in paths."""
-        return self.usual_models | {slug(self.config.checker): self.config.checker}
+        english = self.config.scorers  # Rated sets are in English, whatever the benchmarks.
+        names = [*english.standard.values(), *english.content] if self.rated_sets else []
+        names += (each.checker for each in self.languages.values() if each.checker)
+        return self.usual_models | {slug(name): name for name in names}
 
     @property
     def usual_models(self) -> dict[str, str]:
         """Those that the default targets may need."""
-        config = self.config
+        config, own = self.config, self.languages.values()
         judged = [*self.benchmarks.values(), *(self.knn.corpora.values() if self.knn else ())]
-        names = [*config.models, *config.scorers.standard.values(), *self.judge_models(judged)]
-        names += [config.selector]
-        names += [config.checker] * any(
-            map(needs_checker, self.methods_shown(self.default_targets))
-        )
+        names = [*config.models, *(name for e in own for name in e.scorers.standard.values())]
+        names += [*self.judge_models(judged), *(each.selector for each in own)]
+        if any(map(needs_checker, self.methods_shown(self.default_targets))):
+            names += (each.checker for each in own if each.checker)
         names += [
             name for e in (*self.content_scores, *self.further_scores) for name in e.all_models
         ]
-        names += self.knn.bases if self.knn else []
+        names += [*self.knn.bases, config.scorers.perplexity] if self.knn else []
         return {slug(name): name for name in names}
 
     def judge_models(self, entries: Iterable[Benchmark | Corpus]) -> list[str]:
-        encoder = self.config.scorers.judge_encoder
-        return _unique(
-            filter(None, (e.classifier.model if e.classifier else encoder for e in entries))
+        names = (
+            each.classifier.model if each.classifier else self.config_of(each).scorers.judge_encoder
+            for each in entries
         )
+        return _unique(filter(None, names))
+
+    def config_of(self, entry: Benchmark | Corpus) -> Config:
+        """The config, with the models for its language."""
+        return self.languages[entry.language] if isinstance(entry, Benchmark) else self.config
+
+    def language(self, shard: str) -> str:
+        return self.benchmarks[self.benchmarks_of(shard)[0]].language
+
+    def config_in(self, shard: str) -> Config:
+        return self.languages[self.language(shard)]
+
+    def tuned_in(self, shard: str) -> Score:
+        return self._scores[self.config_in(shard).tuning.by]
+
+    @property
+    def rated_content(self) -> list[Content]:
+        return [each for each in _content_scores({ENGLISH: self.config}) if each.models]
 
     def judged_by(self, rated: RatedSet) -> Benchmark | None:
         """The benchmark whose judge suits a rated set, if the run has it."""
         found = self.benchmarks.get(rated.benchmark or "")
-        return found if found and set(rated.targets) <= set(found.styles) else None
+        suits = found and found.language == ENGLISH and set(rated.targets) <= set(found.styles)
+        return found if suits else None
 
     @cached_property
     def resolved(self) -> dict[str, Any]:
@@ -147,6 +179,8 @@ class Plan:
             return entry.model_dump(mode="json", exclude_defaults=True)
 
         resolved = self.config.model_dump(mode="json")
+        if not self.config.languages:
+            del resolved["languages"]
         resolved["plugins"] = self.plugins
         resolved["benchmarks"] = [*map(inline, self.benchmarks.values())]
         if self.knn:
@@ -172,10 +206,16 @@ class Plan:
     def methods_shown(self, names: Iterable[str]) -> list[Method]:
         return [self.methods[method] for name in names for method in self.targets[name].methods]
 
-    def checker(self) -> str:
+    def checker(self, shard: str) -> str:
         """Refused only for a job that uses it: any other run may score with this model."""
-        check_chooser("checker", self.config.checker, self._judges, "config")
-        return self.config.checker
+        return self._chooser("checker", self.language(shard))
+
+    def _chooser(self, key: str, language: str) -> str:
+        own = self.languages[language]
+        judges = [*self._classifiers, own.scorers.judge_encoder, *own.scorers.standard.values()]
+        where = "config" if language == ENGLISH else f"config: languages.{language}"
+        check_chooser(key, getattr(own, key), filter(None, judges), where)
+        return getattr(own, key)
 
     def groups_shown(self, names: Iterable[str]) -> list[str]:
         """Those that these targets run on the first model."""
@@ -231,7 +271,8 @@ class Plan:
     def shard(self, direction: Direction, fine: bool = False) -> str:
         """Only generation is cut as fine as single directions."""
         if self.config.jobs.split_by == "run":
-            return _EVERYTHING
+            language = self.benchmarks[direction[0]].language
+            return _EVERYTHING if language == ENGLISH else f"{_EVERYTHING}.{language}"
         if fine and self.config.jobs.split_by == "direction":
             return f"{direction[0]}.{direction[1]}"
         return direction[0]
@@ -361,6 +402,15 @@ def slug(model: str) -> str:
     if re.fullmatch(r"[A-Za-z0-9][\w.-]*(/[A-Za-z0-9][\w.-]*)?(@[\w.-]+)?", model, re.ASCII):
         return model.replace("/", "--")
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', Path(model).name).strip('-')[:40]}_{digest(model)[:8]}"
+
+
+def _content_scores(configs: Mapping[str, Config]) -> list[Content]:
+    """`configs` are by language."""
+    named = {language: each.scorers.content for language, each in configs.items()}
+    return [
+        Content(model=name, languages=tuple(key for key in named if name in named[key]))
+        for name in _unique(name for names in named.values() for name in names)
+    ]
 
 
 def _masked(ranking: Ranking, k: int) -> Method:

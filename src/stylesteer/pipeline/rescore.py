@@ -8,12 +8,13 @@ import pandas as pd
 import yaml
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import check_known
 from stylesteer.base.storage import StrPath, read_json
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.snapshots import read_snapshots
-from stylesteer.scores.scorer import Scorer, meaning_models
+from stylesteer.scores.scorer import MULTILINGUAL, Scorer, meaning_models
 from stylesteer.scores.standard import further_scores
 from stylesteer.scores.summary import means
 
@@ -27,10 +28,13 @@ def score_texts(
     snapshots = read_snapshots(folder.glob("models/*.json"))
     if not judges or not (folder / "config.yaml").is_file():
         raise UserError(f"{folder} has no judges. Build table2 there first.")
-    scorers = yaml.safe_load((folder / "config.yaml").read_bytes())["scorers"]
+    check_known("benchmark", [benchmark], judges)
+    config = yaml.safe_load((folder / "config.yaml").read_bytes())
+    scorers = config["scorers"]
+    if (language := judges[benchmark].get("language", ENGLISH)) != ENGLISH:
+        scorers = MULTILINGUAL | config.get("languages", {}).get(language, {})
     if scorers["similarity"] not in snapshots:
         raise UserError(f"{folder} has no similarity model. Build table2 there first.")
-    check_known("benchmark", [benchmark], judges)
     check_known("style", [target], judges[benchmark]["ceilings"])
     records = pd.DataFrame({"input": sources, "output": outputs, "target": target})
     load_plugins()

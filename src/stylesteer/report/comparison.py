@@ -18,7 +18,8 @@ _AGAINST_RIVAL = ("faithful", "joint")
 
 def comparison(inputs: TableInputs) -> Table:
     methods, baseline, rival = inputs.target.methods, inputs.baseline, inputs.target.rival
-    analyses = {e: inputs.analyse(e, baseline) for e in (*inputs.scores, *inputs.measures)}
+    shown = [score for score in inputs.scores if not _left_out(inputs, score)]
+    analyses = {e: inputs.analyse(e, baseline) for e in (*shown, *inputs.measures)}
     contested = [score for score in analyses if score in _AGAINST_RIVAL and rival in methods]
     rivals = {score: inputs.analyse(score, rival) for score in contested}
     places = {label(each): each for each in inputs.directions} | {"mean of all directions": POOLED}
@@ -41,7 +42,10 @@ def comparison(inputs: TableInputs) -> Table:
         "score. A direction with no score is left out of the mean and the differences. Where few "
         "sentences would make an interval too narrow, it is widened to an exact binomial bound.",
     ]
-    if "perplexity" in analyses and (empty := int(inputs.records["perplexity"].isna().sum())):
+    # A benchmark has none at all if its language has no model for it.
+    by_benchmark = inputs.records.groupby("benchmark")["perplexity"]
+    empty = sum(int(each.isna().sum()) for _, each in by_benchmark if each.notna().any())
+    if "perplexity" in analyses and empty:
         notes.append(f"{empty} outputs are empty and have no perplexity; other scores count them.")
     if inputs.records["flagged"].any():
         notes.append(
@@ -62,6 +66,12 @@ def bars(inputs: TableInputs) -> Table:
     score, methods = inputs.scores[0], inputs.target.methods
     figure = plots.bars(inputs.analyse(score), inputs.directions, methods, inputs.title(score))
     return replace(comparison(inputs), figure=figure)
+
+
+def _left_out(inputs: TableInputs, name: str) -> bool:
+    """Whether it had no model in any language of the table. The signature says so."""
+    score = STANDARD.get(name)
+    return bool(score and score.roles and score.values(inputs.records).isna().all())
 
 
 def _gaps(analysis: pd.DataFrame, methods: tuple[str, ...], other: str) -> list[Cell]:

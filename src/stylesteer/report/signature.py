@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from stylesteer.base.language_names import ENGLISH, name_of
 from stylesteer.base.storage import Header, digest
 from stylesteer.corpora.entry import Entry
 from stylesteer.models.hub import split_revision
 from stylesteer.report.inputs import TableInputs
+from stylesteer.scores.standard import MAIN_SCORES, STANDARD
 
 # What Lai et al. measured with.
 _PERPLEXITY = "openai-community/gpt2-large"
@@ -20,6 +22,7 @@ def signature(inputs: TableInputs) -> list[str]:
     if inputs.judges and inputs.target.layout != "judges":
         accuracies = (f"{name} {judge['accuracy']:.1f}" for name, judge in inputs.judges.items())
         notes.append(f"The judges' accuracy on held-out text: {', '.join(accuracies)}.")
+    notes += _language_notes(inputs)
     return notes + caveats(inputs.spec.benchmarks, inputs.spec.left_out, _stand_in_scorers(inputs))
 
 
@@ -38,6 +41,42 @@ def caveats(
     return notes
 
 
+def _scorers(inputs: TableInputs) -> dict[str, Header]:
+    """By language and role. A file of scores has one language."""
+    found: dict[str, Header] = {}
+    for header in (*inputs.headers("scores"), *inputs.headers("rated")):
+        judge: Header = next(iter(header["judges"].values()), {})
+        found.setdefault(judge.get("language", ENGLISH), header["scorers"])
+    return found
+
+
+def _language_notes(inputs: TableInputs) -> Iterator[str]:
+    scorers = _scorers(inputs)
+    for language, models in scorers.items():
+        if language == ENGLISH:
+            continue
+        names = [name for name, each in inputs.benchmarks.items() if each.language == language]
+        note = f"The text of {', '.join(names)} is in {name_of(language)}."
+        if left_out := [each for each in MAIN_SCORES if each.lacks(models)]:
+            roles = dict.fromkeys(role for each in left_out for role in each.lacks(models))
+            note += (
+                f" These scores are left out there: {', '.join(e.label for e in left_out)}. Their "
+                "usual models know only English, and config names no others "
+                f"({', '.join(roles)}) under languages.{language}."
+            )
+        if "perplexity" not in models:
+            note += " So broken grammar can pass as well-formed. A translation cannot."
+        tuned_by = STANDARD.get(inputs.spec.tuned_by)
+        if tuned_by and tuned_by.lacks(models):
+            note += " Any k is tuned on the joint score there."
+        yield note
+    if len(scorers) > 1:
+        yield (
+            "Each language has its own scorers, so compare methods, and not languages. A mean "
+            "covers only the directions that have the score."
+        )
+
+
 def _fields(inputs: TableInputs) -> Iterator[str]:
     for model in inputs.headers("model"):
         yield f"model {_pinned(model)}"
@@ -48,8 +87,9 @@ def _fields(inputs: TableInputs) -> Iterator[str]:
         yield f"n {'-'.join(map(str, sorted({sizes.min(), sizes.max()})))} a direction"
     elif inputs.files("statistics"):
         yield f"n {inputs.spec.statistics} a style"
-    for score, model in inputs.scorers.items():
-        yield f"{score} {_pinned(model)}"
+    for language, models in _scorers(inputs).items():
+        where = "" if language == ENGLISH else f" ({language})"
+        yield from (f"{score}{where} {_pinned(model)}" for score, model in models.items())
     if inputs.judges:
         yield f"judges {', '.join(dict.fromkeys(map(_judge, inputs.judges.values())))}"
     yield f"seed {inputs.spec.seed}"
@@ -92,9 +132,9 @@ def _judge(stored: Header) -> str:
 def _stand_in_scorers(inputs: TableInputs) -> Iterator[str]:
     if trained := [name for name, judge in inputs.judges.items() if "classifier" not in judge]:
         yield f"judges trained by this run, in place of pretrained ones ({', '.join(trained)})"
-    if scorers := inputs.scorers:
+    for scorers in _scorers(inputs).values():
         yield f"{scorers['similarity']['name']} for the paper's paraphrase model"
-        if scorers["perplexity"]["name"] != _PERPLEXITY:
+        if "perplexity" in scorers and scorers["perplexity"]["name"] != _PERPLEXITY:
             yield f"{scorers['perplexity']['name']} for GPT-2 large"
     content = [name[8:] for name in inputs.measures if name.startswith("content:")]
     if others := [name for name in content if name not in _CONTENT]:

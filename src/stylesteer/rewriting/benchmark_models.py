@@ -32,7 +32,7 @@ class BenchmarkModels(dict[str, StyleModel]):
             self.snapshot.identity,
             lambda: load(self.snapshot, spec.dtype),
             lambda: read_snapshot(inputs["selector"][0]),
-            lambda: read_snapshot(inputs["checker"][0]),
+            lambda: next(map(read_snapshot, inputs["checker"]), None),
             self.snapshot,
         )
         self.opposite, self._sentences = spec.opposite, spec.sentences

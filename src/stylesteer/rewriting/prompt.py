@@ -10,13 +10,27 @@ from typing import Any
 
 from jinja2 import TemplateError
 
-from stylesteer.base.shorthand import spelt_out
+from stylesteer.base.language_names import ENGLISH, NAMES
+from stylesteer.base.languages import is_foreign
+from stylesteer.base.shorthand import has_shorthand, spelt_out
 from stylesteer.rewriting.answer import answer_end, clean
+from stylesteer.rewriting.settings import INSTRUCTION
 from stylesteer.steering.datastore.settings import ANSWER_FRAME
 
 _HOLE = "\ue000"  # private use, so in no template
 # Small models chat ("Sure! Here is..."), so the answer is started for them.
 _ANSWER = ANSWER_FRAME[0]
+
+
+def instruction_in(language: str, instruction: str = INSTRUCTION) -> str:
+    """A small model answers in English unless it is told the language more than once."""
+    if language == ENGLISH:
+        return instruction
+    if language not in NAMES:
+        return f"{instruction} Answer in the language of the sentence."
+    if instruction == INSTRUCTION:
+        instruction = instruction.replace("} style", f"}} {NAMES[language]} style")
+    return f"{instruction} Answer in {NAMES[language]}."
 
 
 class Prompt:
@@ -124,4 +138,6 @@ class CarefulPrompt(Prompt):
     )
 
     def encode(self, text: str, examples: Sequence[str] = ()) -> tuple[tuple[int, ...], int]:
-        return super().encode(spelt_out(text), examples)
+        # In Spanish, "yo" is not "hey".
+        foreign = has_shorthand(text) and is_foreign(text, [ENGLISH])
+        return super().encode(text if foreign else spelt_out(text), examples)

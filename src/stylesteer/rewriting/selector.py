@@ -16,6 +16,7 @@ from stylesteer.rewriting import habits
 from stylesteer.steering.artefact import Artefact, TrainingData
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/LaBSE"
 _PASSING = 0.05  # the share of a source style's examples that may pass for the target style
 
 
@@ -91,7 +92,7 @@ def _regression(first: Floats, second: Floats) -> tuple[Floats, Floats]:
 def check_chooser(key: str, model: str, scorers: Iterable[str], where: str) -> None:
     """A model that picks outputs must not also score them."""
     chooser, *others = (Path(split_revision(each)[0]).resolve() for each in (model, *scorers))
-    if chooser in others:
+    if model and chooser in others:
         raise UserError(
             f"{where}: {key}: {model} also scores the outputs, so choosing with it would "
             "flatter them. Name another model."

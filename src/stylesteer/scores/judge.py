@@ -2,8 +2,9 @@
 
 It is stored as JSON, with `classifier` and `labels`, or with `trained` and perhaps `encoder`,
 `probe` and `blend`. Beside them is what other scores need to know of the styles: the `ceilings` of
-perplexity that real text sets, and whether they are `opposite` opinions. Its `dtype` is that of
-the cross-encoders too, so that whoever has a run's judge gets the run's scores.
+perplexity that real text sets, whether they are `opposite` opinions, and their `language` if that
+is not English. Its `dtype` is that of the cross-encoders too, so that whoever has a run's judge
+gets the run's scores.
 """
 
 import math
@@ -98,10 +99,11 @@ def ceilings(real: Texts, perplexities: Callable[[Sequence[str]], Floats]) -> He
     return {"ceilings": found}
 
 
-def ceiling(perplexities: Iterable[float]) -> float:
-    """Three standard deviations above real text of the style, on a log scale."""
+def ceiling(perplexities: Iterable[float]) -> float | None:
+    """Three standard deviations above real text of the style, on a log scale. None without a
+    model of perplexity."""
     logs = [math.log(value) for value in perplexities if math.isfinite(value)]
-    return math.exp(statistics.fmean(logs) + 3 * statistics.pstdev(logs))
+    return math.exp(statistics.fmean(logs) + 3 * statistics.pstdev(logs)) if logs else None
 
 
 def open_judge(stored: Header, snapshot: Callable[[str], Snapshot]) -> Judge:

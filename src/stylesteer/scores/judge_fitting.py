@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.settings import Settings
 from stylesteer.base.storage import Header, StrPath, write_json
 from stylesteer.base.style_names import opposite_by_name
@@ -23,6 +24,7 @@ class JudgeSpec(Settings):
     encoder: str | None = None  # of a trained one
     opposite: bool | None = False  # None: as the names of the styles suggest
     dtype: str = "float32"
+    language: str = ENGLISH
 
 
 def write_judges(
@@ -30,7 +32,8 @@ def write_judges(
 ) -> None:
     """`scorer` gets the judges too."""
     scorer.judges = fit_judges(specs, scorer, splits)
-    header = {"data": splits.digests, "perplexity": scorer.snapshot(scorer.perplexity).identity}
+    perplexity = scorer.snapshot(scorer.perplexity).identity if scorer.perplexity else None
+    header = {"data": splits.digests, "perplexity": perplexity}
     write_json(out, "judges", {**header, "made_with": environment(), "judges": scorer.judges})
 
 
@@ -51,6 +54,7 @@ def _fit(name: str, spec: JudgeSpec, scorer: Scorer, splits: Splits) -> Header:
         encoder = scorer.snapshot(spec.encoder) if spec.encoder else None
         stored = trained(texts("judge"), texts("validation"), encoder, spec.cased, dtype=spec.dtype)
     stored["dtype"] = spec.dtype
+    stored |= spec.model_dump(include={"language"}, exclude_defaults=True)
     stored["opposite"] = opposite_by_name(spec.styles) if spec.opposite is None else spec.opposite
     # Validation chose a probe's weight, and so cannot test it.
     unseen = ("test", "train") if spec.encoder else ("test", "validation", "train")

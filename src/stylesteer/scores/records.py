@@ -1,15 +1,17 @@
 """Score a run's records with the models and judges that the run has stored."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
+from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.storage import Header, Inputs, read_json, write_frame
 from stylesteer.models.environment import environment
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.scores.judge import without_weights
 from stylesteer.scores.score import Score
-from stylesteer.scores.scorer import ROLES, Scorer
+from stylesteer.scores.scorer import Scorer
 from stylesteer.scores.standard import STANDARD
 
 
@@ -20,6 +22,20 @@ def open_scorer(scorers: Mapping[str, str], inputs: Inputs) -> Scorer:
     return Scorer(read_snapshots(inputs["models"]).__getitem__, judges=judges, **scorers)
 
 
+def open_scorers(scorers: Mapping[str, Any], inputs: Inputs) -> dict[str, Scorer]:
+    """By language. `scorers` has the English models by role, and the others under a language."""
+    others = {key: each for key, each in scorers.items() if isinstance(each, Mapping)}
+    english = {role: name for role, name in scorers.items() if role not in others}
+    return {key: open_scorer(each, inputs) for key, each in {ENGLISH: english, **others}.items()}
+
+
+def by_language(
+    scorers: Mapping[str, Scorer], records: pd.DataFrame
+) -> list[tuple[Scorer, pd.DataFrame]]:
+    languages = records["benchmark"].map(scorers[ENGLISH].language)
+    return [(scorers[language], rows) for language, rows in records.groupby(languages, sort=False)]
+
+
 def write_scored(
     out: str,
     kind: str,
@@ -28,8 +44,7 @@ def write_scored(
     scorer: Scorer,
     judges: Mapping[str, Header],
 ) -> None:
-    names = {role: name for role in ROLES if (name := getattr(scorer, role))}
-    models = {role: scorer.snapshot(name).identity for role, name in names.items()}
+    models = {role: scorer.snapshot(name).identity for role, name in scorer.names.items()}
     own = {"scorers": models, "judges": without_weights(judges), "scored_with": environment()}
     write_frame(out, kind, scored, header | own)
 

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator
@@ -28,12 +29,15 @@ class Score(Part):
     stored_as: ClassVar[str] = ""  # its column in records, if that is not its name
     # The scores whose columns it reads.
     needs: ClassVar[tuple[type["Score"], ...]] = ()
+    # The roles, such as `perplexity`, that need a model. Where one has none, the score is left out.
+    roles: ClassVar[tuple[str, ...]] = ()
     # A flagged row's output is a copy of its source, which would get full marks for content.
     skips_flagged: ClassVar[bool] = False
 
     @classmethod
     def check_declarations(cls) -> None:
         parse(tuple[type[Score], ...], cls.needs, f"{cls.__name__}.needs")
+        parse(tuple[str, ...], cls.roles, f"{cls.__name__}.roles")
         parse(tuple[float, float] | None, cls.limits, f"{cls.__name__}.limits")  # type: ignore[arg-type]
         parse(Literal["mean", "median"], cls.statistic, f"{cls.__name__}.statistic")  # type: ignore[arg-type]
 
@@ -58,6 +62,11 @@ class Score(Part):
     @property
     def all_models(self) -> list[str]:
         return [*self.models, *(name for kind in self.needs for name in kind().all_models)]
+
+    def lacks(self, filled: Collection[str]) -> list[str]:
+        """Those of its roles that are not among the `filled` ones."""
+        roles = self.roles or ("nli", "sts") * (self.name in ("meaning", "faithful"))
+        return [role for role in roles if role not in filled]
 
     def values(self, records: "pd.DataFrame") -> "pd.Series":
         return self.scale * finite(records[self.column])

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.language_names import name_of
+from stylesteer.base.languages import language_of
 from stylesteer.models.hub import Snapshot
 from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
 from stylesteer.scores.score import Score
@@ -16,6 +18,10 @@ from stylesteer.scores.standard import MAIN_SCORES, SIDE_SCORES, further_scores
 log = logging.getLogger(__name__)
 
 ROLES = ("similarity", "perplexity", *DEFAULT_MODELS)  # of the models of the standard scores
+# Outside English. Every other role is empty there, until the user names a model for it.
+MULTILINGUAL = dict.fromkeys(ROLES, "") | {
+    "similarity": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+}
 
 
 def meaning_models(named: Mapping[str, str], snapshot: Callable[[str], Snapshot]) -> dict[str, str]:
@@ -34,6 +40,11 @@ def meaning_models(named: Mapping[str, str], snapshot: Callable[[str], Snapshot]
 
 
 class Scorer(ScoringModels):
+    @property
+    def names(self) -> dict[str, str]:
+        """Of its models, by role."""
+        return {role: name for role in ROLES if (name := getattr(self, role))}
+
     def score(self, records: pd.DataFrame, scores: Iterable[Score]) -> pd.DataFrame:
         """Add the columns that `records` lacks. It has `benchmark`, `target`, `input`, `output`,
         `references`, `stop` and `flagged`."""
@@ -45,10 +56,18 @@ class Scorer(ScoringModels):
 
     def score_texts(self, records: pd.DataFrame, benchmark: str) -> pd.DataFrame:
         """Every score of outputs that come from no run, and so have no references."""
+        language = self.language(benchmark)
+        if (found := language_of([records["input"].tolist()], language)) != language:
+            raise UserError(
+                f"These scores are for text in {name_of(language)}, but much of the source text "
+                f"is in {name_of(found)}. Score it with styles that were learnt from such text."
+            )
         records = records.assign(benchmark=benchmark, references=[[]] * len(records))
         return self.score(records, [*MAIN_SCORES, *SIDE_SCORES, *further_scores()])
 
     def _columns(self, records: pd.DataFrame, score: Score) -> dict[str, pd.Series]:
+        if score.lacks(self.names):
+            return {score.column: pd.Series(np.nan, records.index)}
         measured = score.measure(records.copy(), self)
         columns = {}
         for name, values in (

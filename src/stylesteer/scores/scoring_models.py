@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from stylesteer.base.arrays import Floats
+from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot
 from stylesteer.scores.judge import open_judge
@@ -35,6 +36,9 @@ class ScoringModels:
 
         return shared_encoder(self.snapshot(self.similarity))
 
+    def language(self, benchmark: str) -> str:
+        return self.judges.get(benchmark, {}).get("language", ENGLISH)
+
     def classifier(self, name: str) -> "SequenceClassifier":
         from stylesteer.models.classifier import SequenceClassifier
 
@@ -44,6 +48,8 @@ class ScoringModels:
         return self._classifiers[name]
 
     def perplexities(self, texts: Sequence[str]) -> Floats:
+        if not self.perplexity:
+            return np.full(len(texts), np.nan)
         from stylesteer.models.perplexity import perplexities
 
         return perplexities(self._language_model, texts)

@@ -61,7 +61,7 @@ def job_work(plan: Plan, job: Job) -> Work:
         return work + _scoring(plan, spec.model_copy(update={"methods": spec.methods | ours}), True)
     if job.rule == "score_rated":
         count = at_most(config.agreement.sentences, _RATED)
-        size = _MEANING + 2 * _ENCODER * (1 + sum(bool(e.models) for e in plan.content_scores))
+        size = _MEANING + 2 * _ENCODER * (1 + len(plan.rated_content))
         return work + reading(size, count * SENTENCE_TOKENS)
     if job.rule == "describe_neurons":
         count = sum(2 * sentences(plan, name, "train", _HELD_OUT) for name in benchmarks)
@@ -159,22 +159,28 @@ def _scoring(plan: Plan, spec: RecordsSpec, standard: bool) -> Work:
         # The encoder reads the input too.
         size = 2 * _ENCODER
         if standard:
-            size += billions(plan.config.scorers.perplexity) + _classifier(plan, name)
-            size += _MEANING * (not plan.benchmarks[name].opposite)
+            size += _perplexity(plan, name) + _classifier(plan, name)
+            scorers = plan.config_of(benchmark := plan.benchmarks[name]).scorers
+            size += _MEANING * ("nli" in scorers.standard and not benchmark.opposite)
         work += reading(size, outputs * SENTENCE_TOKENS) + Work(disk_mb=outputs * _RECORD_MB)
     return work
 
 
 def _judging(plan: Plan, name: str) -> Work:
     tokens = 2 * SENTENCE_TOKENS
-    perplexity = billions(plan.config.scorers.perplexity)
+    perplexity = _perplexity(plan, name)
     judged = _JUDGED if plan.benchmarks[name].classifier else _JUDGED + _HELD_OUT + _PROBED
     work = reading(perplexity, tokens * sentences(plan, name, "train", _HELD_OUT))
     return work + reading(_classifier(plan, name), tokens * sentences(plan, name, "train", judged))
 
 
+def _perplexity(plan: Plan, benchmark: str) -> float:
+    name = plan.config_of(plan.benchmarks[benchmark]).scorers.perplexity
+    return billions(name) if name else 0
+
+
 def _classifier(plan: Plan, benchmark: str) -> float:
-    encoder = 2 * _ENCODER if plan.config.scorers.judge else 0
+    encoder = 2 * _ENCODER if plan.config_of(plan.benchmarks[benchmark]).scorers.judge else 0
     return _CLASSIFIER if plan.benchmarks[benchmark].classifier else encoder
 
 

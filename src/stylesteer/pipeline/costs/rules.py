@@ -21,7 +21,8 @@ def rule_work(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:
         classifiers = any(each.classifier for each in plan.benchmarks.values())
         # The last 1500 are for the two models of `meaning`, and a judge's encoder.
         others = Work(data_mb=1000 * classifiers + 1500)
-        return holding(billions(config.scorers.perplexity)) + others
+        names = (each.scorers.perplexity for each in (config, *plan.languages.values()))
+        return holding(max(map(billions, filter(None, names)))) + others
     if rule in knn.RULES:
         return knn.knn_work(plan, rule, wildcards["shard"])
     if "model" in wildcards or rule == "export_pack":

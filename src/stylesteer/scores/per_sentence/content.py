@@ -2,7 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from stylesteer.base.arrays import Floats
+from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.registry import register
 from stylesteer.models.hub import Snapshot, read_config
 from stylesteer.scores.per_sentence.overlap import overlap
@@ -20,6 +23,7 @@ class Content(Score):
     skips_flagged = True
 
     model: str  # or chrf
+    languages: tuple[str, ...] = (ENGLISH,)  # of the benchmarks that it scores
 
     @property
     def label(self) -> str:
@@ -30,10 +34,14 @@ class Content(Score):
         return [] if self.model == "chrf" else [self.model]
 
     def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
-        sources, outputs = records["input"].tolist(), records["output"].tolist()
+        rows = records["benchmark"].map(scorer.language).isin(self.languages).to_numpy()
+        sources, outputs = records["input"][rows].tolist(), records["output"][rows].tolist()
+        found = np.full(len(records), np.nan)
         if not self.models:
-            return 100 * overlap("chrf", outputs, [[source] for source in sources])
-        return 100 * content_scores(scorer.snapshot(self.model), sources, outputs)
+            found[rows] = 100 * overlap("chrf", outputs, [[source] for source in sources])
+        elif sources:
+            found[rows] = 100 * content_scores(scorer.snapshot(self.model), sources, outputs)
+        return found
 
 
 def content_scores(snapshot: Snapshot, sources: list[str], outputs: list[str]) -> Floats:

@@ -17,6 +17,7 @@ class Perplexity(Score):
     title = "Perplexity, mean"
     higher_is_better = False
     stored_as = "perplexity"
+    roles = ("perplexity",)
 
     def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
         return scorer.perplexities(records["output"].tolist())

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from stylesteer.base.language_names import ENGLISH, UNDETERMINED
+from stylesteer.base.languages import is_foreign, languages_of
 from stylesteer.base.registry import register
 from stylesteer.base.shorthand import has_shorthand, spelt_out
 from stylesteer.scores.form import surface_flaw
@@ -36,10 +38,22 @@ class WellFormed(Score):
 def _flaw(row: Any, scorer: "ScoringModels") -> str:
     if flaw := surface_flaw(row.input, row.output, row.stop == "length"):
         return flaw
-    if not row.perplexity <= scorer.judges[row.benchmark]["ceilings"][row.target]:
+    language = scorer.language(row.benchmark)
+    if _is_translated(row.input, row.output, language):
+        return "translated"
+    ceiling = scorer.judges[row.benchmark]["ceilings"][row.target]
+    if scorer.perplexity and not row.perplexity <= ceiling:
         return "improbable"
     similarity = row.similarity
     # The encoder does not know that "thx" is "thanks".
-    if similarity < LEAST_SIMILARITY and has_shorthand(f"{row.input} {row.output}"):
+    doubtful = language == ENGLISH and similarity < LEAST_SIMILARITY
+    if doubtful and has_shorthand(f"{row.input} {row.output}"):
         [similarity] = scorer.encoder.similarity([spelt_out(row.input)], [spelt_out(row.output)])
     return "off-topic" if similarity < LEAST_SIMILARITY else ""
+
+
+def _is_translated(source: str, output: str, language: str) -> bool:
+    """A multilingual encoder gives a translation full marks. An English one does not."""
+    if language == UNDETERMINED:
+        return is_foreign(source, [ENGLISH]) and is_foreign(output, languages_of([[source]]))
+    return language != ENGLISH and is_foreign(output, [language]) > is_foreign(source, [language])
