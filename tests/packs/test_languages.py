@@ -95,7 +95,10 @@ def test_a_german_pack_that_was_learnt_with_english_scorers_drops_them(german_pa
     contents = german_pack._contents
     del contents.judge["language"]
     contents.models.update({e: {"name": getattr(LearnSettings(), e)} for e in MULTILINGUAL})
+    contents.judge.update(ceilings={"informal": 90, "formal": 90}, encoder={"name": "english"})
     assert german_pack._scorer.names == {"similarity": MULTILINGUAL["similarity"]}
+    judge = german_pack._scorer.judges["formal"]
+    assert judge["ceilings"]["formal"] is None and "encoder" not in judge
 
 
 def test_an_english_pack_does_not_score_german_text(pack_file):

@@ -5,7 +5,6 @@ from stylesteer.pipeline.job import job
 with job(snakemake) as inputs:
     import pandas as pd
 
-    from stylesteer.base.language_names import ENGLISH
     from stylesteer.base.storage import read_frame, write_text
     from stylesteer.corpora.stored import Splits
     from stylesteer.knnlm.trials import try_index, try_training
@@ -15,23 +14,20 @@ with job(snakemake) as inputs:
     from stylesteer.report.formats import to_markdown
     from stylesteer.report.preflight import summary
     from stylesteer.scores.judge_fitting import JudgeSpec, fit_judges
-    from stylesteer.scores.records import open_scorers, score_records
+    from stylesteer.scores.records import open_scorers
     from stylesteer.scores.score import SCORES
+    from stylesteer.scores.trial import try_scores
 
     params, snapshots = snakemake.params, read_snapshots(inputs["models"])
     scorers = open_scorers(params.scorers, inputs)
+    specs, knn_specs = (
+        {name: JudgeSpec(**each) for name, each in given.items()}
+        for given in (params.judges, params.knn_judges)
+    )
     frames, trials = zip(*(read_frame(p, "trial outputs") for p in inputs["trials"]), strict=True)
-    outputs, splits = pd.concat(frames, ignore_index=True), Splits(inputs["splits"])
-    judges, parts = {}, []
-    for name, given in params.judges.items():
-        scorer = scorers[(spec := JudgeSpec(**given)).language]
-        scorer.judges = fit_judges({name: spec}, scorer, splits)
-        judges |= scorer.judges
-        scored = score_records(scorer, outputs[outputs["benchmark"] == name], [])
-        parts.append(scorer.score(scored, map(SCORES.parse, params.further)))
-    records = pd.concat(parts)
-    specs = {name: JudgeSpec(**each) for name, each in params.knn_judges.items()}
-    of_knn = fit_judges(specs, scorers[ENGLISH], Splits(inputs["corpora"]))
+    outputs, further = pd.concat(frames, ignore_index=True), [*map(SCORES.parse, params.further)]
+    judges, records = try_scores(specs, scorers, Splits(inputs["splits"]), outputs, further)
+    of_knn = fit_judges(knn_specs, scorers["en"], Splits(inputs["corpora"]))
     for name in params.selector.splitlines():
         Embedder(snapshots[name])(records["output"].tolist())
     for name in params.backbones:

@@ -41,8 +41,10 @@ def scorer_of(contents: Contents, judges: Mapping[str, Header]) -> Scorer:
         if language != ENGLISH:  # It was learnt with the English defaults, unasked.
             names = {role: e for role, e in names.items() if e != getattr(LearnSettings(), role)}
             dropped = () if "similarity" in names else ("encoder",)
+            stated: Header = {"language": language}
+            stated |= {} if "perplexity" in names else {"ceilings": dict.fromkeys(judges)}
             judges = {
-                style: {key: judge[key] for key in judge.keys() - dropped} | {"language": language}
+                style: {key: judge[key] for key in judge.keys() - dropped} | stated
                 for style, judge in judges.items()
             }
     names = names if language == ENGLISH else MULTILINGUAL | names

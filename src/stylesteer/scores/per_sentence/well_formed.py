@@ -42,7 +42,7 @@ def _flaw(row: Any, scorer: "ScoringModels") -> str:
     if _is_translated(row.input, row.output, language):
         return "translated"
     ceiling = scorer.judges[row.benchmark]["ceilings"][row.target]
-    if scorer.perplexity and not row.perplexity <= ceiling:
+    if ceiling is not None and not row.perplexity <= ceiling:
         return "improbable"
     similarity = row.similarity
     # The encoder does not know that "thx" is "thanks".
