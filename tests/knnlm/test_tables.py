@@ -113,13 +113,21 @@ def test_the_verdicts_follow_the_planted_effects():
     assert found["effect"].iloc[[0, 5, 8]].tolist() == pytest.approx([100 * np.expm1(-1), 50, 200])
 
 
-@pytest.mark.parametrize("flaw", ["loop", "empty"])
-def test_fluency_that_comes_from_flaws_decides_nothing(flaw):
+@pytest.mark.parametrize(("flaw", "verdict"), [("loop", "undecided"), ("empty", "no verdict")])
+def test_fluency_that_comes_from_flaws_decides_nothing(flaw, verdict):
     records, claim = judged(), "A style's store is more fluent than none"
     stored = records["store"].isin(STYLES)
     fluent = records.assign(perplexity=1000 / records["perplexity"])
     assert verdicts(fluent).loc[claim, "verdict"] == "holds"
     for frame, flawed in [(fluent, stored), (records, ~stored)]:
         found = verdicts(frame.assign(flaw=np.where(flawed, flaw, "")))
-        assert found.loc[claim, "verdict"] == "undecided"
+        assert found.loc[claim, "verdict"] == verdict
     assert not verdicts(records.assign(flaw=flaw)).query("score == 'style'")["effect"].any()
+
+
+def test_steering_better_than_a_side_that_wrote_nothing_gets_no_verdict():
+    records = judged()
+    found = verdicts(records.assign(flaw=np.where(records["store"] == "mixed", "empty", "")))
+    row = found.loc["A style's store steers better than a mixed one"]
+    assert row["verdict"] == "no verdict" and "of the mixed side are empty" in row["why"]
+    assert found.loc["A style's store steers better than none", "verdict"] == "holds"

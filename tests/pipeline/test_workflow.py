@@ -18,6 +18,8 @@ from stylesteer.base.versions import __version__
 from stylesteer.knnlm.variant_training import write_networks
 from stylesteer.models.hub import fetch
 from stylesteer.pipeline.plan import slug
+from stylesteer.report.claims import published
+from stylesteer.report.knn.claims import CLAIMS
 from stylesteer.report.targets import TARGETS
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
@@ -121,7 +123,11 @@ def test_the_report_opens_offline_and_fits_a_phone(results):
         gain = table.set_index("method").loc["sneuron", "faithful_difference"]
         row = page.locator(".effect", has=page.get_by_text("sneuron", exact=True))
         assert f"{gain:+.1f} [" in row.text_content()
-        assert page.locator(".claims summary").first.text_content().startswith("Undecided ")
+        assert page.locator(".claims li").count() == len(published()) + len(CLAIMS)
+        page.locator(".claims a", has_text="kNN-LM").last.click()
+        assert "A style" in page.locator("#target-knn_claims tr:target").inner_text()
+        top = page.locator("#scope").inner_text()
+        assert "12 test sentences in 4 directions" in top and "4 prompts" in top
         assert page.locator("nav a").nth(1).text_content() == "Table 2: main results"
         page.locator(".neuron-map button").first.press("Enter")
         assert page.locator(".neuron h3").text_content().endswith("a neuron of “informal”")

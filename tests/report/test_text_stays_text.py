@@ -6,6 +6,7 @@ import pandas as pd
 from browser import opened
 from latex import compile_latex
 from markdown_it import MarkdownIt
+from playwright.sync_api import expect
 
 from stylesteer.report.formats import to_csv, to_markdown
 from stylesteer.report.latex import to_latex
@@ -58,7 +59,7 @@ def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
     records = pd.DataFrame(
         {"benchmark": benchmark, "source": "a", "target": "b", "id": text, "input": text}
         | {"method": method, "output": f"{method} {text}", "hit": True, "similarity": 1, "flaw": ""}
-        | {"flagged": False}
+        | {"flagged": False, "moved": True, "model": TEXTS[0]}
         for benchmark in ("mild", "rude")
         for text in TEXTS
         for method in ("one", "two")
@@ -91,4 +92,4 @@ def test_in_the_report_whose_browser_filters_and_folds(tmp_path):
         page.select_option("#direction", index=1)
         assert not page.locator("#sentences").is_visible()
         page.get_by_text("may be offensive").click()
-        assert page.locator("#sentences").is_visible()
+        expect(page.locator("#sentences")).to_be_visible()

@@ -6,6 +6,7 @@ from stylesteer.base.fingerprints import fingerprint
 from stylesteer.report.analysis import DIRECTION
 from stylesteer.report.inputs import TableInputs, label
 from stylesteer.report.table import Block, Cell, Span, Table
+from stylesteer.scores.outcome import OUTCOME_NOTE, outcome
 from stylesteer.scores.summary import first_seed
 
 _EXAMPLES = 2
@@ -32,16 +33,16 @@ def cases(inputs: TableInputs) -> Table:
         rows: list[list[Cell]] = []
         for _, outputs in examples.groupby("id", sort=False):
             rows.append([[Span("input", bold=True)], outputs["input"].iloc[0], ""])
-            by_method = {row.method: row for row in outputs.itertuples()}
-            for row in (by_method[name] for name in inputs.target.methods if name in by_method):
-                style = direction[2] if row.hit else f"not {direction[2]}"
-                judged = "flagged" if row.flagged else ", ".join(filter(None, [style, row.flaw]))
-                rows.append([row.method, changes(row.input, row.output), judged])
-        columns = ["Method", "Text", "Judged"]
+            by_method = {row["method"]: row for row in outputs.to_dict("records")}
+            for name in (each for each in inputs.target.methods if each in by_method):
+                row = by_method[name]
+                rows.append([name, changes(row["input"], row["output"]), outcome(row)])
+        columns = ["Method", "Text", "What it earned, and why"]
         blocks.append(Block(label(direction), columns, rows, 3, 1, inputs.offensive(direction)))
     note = (
         f"These are the first {_EXAMPLES} test sentences of each direction, in the split's seeded "
         "order, whatever their scores. Words in bold are not in the input at that place."
     )
     columns = [*DIRECTION, "id", "method", "input", "output", "hit", "flaw"]
-    return Table(blocks, shown[columns], [note])
+    data = shown[columns].assign(outcome=[*map(outcome, shown.to_dict("records"))])
+    return Table(blocks, data, [note, OUTCOME_NOTE])

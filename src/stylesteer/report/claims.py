@@ -1,6 +1,5 @@
 """Each claim of the paper beside our measurement of it, with a computed verdict."""
 
-from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -9,10 +8,11 @@ import pandas as pd
 import yaml
 
 from stylesteer.base.settings import Settings, parse
-from stylesteer.report.analysis import by_sentence, differences, limits_of
+from stylesteer.report.analysis import Analysis
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval, signed
-from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
+from stylesteer.report.marks import gap, no_verdict_notes, p_cell, verdict_cell
+from stylesteer.report.table import Block, Cell, Finding, Table, spans
+from stylesteer.report.verdicts import NO_VERDICT, TEST_NOTE, Difference, against, overall
 
 _SUMMARY = ["Claim", "Verdict", "Published effect"]
 _DETAIL = ["Claim", "Comparison", "Score", "Published", "Ours", "p", "Result"]
@@ -43,22 +43,8 @@ def published() -> list[Claim]:
     return parse(list[Claim], yaml.safe_load(text), "published.yaml")
 
 
-def verdict(effect: float, p: float, expect: int) -> str:
-    if not p < LEVEL:
-        return "undecided"
-    return "holds" if effect * expect > 0 else "contradicted"
-
-
-def overall(tests: Sequence[str], guards: Sequence[str]) -> str:
-    """No verdict rests on one reading of the paper, or on evidence that a guard voids."""
-    if set(tests) == {"holds"} and "contradicted" not in guards:
-        return "holds"
-    return "contradicted" if set(tests) == {"contradicted"} else "undecided"
-
-
-def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
+def examine(analysis: Analysis) -> pd.DataFrame:
     """A row for each comparison."""
-    methods = set(records["method"])
     frame = pd.DataFrame(
         {
             "claim": claim.claim,
@@ -67,14 +53,13 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
             "published_directions": len(claim.method),
             "guard": test in claim.guards,
             **test.model_dump(),
-            **_measure(records, test, seed),
+            **_measure(analysis, test),
         }
         for claim in published()
         for test in [*claim.tests, *claim.guards]
-        if test.method in methods  # Published records may lack a method.
+        if test.method in analysis.methods  # Published records may lack a method.
     )
-    frame["p"] = holm(frame["p"])
-    frame["result"] = [verdict(row.effect, row.p, row.expect) for row in frame.itertuples()]
+    frame["result"] = [*map(against, frame["found"], frame["expect"])]
     for _, rows in frame.groupby("claim"):
         results = rows["result"][~rows["guard"]].tolist(), rows["result"][rows["guard"]].tolist()
         frame.loc[rows.index, "verdict"] = overall(*results)
@@ -82,19 +67,20 @@ def examine(records: pd.DataFrame, seed: int) -> pd.DataFrame:
 
 
 def claims(inputs: TableInputs) -> Table:
-    frame, headline = examine(inputs.records, inputs.spec.seed), inputs.headline
+    frame, headline = examine(inputs.analysis), inputs.headline
     groups = [rows for _, rows in frame.groupby("claim", sort=False)]
     summary = Block("Verdicts", _SUMMARY, [*map(_summary, groups)], labels=3, prose=0)
-    evidence = [_detail(row, headline) for row in frame.itertuples()]
+    evidence = [_detail(row, inputs.analysis, headline) for row in frame.itertuples()]
     details = Block("Evidence", [*_DETAIL, f"On the {headline} score"], evidence, labels=3, prose=0)
     notes = [
         "An effect is the first method's score minus the second's. Ours is the mean over all of "
         "this run's directions, and the published one over those that the paper reports for "
-        "Llama 3 8B. Brackets hold 95% bootstrap intervals; p is from a paired test, "
-        "Holm-corrected over these rows.",
-        "A claim holds, or is contradicted, only if all of its tests say so at p < 0.05. Undecided "
-        "means too little or mixed evidence, not no effect. Loops have a low perplexity, so the "
-        "claim of fluency cannot hold if fewer outputs are well-formed.",
+        "Llama 3 8B.",
+        TEST_NOTE,
+        "A claim holds, or is contradicted, only if all of its tests say so. A test with no "
+        "verdict counts neither way. Loops have a low perplexity, so the claim of fluency cannot "
+        "hold if fewer outputs are well-formed.",
+        *no_verdict_notes((f"{e.method} minus {e.baseline}", e.why) for e in frame.itertuples()),
         "The -normed methods apply the final norm and the true Jensen-Shannon divergence; the "
         "others follow the published code.",
     ]
@@ -107,17 +93,13 @@ def claims(inputs: TableInputs) -> Table:
     return Table([summary, details], frame, notes, findings=[*map(_finding, groups)])
 
 
-def _measure(records: pd.DataFrame, test: Comparison, seed: int) -> dict[str, float]:
-    def paired(score: str) -> Strata:
-        return differences(by_sentence(records, score), test.method, test.baseline)
-
-    def effect(score: str, *columns: str) -> dict[str, float]:
-        found = estimate_difference(paired(score), seed, limits_of(score))
-        return dict(zip(columns, vars(found).values(), strict=True))
-
-    row = effect(test.score, "effect", "low", "high") | {"p": paired_p(paired(test.score), seed)}
+def _measure(analysis: Analysis, test: Comparison) -> dict[str, Any]:
+    sides = test.method, test.baseline
+    names = ["effect", "low", "high", "p", "found", "why"]
+    row: dict[str, Any] = dict(zip(names, analysis.difference(test.score, *sides), strict=True))
     for score in ("joint", "faithful"):
-        row |= effect(score, score, f"{score}_low", f"{score}_high")
+        bounded = analysis.difference(score, *sides)[:3]
+        row |= dict(zip((score, f"{score}_low", f"{score}_high"), bounded, strict=True))
     return row
 
 
@@ -126,30 +108,35 @@ def _summary(rows: pd.DataFrame) -> list[Cell]:
     count = first["published_directions"]
     effect = f"{first['published']:+.1f} {_words(first['score'])} over {count} directions"
     source = f"{effect} ({first['source']})" if count else first["source"]
-    return [first["claim"], [Span(first["verdict"], bold=first["verdict"] != "undecided")], source]
+    return [first["claim"], verdict_cell(first["verdict"]), source]
 
 
-def _detail(row: Any, headline: str) -> list[Cell]:
+def _detail(row: Any, analysis: Analysis, headline: str) -> list[Cell]:
     return [
         row.claim,
         f"{row.method} minus {row.baseline}",
         _words(row.score),
         "" if pd.isna(row.published) else f"{row.published:+.1f}",
-        signed(row.effect, row.low, row.high),
-        f"{row.p:.3f}",
-        row.result,
-        signed(*(getattr(row, headline + end) for end in ("", "_low", "_high"))),
+        _ours(row),
+        p_cell(row.p),
+        verdict_cell(row.result),
+        gap(analysis.difference(headline, row.method, row.baseline)),
     ]
 
 
+def _ours(row: Any) -> Cell:
+    return gap(Difference(row.effect, row.low, row.high, row.p, row.found, row.why))
+
+
 def _finding(rows: pd.DataFrame) -> Finding:
-    effects = (
-        f"{row.method} against {row.baseline}, {_words(row.score)} {row.effect:+.1f}"
-        + interval(row.low, row.high).text
-        for row in rows.itertuples()
-    )
-    first = rows.iloc[0]
-    return Finding(first["verdict"].capitalize(), f"{first['claim']}.", f"{'; '.join(effects)}.")
+    def told(row: Any) -> str:
+        sides = f"{row.method} against {row.baseline}"
+        if row.found == NO_VERDICT:
+            return f"{sides}: {NO_VERDICT}, as {row.why}"
+        return f"{sides}: {_words(row.score)} {''.join(e.text for e in spans(_ours(row)))}"
+
+    first, evidence = rows.iloc[0], "; ".join(map(told, rows.itertuples()))
+    return Finding(first["verdict"], f"{first['claim']}.", f"{evidence}.", 1, int(rows.index[0]))
 
 
 def _words(score: str) -> str:

@@ -1,5 +1,6 @@
 """Methods side by side on every direction: most tables, and any that config defines."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
@@ -8,9 +9,10 @@ from stylesteer.corpora.benchmark import Direction
 from stylesteer.report import plots
 from stylesteer.report.analysis import DIRECTION, EXACT, PLACE, POOLED, widen
 from stylesteer.report.inputs import TableInputs, label
+from stylesteer.report.marks import gap, marked, no_verdict_notes
 from stylesteer.report.score_words import definitions
 from stylesteer.report.table import Block, Cell, Span, Table, interval, number, spans
-from stylesteer.scores.significance import LEVEL
+from stylesteer.report.verdicts import NO_VERDICT, TEST_NOTE
 from stylesteer.scores.standard import STANDARD
 
 _AGAINST_RIVAL = ("faithful", "joint")
@@ -37,10 +39,12 @@ def comparison(inputs: TableInputs) -> Table:
 
     notes = [
         *definitions(analyses),
-        f"Brackets hold 95% bootstrap intervals. A bold figure with ↑ or ↓ is significantly higher "
-        f"or lower than that of {baseline}, by a paired test with Holm's correction for each "
-        "score. A direction with no score is left out of the mean and the differences. Where few "
-        "sentences would make an interval too narrow, it is widened to an exact binomial bound.",
+        TEST_NOTE,
+        f"Methods are compared with {baseline}, and a single direction's p is also corrected for "
+        "the number of directions. A direction with no score is left out of the mean and the "
+        "differences. Where few sentences would make an interval too narrow, it is widened to an "
+        "exact binomial bound.",
+        *verdict_notes([*analyses.values(), *rivals.values()]),
     ]
     # A benchmark has none at all if its language has no model for it.
     by_benchmark = inputs.records.groupby("benchmark")["perplexity"]
@@ -85,6 +89,18 @@ def sizes(records: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([counts, pooled.assign(**dict(zip(DIRECTION, POOLED, strict=True)))])
 
 
+def verdict_notes(analyses: Iterable[pd.DataFrame], pooled: str = "all directions") -> list[str]:
+    whys = []
+    for analysis in analyses:
+        rows = analysis.dropna(subset=["difference", "why"])["why"]
+        for (*direction, method), why in rows.items():
+            if tuple(direction) == POOLED:
+                whys.append((pooled, why))
+            elif (*POOLED, method) not in rows:
+                whys.append((label(tuple(direction)), why))
+    return no_verdict_notes(whys)
+
+
 def missing_notes(inputs: TableInputs) -> list[str]:
     missing = (inputs.records["stop"] == "missing").groupby(inputs.records["method"], sort=False)
     return [
@@ -124,7 +140,11 @@ def cell(analysis: pd.DataFrame, direction: Direction, method: str, score: str) 
         return number(row["value"], 0)
     # A metric from config may well run from 0 to 1.
     digits = 1 if score in STANDARD or analysis["value"].abs().max() > 2 else 3
-    return [_marked(number(row["value"], digits), row), interval(row["low"], row["high"], digits)]
+    shown = [marked(number(row["value"], digits), row["verdict"])]
+    shown.append(interval(row["low"], row["high"], digits))
+    if row["verdict"] == NO_VERDICT and pd.notna(row["difference"]):
+        shown.append(Span(f" {NO_VERDICT}"))
+    return shown
 
 
 def pooled_gap(analysis: pd.DataFrame, method: str) -> Cell:
@@ -132,15 +152,3 @@ def pooled_gap(analysis: pd.DataFrame, method: str) -> Cell:
     if pd.isna(row["difference"]):
         return ""
     return gap(row, 1 if analysis["value"].abs().max() > 2 else 3)
-
-
-def gap(row: pd.Series, digits: int = 1) -> Cell:
-    """A difference from the baseline, with its interval."""
-    bounds = interval(row["difference_low"], row["difference_high"], digits)
-    return [_marked(f"{row['difference']:+.{digits}f}", row), bounds]
-
-
-def _marked(text: str, row: pd.Series) -> Span:
-    if row["p"] < LEVEL:
-        return Span(text + ("↑" if row["difference"] > 0 else "↓"), bold=True)
-    return Span(text)

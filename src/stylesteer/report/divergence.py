@@ -28,8 +28,10 @@ def divergence(inputs: TableInputs) -> Table:
         for place, token in enumerate(trace["tokens"])
         for layer in range(len(trace["published"][0]))
     )
+    # Notes are never folded away.
+    quoted = "." if inputs.offensive(direction) else f": “{trace['input']}”"
     note = (
-        f"The unmasked model's greedy rewrite of the first test sentence of {label(direction)}: "
-        f"“{trace['input']}” Layer 0 is the embedding output."
+        f"The unmasked model's greedy rewrite of the first test sentence of {label(direction)}"
+        f"{quoted} Layer 0 is the embedding output."
     )
     return Table(blocks, frame, [note], plots.heat_maps(grids, tokens))

@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from stylesteer.report.analysis import POOLED, analyse
+from stylesteer.report.analysis import POOLED, Analysis
 from stylesteer.report.method_words import WORDS
-from stylesteer.scores.significance import LEVEL
+from stylesteer.report.verdicts import NO_VERDICT, Difference
+from stylesteer.scores.standard import STANDARD
 
 # They say what a score is worth, and would squeeze the methods into a corner.
 _CONTROLS = ("copy", "unrelated", "reference")
@@ -19,22 +20,36 @@ def effects(records: pd.DataFrame, seed: int, own_methods: Collection[str]) -> d
     if not {"prompt"} < {*records["method"]}:
         return {}
     score = "faithful" if records["faithful"].notna().any() else "joint"
-    pooled = analyse(records, score, "prompt", seed).sort_index().loc[POOLED]
-    rows = pooled.dropna(subset="difference").sort_values("difference", ascending=False)
-    low, high = (rows[f"difference_{e}"].fillna(rows["difference"]) for e in ("low", "high"))
-    least, most = min(low.min(), 0) - 1, max(high.max(), 0) + 1
+    analysis, plain = Analysis(records, seed), records[records["method"] == "prompt"]
+    found = {e: analysis.difference(score, e, "prompt") for e in analysis.methods if e != "prompt"}
+    spans = {name: _span(each) for name, each in found.items() if each.verdict != NO_VERDICT}
+    ends = [0, *(end for span in spans.values() for end in span)]
+    least, most = min(ends) - 1, max(ends) + 1
 
     def place(value: float) -> float:
         return round(100 * (value - least) / (most - least), 1)
 
-    def dot(method: str, gain: float, p: float) -> dict[str, Any]:
+    def row(method: str) -> dict[str, Any]:
+        span = spans.get(method, ())
         return {
             "method": method,
             "words": "" if method in own_methods else WORDS.get(method, ""),
-            "verdict": "unclear" if not p < LEVEL else "better" if gain > 0 else "worse",
-            "figures": f"{gain:+.1f} [{low[method]:z.1f}, {high[method]:z.1f}]",
-            "places": [*map(place, (low[method], gain, high[method]))],
+            "verdict": found[method].verdict,
+            "why": found[method].why,
+            "figures": "{1:+z.1f} [{0:z.1f}, {2:z.1f}]".format(*span) if span else "",
+            "places": [*map(place, span)],
         }
 
-    dots = [*map(dot, rows.index, rows["difference"], rows["p"])]
-    return {"score": score, "baseline": pooled["value"]["prompt"], "zero": place(0), "rows": dots}
+    ranked = sorted(spans, key=lambda name: -found[name].difference)
+    return {
+        "score": score,
+        "title": STANDARD[score].title,
+        "model": records["model"].iloc[0],
+        "baseline": Analysis(plain, seed).of(score).loc[(*POOLED, "prompt"), "value"],
+        "zero": place(0),
+        "rows": [*map(row, [*ranked, *(name for name in found if name not in spans)])],
+    }
+
+
+def _span(found: Difference) -> tuple[float, float, float]:
+    return found.difference_low, found.difference, found.difference_high

@@ -1,7 +1,6 @@
 """What one table is a query over, read from the files that its rule names."""
 
 from collections.abc import Sequence
-from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -12,10 +11,8 @@ from stylesteer.corpora.benchmark import Direction
 from stylesteer.knnlm.settings import Knn
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.snapshots import read_snapshot
-from stylesteer.report.analysis import analyse
-from stylesteer.report.targets import FurtherScore, TableSpec
-from stylesteer.scores.score import Score
-from stylesteer.scores.standard import STANDARD
+from stylesteer.report.analysis import Analysis, declared
+from stylesteer.report.targets import TableSpec
 from stylesteer.scores.summary import MEANING_SCORES, SENTENCE
 from stylesteer.steering.artefact import read_artefacts
 from stylesteer.steering.statistics import Statistics
@@ -51,6 +48,7 @@ class TableInputs:
         self.benchmarks = {each.name: each for each in spec.benchmarks}
         self.directions = [direction for each in spec.benchmarks for direction in each.directions]
         self.corpora = {each.name: each for each in spec.corpora[1:]}  # but for pretraining
+        self._parts: dict[tuple[str, str], TableInputs] = {}
 
     def files(self, kind: str) -> Sequence[StrPath]:
         return self._files.get(kind, ())
@@ -66,19 +64,21 @@ class TableInputs:
         return bool(self.benchmarks[direction[0]].offensive)
 
     def title(self, score: str) -> str:
-        return self._declared(score).title or score.replace("content:", "Content by ")
+        return declared(self.spec.further, score).title or score.replace("content:", "Content by ")
 
-    def analyse(
-        self, score: str, baseline: str | None = None, corrected: bool = True
-    ) -> pd.DataFrame:
-        kind, seed = self._declared(score), self.spec.seed
-        return analyse(self.records, score, baseline, seed, kind.statistic, corrected, kind.limits)
+    def analyse(self, score: str, baseline: str | None = None) -> pd.DataFrame:
+        return self.analysis.of(score, baseline)
 
     def where(self, column: str, value: str) -> "TableInputs":
-        """For one part of a table."""
-        part = copy(self)
-        part.records = self.records[self.records[column] == value]
-        return part
+        """For one part of a table. It is kept, and with it what it has analysed."""
+        if (column, value) not in self._parts:
+            part = self._parts[column, value] = TableInputs(self.spec, self._files)
+            part.records = self.records[self.records[column] == value]
+        return self._parts[column, value]
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis(self.records, self.spec.seed, self.spec.further)
 
     @property
     def headline(self) -> str:
@@ -137,9 +137,6 @@ class TableInputs:
     @cached_property
     def choices(self) -> ChosenK:
         return read_chosen_k(self.files("choices"), self.model)
-
-    def _declared(self, score: str) -> Score | FurtherScore:
-        return STANDARD.get(score) or self.spec.further.get(score, FurtherScore())
 
 
 def header_of(path: StrPath, kind: str) -> Header:

@@ -6,11 +6,11 @@ import pandas as pd
 
 from stylesteer.report import plots
 from stylesteer.report.analysis import POOLED
-from stylesteer.report.comparison import gap
 from stylesteer.report.inputs import TableInputs
+from stylesteer.report.marks import gap, no_verdict_notes
 from stylesteer.report.score_words import definitions
 from stylesteer.report.table import Block, Table, number
-from stylesteer.scores.significance import holm
+from stylesteer.report.verdicts import NO_VERDICT, TEST_NOTE
 
 # Each is set against the plain model under its own prompt and penalty.
 _BASELINES = {"sneuron-driver": "prompt-driver"}
@@ -24,14 +24,14 @@ def scaling(inputs: TableInputs) -> Table:
     for model, size in sizes.items():
         of_model = inputs.where("model", model)
         for score in inputs.scores:
-            analyses = {each: of_model.analyse(score, each, corrected=False) for each in plain}
+            estimates = of_model.analyse(score)[["value", "low", "high"]]
             for method in methods:
                 baseline = _BASELINES.get(method, "prompt")
                 place = {"score": score, "model": model, "billions": size, "method": method}
-                found = analyses[baseline].loc[(*POOLED, method)]
-                rows.append(place | {"baseline": baseline} | found.to_dict())
+                found = of_model.analysis.difference(score, method, baseline)._asdict()
+                own = estimates.loc[(*POOLED, method)].to_dict()
+                rows.append(place | {"baseline": baseline} | own | found)
     data = pd.DataFrame(rows)
-    data["p"] = data.groupby("score")["p"].transform(holm)
 
     blocks = []
     for score, figures in data.groupby("score", sort=False):
@@ -42,8 +42,12 @@ def scaling(inputs: TableInputs) -> Table:
         blocks.append(Block(inputs.title(score), ["Model", "Billions", *methods], cells))
     note = (
         "Each figure is the method's score minus that of prompt, as a mean of the directions. "
-        "sneuron-driver is compared with prompt-driver instead. Brackets hold 95% bootstrap "
-        "intervals. Bold passes a paired test, Holm-corrected within each block."
+        "sneuron-driver is compared with prompt-driver instead."
     )
     titles = {score: inputs.title(score) for score in inputs.scores}
-    return Table(blocks, data, [note, *definitions(inputs.scores)], plots.scaling(data, titles))
+    whys = no_verdict_notes(
+        (f"{e.method} on {PurePath(e.model).name}", e.why) for e in data.itertuples()
+    )
+    drawn = data.assign(difference=data["difference"].mask(data["verdict"] == NO_VERDICT))
+    notes = [note, TEST_NOTE, *whys, *definitions(inputs.scores)]
+    return Table(blocks, data, notes, plots.scaling(drawn, titles))

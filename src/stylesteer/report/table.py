@@ -35,6 +35,9 @@ class Finding(NamedTuple):
     verdict: str
     claim: str
     evidence: str
+    # Where its table shows that evidence.
+    block: int = 0
+    row: int = 0
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from stylesteer.report.formats import to_csv, to_markdown
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.latex import to_latex
 from stylesteer.report.layouts import build
+from stylesteer.report.scope import scope
 from stylesteer.report.targets import TableSpec
 from stylesteer.scores.standard import MAIN_SCORES
 from stylesteer.scores.summary import KEYS, metrics
@@ -36,6 +37,7 @@ def write_table(spec: TableSpec, inputs: Inputs, outputs: Outputs) -> None:
         plots.save(table.figure, outputs["png"], outputs["svg"])
     shown = {key: getattr(table, key) for key in ("title", "notes", "findings", "maps")}
     shown["blocks"] = [asdict(block) for block in table.blocks]
+    shown["scope"] = scope(opened)
     header = {"name": spec.name, "settings": spec.settings, "table": shown}
     header["spec"] = spec.model_dump(mode="json", exclude_defaults=True)
     header["inputs"] = {kind: [*map(str, paths)] for kind, paths in inputs.items()}

@@ -113,7 +113,9 @@ def _finite(strata: Strata) -> dict[str, Floats]:
 
 
 def _by_sentence(values: Floats) -> Floats:
-    return values if values.ndim == 1 else np.ma.masked_invalid(values).mean(1).filled(np.nan)
+    if values.ndim == 1 or values.shape[1] == 1:
+        return values.ravel()
+    return np.ma.masked_invalid(values).mean(1).filled(np.nan)
 
 
 def _seed_noise(strata: Strata, seed: int, count: int, statistic: Callable[..., Any]) -> Any:

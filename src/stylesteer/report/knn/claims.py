@@ -1,17 +1,26 @@
 """Each claim of Trotta et al. beside our measurement of it, with a computed verdict."""
 
-from dataclasses import astuple
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from stylesteer.knnlm.pairs import NO_STORE
-from stylesteer.report.claims import verdict
 from stylesteer.report.inputs import TableInputs
 from stylesteer.report.knn.continuations import differences
-from stylesteer.report.table import Block, Cell, Finding, Span, Table, interval
-from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
+from stylesteer.report.knn.sides import empty_sides
+from stylesteer.report.marks import gap, p_cell, verdict_cell
+from stylesteer.report.table import Block, Cell, Finding, Span, Table, spans
+from stylesteer.report.verdicts import (
+    NO_VERDICT,
+    TEST_NOTE,
+    UNDECIDED,
+    Difference,
+    against,
+    decide,
+)
+from stylesteer.scores.score import PERCENT
+from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, paired_p
 
 
 class Claim(NamedTuple):
@@ -45,11 +54,11 @@ _NOTES = [
     "for style, so that row tests the method's aim rather than a finding of the paper.",
     "An effect is the mean over the corpora, and each prompt or document counts once. Perplexity "
     "in the paper and in knn_table1 gives long documents more weight, so it can differ by some "
-    "points. Brackets hold 95% bootstrap intervals; p is from a paired test, Holm-corrected over a "
-    "model's rows. Undecided means too little evidence, not no effect. Loops have a low "
-    "perplexity, so a claim about fluency is also undecided if the side with the lower perplexity "
-    "has more outputs that loop or are empty.",
+    "points. Loops have a low perplexity, so a claim about fluency is undecided if the side with "
+    "the lower perplexity has more outputs that loop or are empty.",
+    TEST_NOTE,
 ]
+_FLATTERED = "the side with the lower perplexity has more outputs that loop or are empty"
 
 
 def claims(inputs: TableInputs) -> Table:
@@ -57,11 +66,11 @@ def claims(inputs: TableInputs) -> Table:
     judged, losses, retrieval = map(inputs.frame, ("judged", "losses", "retrieval"))
     data = examine(judged, losses, retrieval, mixed, inputs.spec.seed)
     columns = ["Claim", "Verdict", "Published", "Ours", "p"]
-    blocks = [
-        Block(f"{backbone} model", columns, [*map(_row, rows.itertuples())], 4, 0)
-        for backbone, rows in data.groupby("backbone", sort=False)
-    ]
-    findings = [*map(_finding, data[data["score"] == "style"].itertuples())]
+    blocks, findings = [], []
+    for block, (backbone, frame) in enumerate(data.groupby("backbone", sort=False)):
+        rows = [*frame.itertuples()]
+        blocks.append(Block(f"{backbone} model", columns, [*map(_row, rows)], 4, 0))
+        findings += [_finding(row, block, place) for place, row in enumerate(rows)]
     return Table(blocks, data, _NOTES, findings=findings)
 
 
@@ -74,28 +83,36 @@ def examine(
 ) -> pd.DataFrame:
     """`mixed` names each corpus's mixed store."""
     of_prompts, of_documents = differences(judged), _of_documents(losses, retrieval, mixed)
-    rows = []
+    empty, rows = empty_sides(judged), []
     for backbone in judged["backbone"].unique():
         for claim in CLAIMS:
             found = of_documents if claim.score == "loss" else of_prompts
-            gaps = found[backbone, claim.comparison, claim.score]
-            figures = np.array(astuple(estimate_difference(gaps, seed)))
+            asked, style = (backbone, claim.comparison), claim.score == "style"
+            limits = PERCENT if style else None
+            ours = decide(found[*asked, claim.score], empty.get(asked, {}), seed, limits)
             # Loops and empty outputs have a low perplexity, and would flatter their side.
             flattered = False
-            if claim.score == _FLUENCY:
-                flaws = found[backbone, claim.comparison, "flawed"]
+            if claim.score == _FLUENCY and ours.verdict != NO_VERDICT:
+                flaws = found[*asked, "flawed"]
                 more = estimate_difference(flaws, seed).value
-                flattered = paired_p(flaws, seed) < LEVEL and more * figures[0] < 0
-            shown = figures if claim.score == "style" else 100 * np.expm1(figures)
-            row = [backbone, claim.text, claim.published, claim.score, *shown]
-            rows.append([*row, paired_p(gaps, seed), flattered])
-    names = ["backbone", "claim", "published", "score", "effect", "low", "high", "p", "flattered"]
-    data = pd.DataFrame(rows, columns=names)
-    data["p"] = data.groupby("backbone")["p"].transform(holm)
-    hoped = np.where(data["score"] == "style", 1, -1)
-    verdicts = [*map(verdict, data["effect"], data["p"], hoped)]
-    data["verdict"] = np.where(data["flattered"], "undecided", verdicts)
-    return data
+                flattered = paired_p(flaws, seed) < LEVEL and more * ours.difference < 0
+            verdict = UNDECIDED if flattered else against(ours.verdict, 1 if style else -1)
+            shown = ours[:3] if style else 100 * np.expm1(ours[:3])
+            row = [backbone, claim.text, claim.published, claim.score, *shown, *ours[3:]]
+            rows.append([*row, flattered, verdict])
+    names = [
+        "backbone",
+        "claim",
+        "published",
+        "score",
+        "effect",
+        "low",
+        "high",
+        "p",
+        "found",
+        "why",
+    ]
+    return pd.DataFrame(rows, columns=[*names, "flattered", "verdict"])
 
 
 def _of_documents(
@@ -124,15 +141,17 @@ def _of_documents(
     }
 
 
-def _effect(row: Any) -> str:
-    return f"{row.effect:+.1f}{interval(row.low, row.high).text} {_UNITS[row.score]}"
+def _effect(row: Any) -> list[Span]:
+    if row.found == NO_VERDICT:
+        return [Span(f"{NO_VERDICT}, as {row.why}")]
+    figure = spans(gap(Difference(row.effect, row.low, row.high, row.p, row.found, row.why)))
+    return [*figure, Span(f" {_UNITS[row.score]}" + f", but {_FLATTERED}" * bool(row.flattered))]
 
 
-def _finding(row: Any) -> Finding:
+def _finding(row: Any, block: int, place: int) -> Finding:
     claim = f"kNN-LM, {row.backbone} model: {row.claim[0].lower()}{row.claim[1:]}."
-    return Finding(row.verdict.capitalize(), claim, f"{_effect(row)}.")
+    return Finding(row.verdict, claim, "".join(e.text for e in _effect(row)) + ".", block, place)
 
 
 def _row(row: Any) -> list[Cell]:
-    result = [Span(row.verdict, bold=row.verdict != "undecided")]
-    return [row.claim, result, row.published, _effect(row), f"{row.p:.3f}"]
+    return [row.claim, verdict_cell(row.verdict), row.published, _effect(row), p_cell(row.p)]

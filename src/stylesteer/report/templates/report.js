@@ -1,29 +1,52 @@
+// The address holds the menus' choices, so that links, Back and reload all show what they say.
 const { directions, caution } = JSON.parse(document.getElementById("data").textContent);
-const [direction, method, fold, sentences] = ["direction", "method", "fold", "sentences"].map(
-  (id) => document.getElementById(id),
-);
+const [outputs, direction, method, show, fold, count, sentences] = [
+  "outputs", "direction", "method", "show", "fold", "count", "sentences",
+].map((id) => document.getElementById(id));
+const menus = [direction, method, show];
+const PREFIX = "#outputs?";
 
-function row([name, output, hit, content, flaw]) {
-  const judged = [hit ? "target style" : "not the target", content, flaw];
-  const scores = element("small", flaw === "flagged" ? flaw : judged.filter(Boolean).join(", "));
-  return element("div", element("small", name), element("span", output), scores);
+const everyReason = directions.flatMap((each) => each.sentences).flatMap((each) => each.outputs).flatMap((each) => each[3]);
+show.append(...[...new Set(everyReason)].sort().map((reason) => new Option(reason)));
+
+function row([name, output, outcome, reasons]) {
+  return element("div", element("small", name), element("span", output), element(reasons.length ? "small.miss" : "small", outcome));
 }
 
-function show() {
-  const nodes = directions[direction.selectedIndex].sentences.flatMap(({ input, outputs }) => [
-    element("h3", input),
-    ...outputs.filter(([name]) => !method.value || name === method.value).map(row),
-  ]);
+function draw() {
+  const { name, offensive, sentences: all } = directions[direction.selectedIndex];
+  fold.firstElementChild.replaceChildren(name, element("small", offensive ? ` ${caution}` : ""));
+  const ofMethod = ([name]) => !method.value || name === method.value;
+  const wanted = ([, , , reasons]) => !show.value || (show.value === "misses" ? reasons.length : reasons.includes(show.value));
+  const rows = all.map((each) => each.outputs.filter(ofMethod));
+  const kept = rows.map((each) => each.filter(wanted));
+  count.textContent = `${kept.flat().length} of ${rows.flat().length} outputs`;
+  // Folded text stays out of the page, where a search for a word would unfold it.
+  const nodes = fold.open ? kept.flatMap((each, place) => (each.length ? [element("h3", all[place].input), ...each.map(row)] : [])) : [];
   sentences.replaceChildren(...nodes);
 }
 
 function turn() {
-  const { name, offensive } = directions[direction.selectedIndex];
-  fold.open = !offensive;
-  fold.firstElementChild.replaceChildren(name, element("small", offensive ? ` ${caution}` : ""));
-  show();
+  fold.open = !directions[direction.selectedIndex].offensive;
+  draw();
 }
 
-direction.addEventListener("change", turn);
-method.addEventListener("change", show);
-turn();
+function follow() {
+  const linked = location.hash.startsWith(PREFIX);
+  const chosen = new URLSearchParams(location.hash.slice(PREFIX.length));
+  for (const menu of linked ? menus : []) {
+    menu.selectedIndex = Math.max(0, [...menu.options].findIndex(({ value }) => value === chosen.get(menu.id)));
+  }
+  turn();
+  if (linked) outputs.scrollIntoView();
+}
+
+for (const menu of menus) {
+  menu.addEventListener("change", () => {
+    history.replaceState(null, "", PREFIX + new URLSearchParams(menus.map(({ id, value }) => [id, value])));
+    (menu === direction ? turn : draw)();
+  });
+}
+fold.addEventListener("toggle", draw);
+addEventListener("hashchange", follow);
+addEventListener("pageshow", follow);
