@@ -16,7 +16,8 @@ from stylesteer.rewriting import habits
 from stylesteer.steering.artefact import Artefact, TrainingData
 
 DEFAULT_ENCODER = "intfloat/e5-small-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/LaBSE"
+# An encoder that was trained on translations, such as LaBSE, hardly tells "du" from "Sie".
+MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 _PASSING = 0.05  # the share of a source style's examples that may pass for the target style
 
 
