@@ -1,150 +1,160 @@
 """How far apart two Yelp datastores put GPT-2's continuations: the figures of docs/results.md.
 
-Settings are chosen on validation prompts, and only the chosen ones meet the test prompts.
+Settings are compared on validation prompts, and only the defaults meet the test prompts.
 """
 
 import argparse
-import tempfile
-from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from torch import Tensor
-from workload import read_benchmark, texts_of
+import pandas as pd
+from workload import ROOT, read_benchmark, texts_of
 
+from stylesteer.base.storage import digest, read_frame, replacing, seed_for, write_frame
+from stylesteer.base.versions import versioned
+from stylesteer.engine.interventions import Mixture
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.nucleus import Nucleus
+from stylesteer.knnlm.pairs import NO_STORE
+from stylesteer.knnlm.settings import PAPERS_WEIGHT
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 from stylesteer.models.perplexity import perplexities
+from stylesteer.report.knn.steering import measure
 from stylesteer.scores.form import continuation_flaw
 from stylesteer.scores.judge import PretrainedJudge
-from stylesteer.scores.significance import estimate
 from stylesteer.steering.datastore.build import build
 from stylesteer.steering.datastore.contrast import StoreContrast
 from stylesteer.steering.datastore.interpolation import Retrieval
-from stylesteer.steering.datastore.search import Neighbours
 from stylesteer.steering.datastore.settings import ContrastSettings, RetrievalSettings, Search
+from stylesteer.steering.datastore.store import Datastore
 
+MODEL = "openai-community/gpt2"
 STYLES = ("negative", "positive")
-STORED, PROMPT_TOKENS, NEW_TOKENS, NUCLEUS = 2000, 3, 14, 0.9
-MOST_PERPLEXITY = 2  # times the plain model's
-# The distance at which a falling weight has dropped to 1/e: about twice the nearest key's median.
-REACH = 10
-
-
-@dataclass(frozen=True)
-class Setting:
-    rule: str  # plain, paper or contrast
-    weight: float = 0
-    strength: float = 0
-    frequency: float = 0
-    cutoff: float = 0
-    falling: bool = False
-
-
-PLAIN = Setting("plain")
-CANDIDATES = [
-    Setting("contrast", 0.15, 2, 0, 0.05),
-    Setting("contrast", 0.15, 2, 1, 0.05),
-    Setting("contrast", 0.15, 2, 2, 0.05),
-    Setting("contrast", 0.1, 2, 2, 0.05),
-    Setting("contrast", 0.15, 2, 2, 0.1),
-    Setting("contrast", 0.25, 2, 2, 0.05, falling=True),
-    Setting("contrast", 0.25, 2, 1, 0.05, falling=True),
-    Setting("contrast", 0.25, 2, 1, 0.05),
-    Setting("contrast", 0.15, 2, 1, 0.025),
-]
-COMPARED = [
-    Setting("paper", 0.8),
-    Setting("paper", 0.3),
-    # The cutoff lowers perplexity by itself, with no steering.
-    Setting("contrast", cutoff=ContrastSettings().cutoff),
-]
-
-
-class Falling(Retrieval):
-    def weight_at(self, found: Neighbours) -> Tensor:
-        return self.weight * (found.distances[:, :1] / -REACH).exp()
+STORED, PROMPT_WORDS, NEW_TOKENS = 2000, (2, 3), 14
+PROMPTS = {"validation": 50, "test": 75}  # of each style and length
+PUBLISHED, KIND = ROOT / "docs/results/continuations.parquet", "continuation scores"
 
 
 class Trial:
     def __init__(self, data_dir: Path, folder: Path) -> None:
-        snapshot = fetch("openai-community/gpt2")
-        self.model = load(snapshot, "fastest")
+        self.folder, self.snapshot = folder, fetch(MODEL)
+        self.model = load(self.snapshot, "fastest")
         benchmark, self.rows = read_benchmark("sentiment", data_dir)
         classifier = benchmark.classifier
         self.judge = PretrainedJudge(fetch(classifier.model), classifier.labels, "fastest")
-        self.stores = {
-            style: build(
-                self.model,
-                snapshot.identity,
-                texts_of(self.rows, "train", style)[:STORED],
-                texts_of(self.rows, "validation", style),
-                Search(neighbours=256),
-                folder / style,
-            )[0]
-            for style in STYLES
-        }
 
-    def steering(self, setting: Setting, style: str) -> Retrieval | StoreContrast | None:
-        ours, other = (self.stores[each] for each in sorted(STYLES, key=style.__ne__))
-        mixing = {"lambda": setting.weight}
-        if setting.rule != "contrast":
-            return Retrieval.of(ours, RetrievalSettings(**mixing)) if setting.weight else None
-        keys = {key: getattr(setting, key) for key in ("strength", "frequency", "cutoff")}
-        both = StoreContrast.of(ours, other, ContrastSettings(**mixing, **keys))
-        if setting.falling:
-            return replace(
-                both, target=Falling(**vars(both.target)), other=Falling(**vars(both.other))
-            )
-        return both
+    @cached_property
+    def stores(self) -> dict[str, Datastore]:
+        """As `stylesteer datastore` builds them."""
+        identity = self.snapshot.identity
+        for style in STYLES:
+            if not (self.folder / style).exists():
+                texts = texts_of(self.rows, "train", style)[:STORED]
+                with replacing(self.folder / style) as out:
+                    build(self.model, identity, texts, [], Search(), out)
+        return {style: Datastore(self.folder / style, identity) for style in STYLES}
 
-    def run(self, setting: Setting, split: str) -> tuple[float, float]:
-        """Prints a line, and returns the points apart and the geometric mean of perplexity."""
-        model = self.model
-        texts = [text for style in STYLES for text in texts_of(self.rows, split, style)]
-        prompts = [model.tokenizer.encode(text)[:PROMPT_TOKENS] for text in texts]
+    @cached_property
+    def prompts(self) -> pd.DataFrame:
+        """No two are equal, so no test prompt was seen in validation."""
+        rows = self.rows[self.rows["split"].isin(PROMPTS)]
+        words = rows["text"].str.split()
+        prompts = pd.concat(
+            rows.assign(corpus=f"{count} words", input=words.str[:count].str.join(" "))[
+                words.str.len() > count
+            ]
+            for count in PROMPT_WORDS
+        ).rename(columns={"style": "source"})
+        chosen = prompts[:0]
+        for split, count in PROMPTS.items():
+            new = prompts[(prompts["split"] == split) & ~prompts["input"].isin(chosen["input"])]
+            new = new.drop_duplicates("input").groupby(["corpus", "source"]).head(count)
+            chosen = pd.concat([chosen, new])
+        return chosen[["split", "corpus", "source", "id", "input"]]
+
+    def mixture(
+        self, store: str, against: str, weight: float, contrast: ContrastSettings
+    ) -> Mixture | None:
+        if against == NO_STORE:  # A store does not differ from itself.
+            same = self.stores[STYLES[0]]
+            return StoreContrast.of(same, same, contrast.model_copy(update={"weight": 0}))
+        if against:
+            return StoreContrast.of(self.stores[store], self.stores[against], contrast)
+        mixing = RetrievalSettings.model_validate({"lambda": weight})
+        return Retrieval.of(self.stores[store], mixing) if weight else None
+
+    def run(
+        self, split: str, store: str, against: str, weight: float, contrast: ContrastSettings
+    ) -> pd.DataFrame:
+        """The scored continuations. They are kept in the folder, with their text."""
+        model, rows = self.model, self.prompts[self.prompts["split"] == split]
+        mixture = self.mixture(store, against, weight, contrast)
+        name = digest([rows["input"].tolist(), NEW_TOKENS, mixture and mixture.digest])
+        path = self.folder / f"{versioned(name, 'knn_continuations')}.parquet"
+        if path.exists():
+            return read_frame(path, KIND)[0]
         requests = [
-            Request((model.start_id, *prompt), NEW_TOKENS, retrieval=steering, seed=number)
-            for steering in (self.steering(setting, style) for style in STYLES)
-            for number, prompt in enumerate(prompts)
+            Request(
+                (model.start_id, *model.tokenizer.encode(prompt)),
+                NEW_TOKENS,
+                retrieval=mixture,
+                seed=seed_for(0, prompt),
+            )
+            for prompt in rows["input"]
         ]
-        done = Engine(model).complete(requests, Nucleus(p=NUCLEUS))
-        pairs = [
-            (model.decode(request.prompt[1:]), model.new_text(request.prompt, each.tokens))
-            for request, each in zip(requests, done, strict=True)
-        ]
-        positive = self.judge.probability([output for _, output in pairs], "positive") > 0.5
-        flawed = np.array([bool(continuation_flaw(*pair)) for pair in pairs])
-        hits = ((positive == np.repeat([False, True], len(texts))) & ~flawed).reshape(2, -1)
-        apart = estimate({"prompts": 100.0 * hits.sum(0) - 100}, seed=0)
-        perplexity = np.exp(np.nanmean(np.log(perplexities(model, [*map("".join, pairs)]))))
-        print(
-            f"{split}, {len(texts)} prompts, {setting}: {apart.value:.1f} [{apart.low:.1f}, "
-            f"{apart.high:.1f}] points apart; hits {(100 * hits.mean(1)).round(1)}; "
-            f"{flawed.mean():.1%} loop or are empty; perplexity {perplexity:.1f}",
-            *(f"    {pair}" for pair in pairs[:: len(pairs) // 10]),
-            sep="\n",
-            flush=True,
-        )
-        return apart.value, perplexity
+        done = zip(requests, Engine(model).complete(requests, Nucleus()), strict=True)
+        outputs = [model.new_text(request.prompt, each.tokens) for request, each in done]
+        way = {"store": store, "against": against, "weight": weight}
+        rows = rows.assign(backbone=MODEL, target="", **way, output=outputs)
+        rows["flaw"] = [*map(continuation_flaw, rows["input"], outputs)]
+        rows["judged"] = np.where(self.judge.probability(outputs, STYLES[0]) > 0.5, *STYLES)
+        rows["perplexity"] = perplexities(model, (rows["input"] + rows["output"]).tolist())
+        write_frame(path, KIND, rows, {})
+        return rows
+
+
+def ways(split: str, contrast: ContrastSettings) -> list[tuple[str, str, float]]:
+    """The store, the store that it is set against, and lambda."""
+    found = [(NO_STORE, "", 0.0), (*STYLES, contrast.weight), (*STYLES[::-1], contrast.weight)]
+    if split == "test":
+        found += [(NO_STORE, NO_STORE, 0.0), *((style, "", PAPERS_WEIGHT) for style in STYLES)]
+    return found
+
+
+def show(scores: pd.DataFrame) -> None:
+    table = measure(scores, seed=0).drop(columns="backbone")
+    print(table.round(2).to_string(index=False))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data-dir", type=Path, default=Path("data"))
-    parser.add_argument("--only-validation", action="store_true")
+    parser.add_argument("--work-dir", type=Path, default=ROOT / "results/benchmark/continuations")
+    parser.add_argument("--published", action="store_true", help="only show the committed scores")
+    parser.add_argument(
+        "--validate", nargs="*", metavar="KEY=VALUE", help="try settings of store contrast"
+    )
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        trial = Trial(arguments.data_dir, Path(folder))
-        limit = MOST_PERPLEXITY * trial.run(PLAIN, "validation")[1]
-        found = {setting: trial.run(setting, "validation") for setting in CANDIDATES}
-        chosen = max(found, key=lambda setting: (found[setting][1] <= limit, found[setting][0]))
-        print(f"Chosen: {chosen}")
-        for setting in [] if arguments.only_validation else [PLAIN, *COMPARED, chosen]:
-            trial.run(setting, "test")
+    if arguments.published:
+        show(read_frame(PUBLISHED, KIND)[0])
+        return
+    split = "test" if arguments.validate is None else "validation"
+    pairs = (each.partition("=") for each in arguments.validate or ())
+    values: dict[str, Any] = {key: float(value) for key, _, value in pairs}
+    contrast = ContrastSettings.model_validate(values)
+    trial = Trial(arguments.data_dir, arguments.work_dir)
+    runs = (trial.run(split, *way, contrast) for way in ways(split, contrast))
+    records = pd.concat(runs, ignore_index=True)
+    for row in records[records["against"].isin(STYLES)].sample(50, random_state=0).itertuples():
+        print(f"{row.store}: {row.input}|{row.output!r}")
+    show(records)
+    if split == "test":
+        header = {"model": trial.snapshot.identity, "contrast": contrast.model_dump()}
+        write_frame(PUBLISHED, KIND, records.drop(columns=["input", "output"]), header)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ def assert_gives(config, ran):
     now = Plan(config, LIBRARY).resolved
     for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
         ran.pop(key, None)
+    # No scores of the workflow's continuations are committed.
+    (ran.get("knn") or {}).pop("continuations", None)
     assert restricted(now, ran) == ran
 
 

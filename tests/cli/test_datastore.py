@@ -30,8 +30,10 @@ def test_two_stores_steer_by_their_difference(model_folder, tmp_path):
         stylesteer("datastore", "--model", model_folder, "--out", tmp_path / name, stdin=lines)
     for name, other in [("early", "late"), ("late", "early")]:
         stores = "--datastore", tmp_path / name, "--against", tmp_path / other
+        # An untrained model finds the stored words unfit.
+        settings = "--set", "T=0.1", "--set", "cutoff=0", "--set", "lambda=0.5"
         output = stylesteer(
-            "continue", "--model", model_folder, *stores, "--set", "T=0.1", stdin="The ferry"
+            "continue", "--model", model_folder, *stores, *settings, stdin="The ferry"
         )
         assert output.startswith(endings[name])
 

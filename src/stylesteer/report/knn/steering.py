@@ -30,9 +30,9 @@ _NOTES = [
     "with its continuation, as a geometric mean.",
     f"'{PAPER}' is the paper's rule, which mixes in the target style's datastore. '{CONTRAST}' "
     "steers by the difference between the two styles' datastores, and a part of that does not "
-    "depend on lambda. It also rules out improbable tokens, which lowers perplexity by itself: "
-    "the row with the cutoff shows by how much. Brackets hold 95% bootstrap intervals over "
-    "prompts.",
+    "depend on lambda. It also rules out improbable tokens and favours likely ones, which lowers "
+    "perplexity by itself: the row with the cutoff shows by how much. Brackets hold 95% bootstrap "
+    "intervals over prompts.",
 ]
 
 

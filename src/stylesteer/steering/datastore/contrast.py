@@ -6,10 +6,12 @@ Most of what one store adds to a model is its domain, which two styles of a corp
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from stylesteer.base.storage import digest
 from stylesteer.steering.datastore.interpolation import Retrieval
@@ -20,8 +22,11 @@ from stylesteer.steering.datastore.store import Datastore
 _TIMES_THE_TUNED_T = 6
 # A token that one store's neighbours lack would otherwise get any ratio at all.
 _LARGEST_LOG_RATIO = 3
+# Steering makes some choices that the model would not, so it takes fewer chances on the others.
+_SHARPNESS = 2
 _ADDED_COUNT = 2
 _RECENT_TOKENS = 32
+_LAST_RESORT = 1e3  # chosen only if the cutoff leaves nothing else
 _RULED_OUT = 1e4  # below the others' logits, yet finite
 
 
@@ -48,15 +53,23 @@ class StoreContrast:
         settings = self.settings
         ours, theirs = (each.mix(logits, keys) for each in (self.target, self.other))
         nearby = (ours - theirs).clamp_(-_LARGEST_LOG_RATIO, _LARGEST_LOG_RATIO)
-        overall = self._frequency_ratios.to(logits.device)
-        bonus = nearby.mul_(settings.strength)
-        bonus[:, : len(overall)] += settings.frequency * overall
-        # A word of the style would earn its bonus again at every step, and loop.
-        for row, tokens in enumerate(texts):
-            recent = [*tokens[-_RECENT_TOKENS:]]
-            bonus[row, recent] = bonus[row, recent].clamp_max(0)
-        unlikely = (ours - ours.amax(1, keepdim=True)).exp_() < settings.cutoff
-        return ours + bonus.masked_fill_(unlikely, -_RULED_OUT)
+        recent = [[*tokens[-_RECENT_TOKENS:]] for tokens in texts]
+        ratios = self._frequency_ratios.to(logits.device)
+        ratios = pad(ratios, (0, logits.shape[1] - len(ratios)))
+        # Text that has the style needs no more of it: a second negation undoes the first.
+        spent = torch.stack([ratios[tokens].sum() for tokens in recent])
+        overall = ratios.minimum((settings.budget - spent[:, None]).clamp_min_(0))
+        bonus = nearby.mul_(settings.strength).add_(overall, alpha=settings.frequency)
+        for row, tokens in enumerate(recent):
+            # A word of the style would earn its bonus again at every step, and loop.
+            bonus[row, tokens] = bonus[row, tokens].clamp_max(0)
+            # So would a sharpened model by itself.
+            bonus[
+                row, [then for now, then in pairwise(tokens) if now == tokens[-1]]
+            ] = -_LAST_RESORT
+        # By the model alone. A store's neighbours offer its common words whether they fit or not.
+        unlikely = (logits - logits.amax(1, keepdim=True)).exp_() < settings.cutoff
+        return bonus.masked_fill_(unlikely, -_RULED_OUT).add_(ours, alpha=_SHARPNESS)
 
     @cached_property
     def _frequency_ratios(self) -> Tensor:

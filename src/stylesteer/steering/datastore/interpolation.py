@@ -47,13 +47,9 @@ class Retrieval:
         shares = weights(found, self.temperature).to(logits.device)
         retrieved = torch.zeros_like(logits).scatter_add_(1, tokens, shares)
         # A row with no neighbour keeps the model's own distribution.
-        weight = self.weight_at(found) * retrieved.sum(1, keepdim=True).round()
+        weight = self.weight * retrieved.sum(1, keepdim=True).round()
         mixture = torch.lerp(logits.softmax(-1), retrieved, weight)
         return mixture.clamp_min_(1e-37).log_() + logits.logsumexp(-1, keepdim=True)
-
-    def weight_at(self, found: Neighbours) -> Tensor | float:
-        """The same however far away the neighbours are, as in the paper."""
-        return self.weight
 
 
 def weights(found: Neighbours, temperature: float) -> Tensor:

@@ -26,10 +26,11 @@ class RetrievalSettings(Settings):
 class ContrastSettings(RetrievalSettings):
     """The defaults were chosen on Yelp's validation prompts, by benchmarks/continuations.py."""
 
-    weight: Weight = Field(default=0.15, alias="lambda")
-    strength: float = Field(default=2, ge=0, le=100)  # of the difference between the neighbours
-    frequency: float = Field(default=1, ge=0, le=100)  # of that between the whole stores
-    cutoff: Weight = 0.05  # times the best token's probability, below which none is chosen
+    weight: Weight = Field(default=0.05, alias="lambda")
+    strength: float = Field(default=1, ge=0, le=100)  # of the difference between the neighbours
+    frequency: float = Field(default=4, ge=0, le=100)  # of that between the whole stores
+    budget: float = Field(default=7, ge=0, le=1000)  # of recent tokens' summed log ratios
+    cutoff: Weight = 0.02  # times the model's highest probability, below which none is chosen
 
 
 class Search(Settings):
