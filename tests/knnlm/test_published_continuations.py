@@ -1,0 +1,28 @@
+"""The manual's table of GPT-2's continuations follows from the committed scores."""
+
+from runs import ROOT
+
+from stylesteer.base.storage import read_frame
+from stylesteer.report.knn.steering import ALL, measure
+from stylesteer.steering.datastore.settings import ContrastSettings
+
+SCORES, HEADER = read_frame(ROOT / "docs/results/continuations.parquet", "continuation scores")
+
+
+def test_the_scores_are_of_the_default_settings_and_hold_no_text():
+    assert ContrastSettings.model_validate(HEADER["contrast"]) == ContrastSettings()
+    assert not {"input", "output"} & set(SCORES)
+
+
+def test_the_manual_has_the_figures_of_the_scores():
+    manual = (ROOT / "docs/results.md").read_text(encoding="utf-8").replace("−", "-")
+    for _, rows in measure(SCORES, seed=0).groupby("method"):
+        every, two, three = (rows.set_index("corpus").loc[e] for e in (ALL, "2 words", "3 words"))
+        cells = [
+            f"{every.apart:.1f} [{every.apart_low:.1f}, {every.apart_high:.1f}]",
+            f"{two.apart:.1f}",
+            f"{three.apart:.1f}",
+            f"{every.perplexity_ratio:.2f}",
+            f"{every.flawed:.1f}",
+        ]
+        assert f"| {' | '.join(cells)} |\n" in manual
