@@ -23,7 +23,7 @@ from stylesteer.rewriting.rewriter import Rewriter
 from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.rewriting.style_model import StyleModel
 from stylesteer.rewriting.teaching import Teacher
-from stylesteer.scores.judge import ceilings, trained
+from stylesteer.scores.judge import calibration, trained
 from stylesteer.scores.scorer import Scorer
 from stylesteer.scores.significance import estimate, estimate_difference
 from stylesteer.scores.summary import values
@@ -44,7 +44,7 @@ def judge_for(benchmark: Benchmark, rows: pd.DataFrame, scorer: Scorer) -> Heade
         encoder = fetch(CONFIG.scorers.judge_encoder)
         judge = trained(judging, validation, encoder, benchmark.cased, dtype=CONFIG.scorers.dtype)
     judge |= {"opposite": benchmark.opposite, "dtype": CONFIG.scorers.dtype}
-    return judge | ceilings(train, scorer.perplexities)
+    return judge | calibration(train, scorer)
 
 
 def run(

@@ -83,6 +83,7 @@ def scorers(once, model_folder, encoder_folder):
         "perplexity": model_folder,
         "nli": once("nli", lambda folder: tiny.save_encoder(folder, labels)),
         "sts": once("sts", lambda folder: tiny.save_encoder(folder, ["LABEL_0"])),
+        "fluency": once("fluency", tiny.save_masked_model),
     }
 
 

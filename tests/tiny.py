@@ -148,5 +148,19 @@ def save_encoder(folder, labels=None, seed=0):
     return str(folder)
 
 
+def save_masked_model(folder):
+    """It is nearly sure of every token that it reads, as a trained one is."""
+    torch.manual_seed(0)
+    config = transformers.BertConfig(vocab_size=VOCABULARY, **{**_SIZES, "num_hidden_layers": 1})
+    config.max_position_embeddings = 512
+    network = transformers.BertForMaskedLM(config)
+    with torch.no_grad():
+        network.cls.predictions.transform.dense.weight.copy_(torch.eye(config.hidden_size))
+        network.get_input_embeddings().weight.normal_(std=0.6)
+    network.save_pretrained(folder)
+    tokenizer().save_pretrained(folder)
+    return str(folder)
+
+
 def mask(seed, share=0.3):
     return Mask(np.random.default_rng(seed).random((LAYERS, FFN_WIDTH)) < share)

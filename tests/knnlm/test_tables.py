@@ -8,6 +8,7 @@ from stylesteer.knnlm.continuations import combinations
 from stylesteer.knnlm.pairs import pairs
 from stylesteer.knnlm.settings import ARCHITECTURES
 from stylesteer.report.knn.claims import examine
+from stylesteer.report.knn.continuations import compare
 from stylesteer.report.knn.steering import measure
 from stylesteer.scores.form import continuation_flaw
 
@@ -131,3 +132,13 @@ def test_steering_better_than_a_side_that_wrote_nothing_gets_no_verdict():
     row = found.loc["A style's store steers better than a mixed one"]
     assert row["verdict"] == "no verdict" and "of the mixed side are empty" in row["why"]
     assert found.loc["A style's store steers better than none", "verdict"] == "holds"
+
+
+def test_the_claims_and_the_three_questions_give_a_figure_the_same_verdict():
+    records = judged()
+    records["flaw"] = np.where(records["store"] == "mixed", "empty", "")
+    pooled = compare(records, 0).query("corpus == 'pooled'")
+    claims = verdicts(records).query("score != 'loss'")
+    np.testing.assert_array_equal(np.sort(pooled["p"]), np.sort(claims["p"]))
+    assert sorted(pooled["verdict"]) == sorted(claims["found"])
+    assert "no verdict" in set(pooled["verdict"])

@@ -72,8 +72,8 @@ def test_a_pack_that_names_no_language_has_that_of_its_examples_or_english(pack_
 
 
 @pytest.fixture
-def german_pack(model_folder, selector_folder, encoder_folder, checker_folder):
-    named = {"selector": selector_folder, "similarity": encoder_folder, "checker": checker_folder}
+def german_pack(model_folder, selector_folder, encoder_folder):
+    named = {"selector": selector_folder, "similarity": encoder_folder}
     return stylesteer.learn(german.STYLES, model_folder, statistics=10, **named)
 
 
@@ -83,6 +83,7 @@ def test_a_german_pack_shows_no_english_score_and_says_why(german_pack, caplog):
     assert scores["well_formed"] == 100 and scores["joint"] > 50
     assert "no model for them in German: perplexity" in caplog.text
     assert german_pack._contents.settings["instruction"].endswith("Answer in German.")
+    assert german_pack._open_as_saved().checker is None
 
 
 def test_a_translation_earns_nothing(german_pack):

@@ -11,7 +11,8 @@ from stylesteer.base.style_names import opposite_by_name
 from stylesteer.models.hub import fetch
 from stylesteer.scores.per_sentence.content import content_scores
 from stylesteer.scores.per_sentence.faithful import Faithful
-from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS, Meaning
+from stylesteer.scores.per_sentence.meaning import Meaning
+from stylesteer.scores.score import DEFAULT_MODELS
 from stylesteer.scores.scorer import Scorer
 
 SIMILARITY = "sentence-transformers/all-MiniLM-L6-v2"
@@ -46,7 +47,9 @@ REWRITES = [
 
 def scored(scorer, pairs, score, **columns):
     records = pd.DataFrame(pairs, columns=["input", "output"])
-    return scorer.score(records.assign(benchmark="x", **{"flagged": False} | columns), [score])
+    return scorer.score(
+        records.assign(benchmark="x", target="y", **{"flagged": False} | columns), [score]
+    )
 
 
 def test_meaning_sees_negation_roles_and_added_or_lost_facts():
@@ -76,8 +79,8 @@ def test_a_copy_keeps_all_an_empty_output_nothing_and_a_flagged_row_earns_0(scor
     columns = {"flagged": flagged, "hit": ~flagged, "moved": True, "flaw": ["cut", "", "", "", ""]}
     found = scored(scorer, pairs, Faithful(), **columns)
     np.testing.assert_array_equal(found["meaning"][:4], [1, 0, 0, np.nan])
-    assert found["faithful"].tolist() == [0, 0, 0, 0, found["meaning"][4]]
-    assert 0 < found["meaning"][4] < 1
+    assert found["faithful"].tolist() == [0, 0, 0, 0, found["meaning"][4] * found["fluency"][4]]
+    assert 0 < found["meaning"][4] < 1 and 0 < found["fluency"][4] < 1
 
 
 @pytest.mark.parametrize("labels", [["ENTAILMENT", "neutral"], ["no", "maybe", "entailment"]])

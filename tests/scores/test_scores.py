@@ -121,7 +121,7 @@ class Given(Scorer):
 
 
 def complete_scores(records):
-    scorer = Given(None, judges={"x": {"ceilings": {"x": 100}}})
+    scorer = Given(None, perplexity="given", judges={"x": {"ceilings": {"x": 100}}})
     return scorer.score_texts(records.assign(target="x", flagged=False), "x")
 
 

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from cli.command import stylesteer
@@ -12,7 +13,8 @@ from runs import variants
 from scipy.special import expit
 
 from stylesteer import Result, load_pack
-from stylesteer.base.storage import read_arrays
+from stylesteer.base.errors import UserError
+from stylesteer.base.storage import read_arrays, read_frame, write_frame
 from stylesteer.base.versions import VERSIONS
 from stylesteer.knnlm.trained import TrainedNetwork
 from stylesteer.knnlm.variant_training import write_networks
@@ -23,6 +25,7 @@ from stylesteer.packs.models import identity
 from stylesteer.pipeline.publish import rebuild
 from stylesteer.rewriting.selector import Selector
 from stylesteer.scores.judge import open_judge
+from stylesteer.scores.summary import KEYS
 from stylesteer.scores.ngrams import TrainedJudge
 
 STORED = Path(__file__).with_name("version1")
@@ -104,6 +107,20 @@ def test_training_that_was_killed_goes_on_from_its_checkpoint(tmp_path, caplog, 
 
 def test_the_published_tables_are_built_from_its_records(tmp_path):
     rebuild(STORED / "published", tmp_path)
-    built, then = (each / "metrics.csv" for each in (tmp_path, STORED / "published"))
-    assert sorted(built.read_text().splitlines()) == sorted(then.read_text().splitlines())
+    built, then = (
+        pd.read_csv(each / "metrics.csv", dtype=str).sort_values(KEYS, ignore_index=True)
+        for each in (tmp_path, STORED / "published")
+    )
+    pd.testing.assert_frame_equal(built[then.columns], then)
+    assert built.drop(columns=then.columns).isna().all(axis=None)
     assert "+7.5" in (tmp_path / "tables/knn_control.md").read_text()
+    assert "scores of stylesteer 0.1.0" in (tmp_path / "tables/table2.md").read_text()
+
+
+def test_its_scores_are_not_mixed_with_todays(tmp_path):
+    copy = shutil.copytree(STORED / "published", tmp_path / "copy")
+    path = next(copy.glob("scores/*/prompt/*"))
+    records, header = read_frame(path, "scores")
+    write_frame(path, "scores", records, header | {"scores_version": VERSIONS["scores"]})
+    with pytest.raises(UserError, match=r"would mix scores .* --forcerun prepare_judges"):
+        rebuild(copy, tmp_path / "out")

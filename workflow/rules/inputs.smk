@@ -157,7 +157,10 @@ def finetuned(w):
 
 
 def continuation_scorers(w):
-    return snapshots(SCORERS.perplexity, *plan.judge_models(plan.knn.corpora.values()))
+    return snapshots(
+        *SCORERS.calibrated.values(),
+        *plan.judge_models(plan.knn.corpora.values()),
+    )
 
 
 def knn_table_inputs(target):

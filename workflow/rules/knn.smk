@@ -228,7 +228,7 @@ rule score_continuations:
         **resources_of("score_continuations"),
     params:
         judges=lambda w: settings.judges(plan, plan.knn.corpora.values()),
-        perplexity=lambda w: SCORERS.perplexity,
+        scorers=SCORERS.calibrated,
         judges_version=version("judges"),
         version=version("knn_scores"),
     script:
@@ -252,7 +252,7 @@ rule score_curves:
     resources:
         **resources_of("score_curves"),
     params:
-        perplexity=lambda w: SCORERS.perplexity,
+        scorers=SCORERS.calibrated,
         version=version("knn_scores"),
     script:
         "../scripts/score_curves.py"

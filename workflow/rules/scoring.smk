@@ -4,7 +4,7 @@
 rule prepare_judges:
     input:
         models=lambda w: snapshots(
-            plan.config_in(w.shard).scorers.perplexity, *judge_models([w.shard])
+            *plan.config_in(w.shard).scorers.calibrated.values(), *judge_models([w.shard])
         ),
         splits=splits,
     output:
@@ -22,7 +22,7 @@ rule prepare_judges:
         judges=lambda w: settings.judges(
             plan, map(plan.benchmarks.get, plan.benchmarks_of(w.shard))
         ),
-        perplexity=lambda w: plan.config_in(w.shard).scorers.perplexity,
+        scorers=lambda w: plan.config_in(w.shard).scorers.calibrated,
         version=version("judges"),
     script:
         "../scripts/prepare_judges.py"

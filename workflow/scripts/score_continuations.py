@@ -9,6 +9,6 @@ with job(snakemake) as inputs:
     from stylesteer.scores.records import open_scorer
 
     specs = {name: JudgeSpec(**each) for name, each in snakemake.params.judges.items()}
-    scorer = open_scorer({"perplexity": snakemake.params.perplexity}, inputs)
+    scorer = open_scorer(snakemake.params.scorers, inputs)
     write_judges(specs, scorer, Splits(inputs["splits"]), snakemake.output.judges)
     write_scores(scorer, inputs["continuations"], snakemake.output.scores)

@@ -6,5 +6,5 @@ with job(snakemake) as inputs:
     from stylesteer.knnlm.judging import write_scores
     from stylesteer.scores.records import open_scorer
 
-    scorer = open_scorer({"perplexity": snakemake.params.perplexity}, inputs)
+    scorer = open_scorer(snakemake.params.scorers, inputs)
     write_scores(scorer, inputs["continuations"], snakemake.output[0])

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # NaN and None stand for "not measured".
 _ADDED_COLUMNS: dict[str, dict[str, Any]] = {
     "outputs": {"seed": 0},
-    "scores": {"seed": 0, "meaning": math.nan, "faithful": math.nan},
+    "scores": {"seed": 0, "meaning": math.nan, "fluency": math.nan, "faithful": math.nan},
     "measure": {"seed": 0},
     "continuations": {"against": ""},
     "continuation scores": {"against": "", "flaw": None},
@@ -25,6 +25,8 @@ def migrate_frame(kind: str, frame: "pd.DataFrame") -> "pd.DataFrame":
 
 
 def migrate_header(kind: str, header: dict[str, Any]) -> None:
+    if kind in ("scores", "rated scores"):
+        header.setdefault("scores_version", 1)
     if kind in ("outputs", "scores", "style pack"):
         holder = header if kind == "style pack" else header.get("settings", {})
         for method in holder.get("methods", {}).values():

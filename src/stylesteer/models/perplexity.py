@@ -1,4 +1,4 @@
-"""Fluency, as the perplexity of each sentence under a language model."""
+"""The perplexity of each sentence under a language model."""
 
 from collections.abc import Sequence
 

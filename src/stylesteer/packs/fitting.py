@@ -10,14 +10,14 @@ import numpy as np
 from scipy.stats import binomtest
 
 from stylesteer.base.language_names import ENGLISH, UNDETERMINED
-from stylesteer.base.languages import language_of, languages_of
+from stylesteer.base.languages import languages_of
 from stylesteer.base.storage import Header
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.loaded import Models
 from stylesteer.models.sketch import sample_weights, sketch
 from stylesteer.packs.contents import Contents
 from stylesteer.packs.examples import Examples
-from stylesteer.packs.models import evaluating, identity, in_language, named
+from stylesteer.packs.models import evaluating, identity, named
 from stylesteer.packs.neutral import DESCRIPTION, neutral_side
 from stylesteer.packs.opinions import opinions
 from stylesteer.packs.settings import LearnSettings
@@ -43,21 +43,23 @@ def learn_contents(
     descriptions: Mapping[str, str],
     models: Models,
     settings: LearnSettings,
+    language: str,
     pairs: Sequence[Mapping[str, str]] | None,
     checkpoints: Path | None,
 ) -> Contents:
     """Adapters are trained unless `pairs` is None. If it is empty, the model writes its own."""
-    language = language_of(each.steering for each in examples.values())
-    settings = in_language(settings, language)
     generation = Generation(instruction=instruction_in(language))
-    scorers = {name: fetch(name) for name in (settings.similarity, settings.perplexity) if name}
+    needed = settings.model_dump(include={"similarity", "perplexity", "fluency"})
+    scorers = {name: fetch(name) for name in needed.values() if name}
     checker = models.find_checker()
     words = {style: descriptions.get(style) or style for style in examples}
     with evaluating(models.language):
         if len(examples) == 1:
             [(style, own)] = examples.items()
             other = "plain" if style.strip().casefold() == "neutral" else "neutral"
-            side = neutral_side(style, words[style], own, models.language, settings.statistics)
+            side = neutral_side(
+                style, words[style], own, models.language, generation, settings.statistics
+            )
             examples, words = {other: side, style: own}, {other: DESCRIPTION} | words
         style_model = StyleModel(
             styles=list(examples),
@@ -78,7 +80,7 @@ def learn_contents(
         if pairs is not None:
             teacher = Teacher(style_model, models, generation, 0, opposed, checkpoints)
             teacher.teach(given_pairs(pairs, style_model.styles) if pairs else None)
-    scorer = Scorer(scorers.__getitem__, perplexity=settings.perplexity)
+    scorer = Scorer(scorers.__getitem__, **needed)
     languages = {language, *languages_of(style_model.examples or ())} - {UNDETERMINED}
     return Contents(
         style_model,
@@ -87,8 +89,7 @@ def learn_contents(
             "model": models.identity,
             "selector": identity(models.find_encoder()),
             "checker": identity(checker) if checker else named(settings.checker),
-            "similarity": identity(scorers[settings.similarity]),
-            "perplexity": identity(scorers[name]) if (name := settings.perplexity) else named(name),
+            **{role: identity(scorers[e]) if e else named(e) for role, e in needed.items()},
             "nli": named(settings.nli),
             "sts": named(settings.sts),
         },
@@ -112,9 +113,9 @@ def _judge(
         judging = {style: each.judging for style, each in sides.items()}
         steering = {style: each.steering for style, each in sides.items()}
         trained = judge.trained(judging, steering, encoder, True, hashed=True)
-        ceilings = judge.ceilings({style: judging[style] for style in styles}, scorer.perplexities)
+        usual = judge.calibration({style: judging[style] for style in styles}, scorer)
         stated = {} if language == ENGLISH else {"language": language}
-        return trained | ceilings | stated | {"opposite": opposed >= set(styles)}
+        return trained | usual | stated | {"opposite": opposed >= set(styles)}
 
     def rest(style: str) -> Examples:
         others = [each for name, each in examples.items() if name != style]

@@ -26,7 +26,7 @@ def forecast(
     """`model` is None if it is loaded. `size` is in billions of parameters."""
     wanted = [f"{model} ({2 * billions(model):.1f} GB)"] if model and not is_here(model) else []
     helpers = settings.selector, settings.checker, settings.similarity, settings.perplexity
-    if small := [name for name in dict.fromkeys(helpers) if not is_here(name)]:
+    if small := [name for name in dict.fromkeys(helpers) if name and not is_here(name)]:
         wanted += [f"the small model{'s' * (len(small) > 1)} {', '.join(small)}"]
     minutes = max(1, round(_seconds(size, styles, settings, train) / 60))
     learning = f"Learning takes about {minutes} minute{'s' * (minutes > 1)}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.languages import language_of
 from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import check_known, parse
 from stylesteer.base.storage import StrPath
@@ -49,8 +50,10 @@ def learn(
     """
     load_plugins()
     chosen, examples = parse(LearnSettings, settings, "Settings"), divide(styles)
+    language = language_of(each.steering for each in examples.values())
+    chosen = models.in_language(chosen, language)
     for key in ("selector", "checker"):
-        scorers = [chosen.similarity, chosen.nli, chosen.sts]
+        scorers = [chosen.similarity, chosen.nli, chosen.sts, chosen.fluency]
         check_chooser(key, getattr(chosen, key), scorers, "Settings")
     check_known("style", descriptions or (), examples, "Descriptions")
     if pairs is not None and len(examples) == 1:
@@ -80,13 +83,13 @@ def learn(
         models.identity(snapshot) if snapshot else models.loaded_identity(opened),
         lambda: opened,
         cache(partial(fetch, chosen.selector)),
-        cache(partial(fetch, chosen.checker)),
+        cache(lambda: fetch(chosen.checker) if chosen.checker else None),
         snapshot,
     )
     folder = Path(checkpoints) if checkpoints else None
     if folder and rows is not None:
         folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
-    contents = learn_contents(examples, descriptions or {}, loaded, chosen, rows, folder)
+    contents = learn_contents(examples, descriptions or {}, loaded, chosen, language, rows, folder)
     pack = StylePack(contents, model, tokenizer)
     pack._models = {dtype: loaded}
     return pack

@@ -14,10 +14,15 @@ DESCRIPTION = "plain, everyday"
 
 
 def neutral_side(
-    style: str, description: str, examples: Examples, model: LanguageModel, most: int
+    style: str,
+    description: str,
+    examples: Examples,
+    model: LanguageModel,
+    generation: Generation,
+    most: int,
 ) -> Examples:
     """A rewrite stays in its source's half, so the judge never trains on steering text."""
-    rewriter = Rewriter(Engine(model), Generation(), abandon=True)
+    rewriter = Rewriter(Engine(model), generation, abandon=True)
     halves = examples.steering[:most], examples.judging[:most]
     texts = [*halves[0], *halves[1]]
     tasks = [Task(text, description, DESCRIPTION, Greedy(), prompt="editor") for text in texts]

@@ -15,14 +15,14 @@ from stylesteer.packs.contents import Contents
 from stylesteer.packs.models import pinned
 from stylesteer.packs.results import Result, as_record
 from stylesteer.packs.settings import LearnSettings
-from stylesteer.scores.scorer import MULTILINGUAL, ROLES, Scorer, meaning_models
+from stylesteer.scores.scorer import MULTILINGUAL, ROLES, Scorer, available_models
 from stylesteer.scores.standard import MAIN_SCORES, further_scores
 from stylesteer.scores.summary import means
 
 log = logging.getLogger(__name__)
 
 _COLUMNS = ["input", "output", "style_probability", "hit", "similarity", "perplexity", "copied"]
-_COLUMNS += ["flaw", "flagged", "joint", "moved", "meaning", "faithful"]
+_COLUMNS += ["flaw", "flagged", "joint", "moved", "meaning", "fluency", "faithful"]
 
 
 def scorer_of(contents: Contents, judges: Mapping[str, Header]) -> Scorer:
@@ -48,7 +48,7 @@ def scorer_of(contents: Contents, judges: Mapping[str, Header]) -> Scorer:
                 for style, judge in judges.items()
             }
     names = names if language == ENGLISH else MULTILINGUAL | names
-    scorer = Scorer(snapshot, judges=judges, **names | meaning_models(names, snapshot))
+    scorer = Scorer(snapshot, judges=judges, **names | available_models(names, snapshot))
     left_out = [each.label for each in MAIN_SCORES if each.lacks(scorer.names)]
     if left_out and language != ENGLISH:
         log.warning(

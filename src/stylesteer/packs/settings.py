@@ -17,7 +17,7 @@ from stylesteer.rewriting.checks.reasons import DEFAULT_CHECKER
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
 from stylesteer.rewriting.settings import Generation
-from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
+from stylesteer.scores.score import DEFAULT_MODELS
 from stylesteer.steering.component import COMPONENTS
 
 _MOST_ALTERNATIVES = 10
@@ -35,6 +35,7 @@ class LearnSettings(Settings):
     perplexity: str = "openai-community/gpt2"
     nli: str = DEFAULT_MODELS["nli"]
     sts: str = DEFAULT_MODELS["sts"]
+    fluency: str = DEFAULT_MODELS["fluency"]
     opposite: bool | None = None  # whether the styles are opposite opinions; found out if None
     statistics: PositiveInt = 600  # sentences of each style
     adapter: PositiveInt = 400  # sentences of each style, from which it writes pairs to train on

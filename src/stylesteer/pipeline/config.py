@@ -29,9 +29,9 @@ from stylesteer.rewriting.prompt import instruction_in
 from stylesteer.rewriting.selector import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.per_sentence.external import EvaluateMetric
-from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
+from stylesteer.scores.per_sentence.faithful import Faithful
+from stylesteer.scores.score import DEFAULT_MODELS
 from stylesteer.scores.scorer import MULTILINGUAL
-from stylesteer.scores.summary import MEANING_SCORES
 
 # It goes on sbatch's command line. Some sites number their accounts.
 SlurmName = Annotated[str, Field(pattern=r"^\w[\w.,@-]*$", coerce_numbers_to_str=True)]
@@ -58,6 +58,7 @@ class Scorers(Settings):
     perplexity: str
     nli: str | None = DEFAULT_MODELS["nli"]
     sts: str | None = DEFAULT_MODELS["sts"]
+    fluency: str | None = DEFAULT_MODELS["fluency"]
     judge: str | None = "similarity"  # the encoder of trained judges, or that role's model
     dtype: Literal["float32", "fastest"] = "float32"  # of judges and cross-encoders
     content: list[str] = Field(default=["chrf"], min_length=1)
@@ -68,7 +69,12 @@ class Scorers(Settings):
         """The models of the standard scores, by role."""
         meaning = {"nli": self.nli, "sts": self.sts} if self.nli and self.sts else {}
         named = {"similarity": self.similarity, "perplexity": self.perplexity, **meaning}
-        return {role: name for role, name in named.items() if name}
+        return {role: name for role, name in (named | {"fluency": self.fluency}).items() if name}
+
+    @property
+    def calibrated(self) -> dict[str, str]:
+        """Those that a judge's job measures on real text of each style."""
+        return {role: e for role, e in self.standard.items() if role in ("perplexity", "fluency")}
 
     @property
     def judge_encoder(self) -> str | None:
@@ -140,7 +146,7 @@ class Config(Settings):
         generation = parse(Generation, asked, where)
         scorers = parse(Scorers, named | {"dtype": self.scorers.dtype}, where)
         by = self.tuning.by
-        by = "joint" if by == "faithful" and "nli" not in scorers.standard else by
+        by = "joint" if by == "faithful" and Faithful().lacks(scorers.standard) else by
         tuning = self.tuning.model_copy(update={"by": by})
         changed = {"scorers": scorers, "generation": generation, "tuning": tuning}
         return self.model_copy(update=changed | choosers)
@@ -160,10 +166,8 @@ def parse_config(given: Mapping[str, Any]) -> Config:
         raise UserError("config: languages.en: name the English models under `scorers`.")
     for language in config.languages:
         config.in_language(language)
-    if "nli" in config.scorers.standard or config.tuning.by not in MEANING_SCORES:
+    if "by" in config.tuning.model_fields_set or not Faithful().lacks(config.scorers.standard):
         return config
-    if "by" in config.tuning.model_fields_set:
-        raise UserError(f"config: tuning.by: {config.tuning.by} needs scorers.nli and scorers.sts.")
     return config.model_copy(update={"tuning": config.tuning.model_copy(update={"by": "joint"})})
 
 

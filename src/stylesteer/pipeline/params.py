@@ -197,12 +197,7 @@ def table(plan: Plan, name: str) -> TableSpec:
 def settings_digest(plan: Plan) -> str:
     """Equal for two tables of a run exactly when their figures may stand side by side."""
     idle = {"jobs", "cluster", "tables", "data_dir", "knn", "plugins", "targets", "agreement"}
-    idle |= {"extra"} if plan.config.seeds else {"extra", "seeds"}  # as in published digests
-    idle |= set() if plan.config.languages else {"languages"}
-    settings = plan.config.model_dump(mode="json", exclude=idle)
+    settings = plan.config.model_dump(mode="json", exclude={*idle, "extra"})
     settings["search"] = plan.config.knn and plan.config.knn.search.model_dump()
-    benchmarks = [
-        each.model_dump(mode="json", exclude={"language"} if each.language == ENGLISH else None)
-        for each in plan.benchmarks.values()
-    ]
-    return digest([settings, benchmarks])
+    benchmarks = [each.model_dump(mode="json") for each in plan.benchmarks.values()]
+    return digest([settings, benchmarks, VERSIONS["scores"]])

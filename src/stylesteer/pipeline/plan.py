@@ -138,7 +138,7 @@ class Plan:
         names += [
             name for e in (*self.content_scores, *self.further_scores) for name in e.all_models
         ]
-        names += [*self.knn.bases, config.scorers.perplexity] if self.knn else []
+        names += [*self.knn.bases, *config.scorers.calibrated.values()] if self.knn else []
         return {slug(name): name for name in names}
 
     def judge_models(self, entries: Iterable[Benchmark | Corpus]) -> list[str]:

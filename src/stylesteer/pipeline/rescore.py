@@ -14,7 +14,7 @@ from stylesteer.base.settings import check_known
 from stylesteer.base.storage import StrPath, read_json
 from stylesteer.models.hub import Snapshot, fetch
 from stylesteer.models.snapshots import read_snapshots
-from stylesteer.scores.scorer import MULTILINGUAL, Scorer, meaning_models
+from stylesteer.scores.scorer import MULTILINGUAL, Scorer, available_models
 from stylesteer.scores.standard import further_scores
 from stylesteer.scores.summary import means
 
@@ -43,7 +43,7 @@ def score_texts(
     def snapshot(name: str) -> Snapshot:
         return snapshots.get(name) or fetch(name)
 
-    meaning = meaning_models(scorers, snapshot)
-    scorer = Scorer(snapshot, scorers["similarity"], scorers["perplexity"], judges, **meaning)
+    others = available_models(scorers, snapshot)
+    scorer = Scorer(snapshot, scorers["similarity"], scorers["perplexity"], judges, **others)
     scored = scorer.score_texts(records.assign(stop="eos", flagged=False), benchmark)
     return means(scored, further_scores())

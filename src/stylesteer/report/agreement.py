@@ -81,6 +81,8 @@ def _pairs(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.Series, pd.Series]
         yield "style", "accuracy", style, rows["hit"]
         yield "style", "style probability", style, probability
     if (fluency := rows.get("rated_fluency")) is not None:
+        if "fluency" in rows:
+            yield "fluency", "fluency", fluency, rows["fluency"]
         yield "fluency", "well_formed", fluency, rows["flaw"] == ""
         yield "fluency", "perplexity", fluency, -rows["perplexity"]
     if style is not None and fluency is not None:

@@ -20,8 +20,7 @@ _AGAINST_RIVAL = ("faithful", "joint")
 
 def comparison(inputs: TableInputs) -> Table:
     methods, baseline, rival = inputs.target.methods, inputs.baseline, inputs.target.rival
-    shown = [score for score in inputs.scores if not _left_out(inputs, score)]
-    analyses = {e: inputs.analyse(e, baseline) for e in (*shown, *inputs.measures)}
+    analyses = {e: inputs.analyse(e, baseline) for e in (*inputs.scores, *inputs.measures)}
     contested = [score for score in analyses if score in _AGAINST_RIVAL and rival in methods]
     rivals = {score: inputs.analyse(score, rival) for score in contested}
     places = {label(each): each for each in inputs.directions} | {"mean of all directions": POOLED}
@@ -54,7 +53,7 @@ def comparison(inputs: TableInputs) -> Table:
     if inputs.records["flagged"].any():
         notes.append(
             "A flagged sentence is one that the method gave up on, and returned unchanged. It "
-            "counts as a miss and as a copy, and is left out of similarity and meaning."
+            "counts as a miss and as a copy, and is left out of similarity, meaning and fluency."
         )
     notes += missing_notes(inputs)
     data = widen(analyses).merge(sizes(inputs.records), on=PLACE)
@@ -70,12 +69,6 @@ def bars(inputs: TableInputs) -> Table:
     score, methods = inputs.scores[0], inputs.target.methods
     figure = plots.bars(inputs.analyse(score), inputs.directions, methods, inputs.title(score))
     return replace(comparison(inputs), figure=figure)
-
-
-def _left_out(inputs: TableInputs, name: str) -> bool:
-    """Whether it had no model in any language of the table. The signature says so."""
-    score = STANDARD.get(name)
-    return bool(score and score.roles and score.values(inputs.records).isna().all())
 
 
 def _gaps(analysis: pd.DataFrame, methods: tuple[str, ...], other: str) -> list[Cell]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from stylesteer.base.errors import UserError
 from stylesteer.base.storage import Header, Inputs, StrPath, read_frame, read_header, read_json
 from stylesteer.corpora.benchmark import Direction
 from stylesteer.knnlm.settings import Knn
@@ -13,7 +14,8 @@ from stylesteer.models.hub import Snapshot
 from stylesteer.models.snapshots import read_snapshot
 from stylesteer.report.analysis import Analysis, declared
 from stylesteer.report.targets import TableSpec
-from stylesteer.scores.summary import MEANING_SCORES, SENTENCE
+from stylesteer.scores.standard import STANDARD
+from stylesteer.scores.summary import SENTENCE
 from stylesteer.steering.artefact import read_artefacts
 from stylesteer.steering.statistics import Statistics
 from stylesteer.steering.tuning import ChosenK, read_chosen_k
@@ -91,8 +93,21 @@ class TableInputs:
 
     @property
     def scores(self) -> list[str]:
-        absent = () if self.headline == "faithful" else MEANING_SCORES
+        """Those of the target, less any that need a model and that no record has."""
+        needy = (each for each in STANDARD.values() if each.roles)
+        absent = {each.name for each in needy if self.records[each.column].isna().all()}
         return [score for score in self.target.scores if score not in absent]
+
+    @cached_property
+    def scores_version(self) -> int | None:
+        """The result version of its scores, if it has any."""
+        headers = [each for kind in ("scores", "rated") for each in self.headers(kind)]
+        if len(versions := {each["scores_version"] for each in headers}) > 1:
+            raise UserError(
+                f"{self.spec.name} would mix scores that two releases of stylesteer define "
+                "differently. Score them all again: add --forcerun prepare_judges."
+            )
+        return next(iter(versions), None)
 
     @property
     def knn(self) -> Knn:

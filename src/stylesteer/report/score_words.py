@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 _IF_SUCCESSFUL = "if it is well-formed and has moved into the target style, and 0 otherwise"
 _DEFINITIONS = {
-    "faithful": f"The faithful score gives a rewrite its meaning score {_IF_SUCCESSFUL}.",
+    "faithful": f"The faithful score is a rewrite's meaning times its fluency {_IF_SUCCESSFUL}.",
     "joint": f"The joint score gives a rewrite its content similarity {_IF_SUCCESSFUL}.",
     "accuracy": (
         "Style accuracy is the percentage of rewrites that the judge, a style classifier, puts in "
         "the target style."
     ),
     "meaning": "The meaning score, from 0 to 100, is how well a rewrite says what its source says.",
+    "fluency": "Fluency, from 0 to 100, is how well a rewrite's words fit together, for its style.",
     "similarity": (
         "Content similarity is 100 times the cosine between the sentence embeddings of a rewrite "
         "and its source."

@@ -12,6 +12,10 @@ from stylesteer.scores.standard import MAIN_SCORES, STANDARD
 # What Lai et al. measured with.
 _PERPLEXITY = "openai-community/gpt2-large"
 _CONTENT = ("sentence-transformers/LaBSE", "Elron/bleurt-base-128")
+_FIRST_SCORES = (
+    "These are scores of stylesteer 0.1.0, which cannot be compared with today's. Their faithful "
+    "score leaves fluency out, and their meaning of opposite opinions also counts shared letters."
+)
 SAMPLE_WARNING = "This run uses a small model-written sample. Its numbers prove nothing."
 
 
@@ -22,6 +26,8 @@ def signature(inputs: TableInputs) -> list[str]:
     if inputs.judges and inputs.target.layout != "judges":
         accuracies = (f"{name} {judge['accuracy']:.1f}" for name, judge in inputs.judges.items())
         notes.append(f"The judges' accuracy on held-out text: {', '.join(accuracies)}.")
+    if inputs.scores_version == 1:
+        notes.append(_FIRST_SCORES)
     notes += _language_notes(inputs)
     return notes + caveats(inputs.spec.benchmarks, inputs.spec.left_out, _stand_in_scorers(inputs))
 
@@ -90,6 +96,8 @@ def _fields(inputs: TableInputs) -> Iterator[str]:
     for language, models in _scorers(inputs).items():
         where = "" if language == ENGLISH else f" ({language})"
         yield from (f"{score}{where} {_pinned(model)}" for score, model in models.items())
+    if inputs.scores_version:
+        yield f"scores version {inputs.scores_version}"
     if inputs.judges:
         yield f"judges {', '.join(dict.fromkeys(map(_judge, inputs.judges.values())))}"
     yield f"seed {inputs.spec.seed}"

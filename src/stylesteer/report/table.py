@@ -71,11 +71,6 @@ def bounded(value: float, low: float, high: float, digits: int = 1) -> Cell:
     return [Span(number(value, digits)), interval(low, high, digits)]
 
 
-def signed(value: float, low: float, high: float, digits: int = 1, bold: bool = False) -> Cell:
-    """A difference, with its interval."""
-    return [Span(f"{value:+.{digits}f}", bold), interval(low, high, digits)]
-
-
 def block_of(frame: pd.DataFrame, title: str = "", labels: int = 1) -> Block:
     def show(value: object) -> str:
         return number(value) if isinstance(value, float) else str(value)

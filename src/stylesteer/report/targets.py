@@ -7,7 +7,7 @@ from stylesteer.corpora.benchmark import Benchmark
 from stylesteer.knnlm.corpus import Corpus
 from stylesteer.knnlm.settings import Knn
 
-_STYLE_AND_CONTENT = ("faithful", "accuracy", "meaning", "similarity")
+_STYLE_AND_CONTENT = ("faithful", "accuracy", "meaning", "fluency", "similarity")
 _USUAL = (*_STYLE_AND_CONTENT, "perplexity", "median_perplexity", "copy_rate", "joint")
 # Where a target's files go, under a run's folder.
 TABLE_PATHS = {
@@ -76,7 +76,7 @@ def _knn(title: str, *needs: str) -> Target:
 
 
 _MAIN = ("prompt", "ape", "avf", "pnma", "sneuron")
-_CORE = ("faithful", "joint", "accuracy", "meaning", "similarity")
+_CORE = ("faithful", "joint", "accuracy", "meaning", "fluency", "similarity")
 _WITH_COSTS = (*_CORE, "median_perplexity", "copy_rate", "flag_rate", "tokens")
 _SIDES = ("zero-source", "zero-target", "zero-both")
 _DECODINGS = ("sneuron-nucleus", "sneuron-search", "sneuron")

@@ -11,6 +11,7 @@ import math
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -21,8 +22,11 @@ from stylesteer.models.hub import Snapshot
 from stylesteer.scores.embeddings import Probe, train_probe
 from stylesteer.scores.ngrams import TrainedJudge, sigmoid, train_judge
 
+if TYPE_CHECKING:
+    from stylesteer.scores.scoring_models import ScoringModels
+
 Texts = Mapping[str, Sequence[str]]  # by style
-_CALIBRATION = 200
+_CALIBRATION, _DOUBTED = 200, 100  # sentences of each style
 # The weights of the n-grams' logits and of the probe's, of which validation picks a pair.
 _BLENDS = ((1, 0), (1, 0.5), (1, 1), (0.5, 1), (0.25, 1))
 
@@ -94,9 +98,13 @@ def trained(
     return stored | {"encoder": encoder.identity, "probe": asdict(both.probe), "blend": [*blend]}
 
 
-def ceilings(real: Texts, perplexities: Callable[[Sequence[str]], Floats]) -> Header:
-    found = {style: ceiling(perplexities(texts[:_CALIBRATION])) for style, texts in real.items()}
-    return {"ceilings": found}
+def calibration(real: Texts, scorer: "ScoringModels") -> Header:
+    """What is usual for real text of each style, so that no style counts as bad English."""
+    ceilings = {s: ceiling(scorer.perplexities(texts[:_CALIBRATION])) for s, texts in real.items()}
+    if not scorer.fluency:
+        return {"ceilings": ceilings}
+    doubts = {s: float(scorer.doubts(texts[:_DOUBTED]).mean()) for s, texts in real.items()}
+    return {"ceilings": ceilings, "doubts": doubts}
 
 
 def ceiling(perplexities: Iterable[float]) -> float | None:

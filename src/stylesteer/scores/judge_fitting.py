@@ -1,4 +1,4 @@
-"""Get each benchmark's judge ready, and measure it and the perplexity model on real text."""
+"""Get each benchmark's judge ready, and measure it and the models of fluency on real text."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from stylesteer.base.style_names import opposite_by_name
 from stylesteer.corpora.benchmark import Classifier
 from stylesteer.corpora.stored import Splits
 from stylesteer.models.environment import environment
-from stylesteer.scores.judge import Judge, ceilings, open_judge, trained
+from stylesteer.scores.judge import Judge, calibration, open_judge, trained
 from stylesteer.scores.scorer import Scorer
 
 _HELD_OUT = 1000
@@ -60,7 +60,7 @@ def _fit(name: str, spec: JudgeSpec, scorer: Scorer, splits: Splits) -> Header:
     unseen = ("test", "train") if spec.encoder else ("test", "validation", "train")
     # Train comes last, since a pretrained classifier may have learnt from it.
     stored |= _accuracy(open_judge(stored, scorer.snapshot), texts(*unseen))
-    return stored | ceilings(texts("train"), scorer.perplexities)
+    return stored | calibration(texts("train"), scorer)
 
 
 def _accuracy(judge: Judge, texts: Mapping[str, list[str]]) -> Header:

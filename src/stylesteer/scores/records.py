@@ -7,6 +7,7 @@ import pandas as pd
 
 from stylesteer.base.language_names import ENGLISH
 from stylesteer.base.storage import Header, Inputs, read_json, write_frame
+from stylesteer.base.versions import VERSIONS
 from stylesteer.models.environment import environment
 from stylesteer.models.snapshots import read_snapshots
 from stylesteer.scores.judge import without_weights
@@ -46,7 +47,7 @@ def write_scored(
 ) -> None:
     models = {role: scorer.snapshot(name).identity for role, name in scorer.names.items()}
     own = {"scorers": models, "judges": without_weights(judges), "scored_with": environment()}
-    write_frame(out, kind, scored, header | own)
+    write_frame(out, kind, scored, header | own | {"scores_version": VERSIONS["scores"]})
 
 
 def score_records(scorer: Scorer, records: pd.DataFrame, further: Sequence[Score]) -> pd.DataFrame:

@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 
 
 PERCENT = (0.0, 100.0)
+# Of the roles that the faithful score needs.
+DEFAULT_MODELS = {
+    "nli": "cross-encoder/nli-deberta-v3-small",
+    "sts": "cross-encoder/stsb-roberta-base",
+    "fluency": "FacebookAI/roberta-base",
+}
 
 
 class Score(Part):
@@ -65,8 +71,7 @@ class Score(Part):
 
     def lacks(self, filled: Collection[str]) -> list[str]:
         """Those of its roles that are not among the `filled` ones."""
-        roles = self.roles or ("nli", "sts") * (self.name in ("meaning", "faithful"))
-        return [role for role in roles if role not in filled]
+        return [role for role in self.roles if role not in filled]
 
     def values(self, records: "pd.DataFrame") -> "pd.Series":
         return self.scale * finite(records[self.column])

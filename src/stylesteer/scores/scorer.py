@@ -10,8 +10,7 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.language_names import name_of
 from stylesteer.base.languages import language_of
 from stylesteer.models.hub import Snapshot
-from stylesteer.scores.per_sentence.meaning import DEFAULT_MODELS
-from stylesteer.scores.score import Score
+from stylesteer.scores.score import DEFAULT_MODELS, Score
 from stylesteer.scores.scoring_models import ScoringModels
 from stylesteer.scores.standard import MAIN_SCORES, SIDE_SCORES, further_scores
 
@@ -24,19 +23,22 @@ MULTILINGUAL = dict.fromkeys(ROLES, "") | {
 }
 
 
-def meaning_models(named: Mapping[str, str], snapshot: Callable[[str], Snapshot]) -> dict[str, str]:
-    """The names of the NLI and STS models. They are empty if a default one cannot be fetched, so
-    that an older pack or run still gets its other scores offline."""
-    models = {role: named.get(role, default) for role, default in DEFAULT_MODELS.items()}
-    for name in models.values() if all(models.values()) else ():
+def available_models(
+    named: Mapping[str, str], snapshot: Callable[[str], Snapshot]
+) -> dict[str, str]:
+    """For the roles that have a default. A role is empty if its default cannot be fetched, so that
+    a pack or a run still gives its other scores offline."""
+    models = {role: named.get(role, default) or "" for role, default in DEFAULT_MODELS.items()}
+    for role in (role for role in models if models[role]):
         try:
-            snapshot(name)
+            snapshot(models[role])
         except UserError as error:
-            if name not in DEFAULT_MODELS.values():
+            if models[role] != DEFAULT_MODELS[role]:
                 raise
-            log.warning("Warning: meaning and faithful are left out. %s", error)
-            return dict.fromkeys(models, "")
-    return {role: name or "" for role, name in models.items()}
+            left_out = " and ".join(each.name for each in MAIN_SCORES if role in each.roles)
+            log.warning("Warning: %s are left out. %s", left_out, error)
+            models[role] = ""
+    return models
 
 
 class Scorer(ScoringModels):

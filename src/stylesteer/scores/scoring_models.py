@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from stylesteer.models.classifier import SequenceClassifier
     from stylesteer.models.encoder import Encoder
     from stylesteer.models.language_model import LanguageModel
+    from stylesteer.models.masked_model import MaskedModel
 
 
 @dataclass
@@ -26,8 +27,9 @@ class ScoringModels:
     similarity: str = ""  # the name of the model in each role
     perplexity: str = ""
     judges: Mapping[str, Header] = field(default_factory=dict)  # by benchmark
-    nli: str = ""  # Without these two, `meaning` and `faithful` are NaN.
+    nli: str = ""
     sts: str = ""
+    fluency: str = ""
     _classifiers: dict[str, "SequenceClassifier"] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -54,6 +56,9 @@ class ScoringModels:
 
         return perplexities(self._language_model, texts)
 
+    def doubts(self, texts: Sequence[str]) -> Floats:
+        return self._masked_model.doubts(texts) if self.fluency else np.full(len(texts), np.nan)
+
     def probabilities(self, records: pd.DataFrame, *columns: str) -> Floats:
         """[columns, records]: of each record's target style, for its text in each column."""
         found, records = np.zeros((len(columns), len(records))), records.reset_index(drop=True)
@@ -69,3 +74,9 @@ class ScoringModels:
         from stylesteer.models.language_model import load
 
         return load(self.snapshot(self.perplexity), "float32")
+
+    @cached_property
+    def _masked_model(self) -> "MaskedModel":
+        from stylesteer.models.masked_model import MaskedModel
+
+        return MaskedModel(self.snapshot(self.fluency))

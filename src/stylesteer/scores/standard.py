@@ -4,6 +4,7 @@ from stylesteer.base.errors import UserError
 from stylesteer.scores.per_sentence.accuracy import Accuracy
 from stylesteer.scores.per_sentence.copy_rate import CopyRate
 from stylesteer.scores.per_sentence.faithful import Faithful
+from stylesteer.scores.per_sentence.fluency import Fluency
 from stylesteer.scores.per_sentence.generation import FlagRate, MaskSize, Tokens
 from stylesteer.scores.per_sentence.joint import Joint
 from stylesteer.scores.per_sentence.meaning import Meaning
@@ -13,7 +14,16 @@ from stylesteer.scores.per_sentence.similarity import Similarity
 from stylesteer.scores.per_sentence.well_formed import WellFormed
 from stylesteer.scores.score import SCORES, Score
 
-MAIN_SCORES = (Accuracy(), Similarity(), Perplexity(), CopyRate(), Joint(), Meaning(), Faithful())
+MAIN_SCORES = (
+    Accuracy(),
+    Similarity(),
+    Perplexity(),
+    CopyRate(),
+    Joint(),
+    Meaning(),
+    Fluency(),
+    Faithful(),
+)
 # The other standard scores that need no human reference.
 SIDE_SCORES = (MedianPerplexity(), WellFormed(), FlagRate())
 STANDARD = {

@@ -9,7 +9,6 @@ from stylesteer.scores.standard import MAIN_SCORES, SIDE_SCORES, STANDARD
 
 KEYS = ["model", "benchmark", "source", "target", "method"]
 SENTENCE = [*KEYS, "id", "seed"]
-MEANING_SCORES = ("meaning", "faithful")
 
 
 def values(records: pd.DataFrame, score: str) -> pd.Series:

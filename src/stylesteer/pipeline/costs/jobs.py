@@ -25,6 +25,7 @@ _EXAMPLES, _CONTRASTED_LAYERS, _WORDS = 4, 4, 50_000
 _ENCODER, _CLASSIFIER = 0.05, 0.3  # billions of parameters, where no config tells
 # For each token of an output: the NLI model reads the pair twice, and the STS model once.
 _MEANING = 2 * (2 * 0.045 + 0.085)
+_FLUENCY = 0.125
 _RATED = 5000  # the most rewrites in half of a built-in rated set
 # Over a pair's tokens: three candidates, then two epochs forward and back.
 _TEACHING_PASSES = 3 + 2 * 2
@@ -61,7 +62,7 @@ def job_work(plan: Plan, job: Job) -> Work:
         return work + _scoring(plan, spec.model_copy(update={"methods": spec.methods | ours}), True)
     if job.rule == "score_rated":
         count = at_most(config.agreement.sentences, _RATED)
-        size = _MEANING + 2 * _ENCODER * (1 + len(plan.rated_content))
+        size = _MEANING + _FLUENCY + 2 * _ENCODER * (1 + len(plan.rated_content))
         return work + reading(size, count * SENTENCE_TOKENS)
     if job.rule == "describe_neurons":
         count = sum(2 * sentences(plan, name, "train", _HELD_OUT) for name in benchmarks)
@@ -162,6 +163,7 @@ def _scoring(plan: Plan, spec: RecordsSpec, standard: bool) -> Work:
             size += _perplexity(plan, name) + _classifier(plan, name)
             scorers = plan.config_of(benchmark := plan.benchmarks[name]).scorers
             size += _MEANING * ("nli" in scorers.standard and not benchmark.opposite)
+            size += _FLUENCY * bool(scorers.fluency)
         work += reading(size, outputs * SENTENCE_TOKENS) + Work(disk_mb=outputs * _RECORD_MB)
     return work
 

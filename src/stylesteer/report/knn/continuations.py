@@ -9,9 +9,12 @@ import pandas as pd
 from stylesteer.base.arrays import Floats
 from stylesteer.knnlm.pairs import NO_STORE, QUESTIONS, pairs
 from stylesteer.report.inputs import TableInputs
-from stylesteer.report.table import Block, Cell, Table, number, signed
+from stylesteer.report.knn.sides import empty_sides
+from stylesteer.report.marks import gap, no_verdict_notes
+from stylesteer.report.table import Block, Cell, Table, number
+from stylesteer.report.verdicts import TEST_NOTE, Difference, decide, decide_each
 from stylesteer.scores.score import PERCENT
-from stylesteer.scores.significance import LEVEL, Strata, estimate_difference, holm, paired_p
+from stylesteer.scores.significance import Strata
 
 _SCORES = {"style": "Target style, %", "log_perplexity": "Log perplexity"}
 
@@ -49,8 +52,12 @@ def control(inputs: TableInputs) -> Table:
         "These scores are automatic: no person rated anything. The judge sees the continuation "
         f"alone, and one that {loops}is empty is a miss. Perplexity is of the prompt with "
         "its continuation; lower is more fluent, but repetition is low too.",
-        "A prompt's pairs are averaged first. Brackets hold 95% bootstrap intervals over prompts, "
-        "and bold passes a paired test, with Holm's correction. Pooled is the mean of the corpora.",
+        "A prompt's pairs are averaged first. Pooled is the mean of the corpora, and a single "
+        "corpus's p is also corrected for their number.",
+        TEST_NOTE,
+        *no_verdict_notes(
+            (f"{e.backbone}, {e.question}, {e.corpus}", e.why) for e in data.itertuples()
+        ),
     ]
     return Table(blocks, data, notes)
 
@@ -83,18 +90,16 @@ def _sides(
 
 
 def compare(records: pd.DataFrame, seed: int) -> pd.DataFrame:
-    rows = []
+    rows, empty = [], empty_sides(records)
     for (backbone, question, score), sides in _sides(records, [*_SCORES]):
-        for corpus, part in [*((name, {name: sides[name]}) for name in sides), ("pooled", sides)]:
-            gaps = {name: each[:, 0] - each[:, 1] for name, each in part.items()}
-            gap = estimate_difference(gaps, seed, PERCENT if score == "style" else None)
-            means = np.mean([each.mean(0) for each in part.values()], 0)
-            figures = [*means, gap.value, gap.low, gap.high, paired_p(gaps, seed)]
-            rows.append([backbone, score, question, corpus, sum(map(len, gaps.values())), *figures])
-    keys = ["backbone", "score", "question", "corpus", "n"]
-    data = pd.DataFrame(rows, columns=[*keys, "first", "second", "difference", "low", "high", "p"])
-    data["p"] = data.groupby(data["corpus"] == "pooled")["p"].transform(holm)
-    return data
+        gaps = {name: each[:, 0] - each[:, 1] for name, each in sides.items()}
+        contest = gaps, empty[backbone, question], seed, PERCENT if score == "style" else None
+        for corpus, found in [*decide_each(*contest).items(), ("pooled", decide(*contest))]:
+            part = [*sides.values()] if corpus == "pooled" else [sides[corpus]]
+            means = np.mean([each.mean(0) for each in part], 0)
+            rows.append([backbone, score, question, corpus, sum(map(len, part)), *means, *found])
+    keys = ["backbone", "score", "question", "corpus", "n", "first", "second"]
+    return pd.DataFrame(rows, columns=[*keys, "difference", "low", "high", "p", "verdict", "why"])
 
 
 def _generation(record: Any) -> list[Cell]:
@@ -108,5 +113,5 @@ def _row(row: Any) -> list[Cell]:
     question = "{} against {} {}".format(*QUESTIONS[row.question], row.question)
     digits = 1 if row.score == "style" else 2
     sides = number(row.first, digits), number(row.second, digits)
-    gap = signed(row.difference, row.low, row.high, digits, bold=bool(row.p < LEVEL))
-    return [question.removesuffix(" retrieval"), row.corpus, str(row.n), *sides, gap]
+    found = gap(Difference(row.difference, row.low, row.high, row.p, row.verdict, row.why), digits)
+    return [question.removesuffix(" retrieval"), row.corpus, str(row.n), *sides, found]

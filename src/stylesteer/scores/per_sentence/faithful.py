@@ -1,9 +1,10 @@
-"""The joint score, with the meaning score in place of the cosine."""
+"""Style, meaning and fluency at once: meaning times fluency for a well-formed hit, and else 0."""
 
 from typing import TYPE_CHECKING
 
 from stylesteer.base.registry import register
 from stylesteer.scores.per_sentence.accuracy import Accuracy
+from stylesteer.scores.per_sentence.fluency import Fluency
 from stylesteer.scores.per_sentence.joint import earned
 from stylesteer.scores.per_sentence.meaning import Meaning
 from stylesteer.scores.per_sentence.well_formed import WellFormed
@@ -20,8 +21,8 @@ class Faithful(Score):
     title = "Faithful score"
     scale = 100
     limits = PERCENT
-    needs = (Accuracy, Meaning, WellFormed)
+    needs = (Accuracy, Meaning, Fluency, WellFormed)
+    roles = (*Meaning.roles, *Fluency.roles)
 
     def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> "pd.Series":
-        meaning = records["meaning"]
-        return meaning.where(earned(records), 0) if scorer.nli and scorer.sts else meaning
+        return (records["meaning"] * records["fluency"]).where(earned(records), 0)

@@ -8,19 +8,14 @@ from stylesteer.base.arrays import Floats
 from stylesteer.base.errors import UserError
 from stylesteer.base.registry import register
 from stylesteer.scores.form import words
-from stylesteer.scores.per_sentence.overlap import overlap
 from stylesteer.scores.per_sentence.similarity import Similarity
-from stylesteer.scores.score import PERCENT, Score
+from stylesteer.scores.score import DEFAULT_MODELS, PERCENT, Score
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from stylesteer.scores.scoring_models import ScoringModels
 
-DEFAULT_MODELS = {
-    "nli": "cross-encoder/nli-deberta-v3-small",
-    "sts": "cross-encoder/stsb-roberta-base",
-}
 # An NLI model's probabilities are nearly all 0 or 1. Softening them ranks the pairs in between.
 _TEMPERATURE = 2
 
@@ -31,19 +26,17 @@ class Meaning(Score):
     scale = 100
     limits = PERCENT
     needs = (Similarity,)
+    roles = ("nli", "sts")
     skips_flagged = True
 
     def measure(self, records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
-        if not (scorer.nli and scorer.sts):
-            return np.full(len(records), np.nan)
         records["cosine"] = records["similarity"].clip(0, 1)
         copied = (records["input"] == records["output"]).to_numpy()
         wanted = records["output"].map(words).map(bool).to_numpy(bool) & ~copied
         judges = (scorer.judges[name] for name in records["benchmark"])
         opposite = np.array([bool(judge.get("opposite")) for judge in judges], bool)
-        found = copied.astype(float)
-        if (rows := wanted & opposite).any():
-            found[rows] = _same_subject(records[rows])
+        # Between opposite opinions, the cross-encoders would penalise the intended contradiction.
+        found = np.where(wanted, records["cosine"], copied)
         if (rows := wanted & ~opposite).any():
             found[rows] = _same_statement(records[rows], scorer)
         return found
@@ -62,10 +55,3 @@ def _same_statement(records: "pd.DataFrame", scorer: "ScoringModels") -> Floats:
     sts = regressor.scores(pairs, lambda logits: logits[:, 0].sigmoid())
     entailment = entailments(scorer.classifier(scorer.nli), pairs, _TEMPERATURE).mean(0)
     return (records["cosine"].to_numpy() + 2 * sts) / 3 * (1 + entailment) / 2
-
-
-def _same_subject(records: "pd.DataFrame") -> Floats:
-    """For opposite opinions. The cross-encoders would penalise the intended contradiction."""
-    chrf = overlap("chrf", records["output"], [[each] for each in records["input"]])
-    lengths = np.array([records[side].map(words).map(len) for side in ("input", "output")])
-    return (records["cosine"].to_numpy() + chrf) / 2 * np.sqrt(lengths.min(0) / lengths.max(0))

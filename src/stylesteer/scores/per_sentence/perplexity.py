@@ -1,4 +1,4 @@
-"""Fluency, as the perplexity of an output under a language model."""
+"""The perplexity of an output under a language model."""
 
 from typing import TYPE_CHECKING
 

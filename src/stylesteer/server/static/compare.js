@@ -30,7 +30,7 @@ export async function compare(request, signal, say) {
 }
 
 function row({ method, input, output, flag, scores }, about) {
-  const shown = { Style: scores.style_probability, Meaning: scores.meaning, Faithful: scores.faithful };
+  const shown = { Style: scores.style_probability, Meaning: scores.meaning, Fluency: scores.fluency, Faithful: scores.faithful };
   const figures = Object.entries(shown).map(([name, value]) =>
     element("span", `${name} `, element("b", value == null ? "n/a" : (100 * value).toFixed(0))),
   );
