@@ -25,8 +25,8 @@ from stylesteer.packs.models import identity
 from stylesteer.pipeline.publish import rebuild
 from stylesteer.rewriting.selector import Selector
 from stylesteer.scores.judge import open_judge
-from stylesteer.scores.summary import KEYS
 from stylesteer.scores.ngrams import TrainedJudge
+from stylesteer.scores.summary import KEYS
 
 STORED = Path(__file__).with_name("version1")
 EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))

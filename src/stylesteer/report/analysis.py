@@ -35,6 +35,11 @@ def by_sentence(records: pd.DataFrame, found: pd.Series) -> Tables:
     return tables
 
 
+def headline_of(records: pd.DataFrame) -> str:
+    """`faithful`, unless a benchmark was scored without its models."""
+    return "faithful" if records.groupby("benchmark")["faithful"].count().all() else "joint"
+
+
 def declared(further: Mapping[str, FurtherScore], score: str) -> Score | FurtherScore:
     return STANDARD.get(score) or further.get(score, FurtherScore())
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from stylesteer.report.analysis import POOLED, Analysis
+from stylesteer.report.analysis import POOLED, Analysis, headline_of
 from stylesteer.report.method_words import WORDS
 from stylesteer.report.verdicts import NO_VERDICT, Difference
 from stylesteer.scores.standard import STANDARD
@@ -19,7 +19,7 @@ def effects(records: pd.DataFrame, seed: int, own_methods: Collection[str]) -> d
     records = records[~records["method"].isin(_CONTROLS)]
     if not {"prompt"} < {*records["method"]}:
         return {}
-    score = "faithful" if records["faithful"].notna().any() else "joint"
+    score = headline_of(records)
     analysis, plain = Analysis(records, seed), records[records["method"] == "prompt"]
     found = {e: analysis.difference(score, e, "prompt") for e in analysis.methods if e != "prompt"}
     spans = {name: _span(each) for name, each in found.items() if each.verdict != NO_VERDICT}

@@ -12,7 +12,7 @@ from stylesteer.corpora.benchmark import Direction
 from stylesteer.knnlm.settings import Knn
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.snapshots import read_snapshot
-from stylesteer.report.analysis import Analysis, declared
+from stylesteer.report.analysis import Analysis, declared, headline_of
 from stylesteer.report.targets import TableSpec
 from stylesteer.scores.standard import STANDARD
 from stylesteer.scores.summary import SENTENCE
@@ -84,8 +84,7 @@ class TableInputs:
 
     @property
     def headline(self) -> str:
-        """`faithful`, unless the records were scored without its models."""
-        return "faithful" if self.records["faithful"].notna().any() else "joint"
+        return headline_of(self.records)
 
     @property
     def baseline(self) -> str:
@@ -130,10 +129,6 @@ class TableInputs:
             column = rows.drop(columns="name").rename(columns={"value": name})
             records = records.merge(column, on=SENTENCE, how="left")
         return records.reset_index(drop=True)
-
-    @cached_property
-    def scorers(self) -> Header:
-        return next((e["scorers"] for e in (*self.headers("scores"), *self.headers("rated"))), {})
 
     @cached_property
     def judges(self) -> dict[str, Header]:

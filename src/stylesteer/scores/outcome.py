@@ -12,6 +12,7 @@ OUTCOME_NOTE = (
     "returned the input."
 )
 _FLAWS = {"cut": "cut off", "loop": "repetitive", "run-on": "too long", "improbable": "gibberish"}
+_FLAWS["translated"] = "in another language"
 
 
 def reasons(record: Mapping[str, Any]) -> list[str]:
