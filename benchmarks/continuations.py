@@ -18,6 +18,7 @@ from stylesteer.engine.interventions import Mixture
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
 from stylesteer.engine.rules.nucleus import Nucleus
+from stylesteer.knnlm.judging import fluencies
 from stylesteer.knnlm.pairs import NO_STORE
 from stylesteer.knnlm.settings import PAPERS_WEIGHT
 from stylesteer.models.hub import fetch
@@ -26,6 +27,8 @@ from stylesteer.models.perplexity import perplexities
 from stylesteer.report.knn.steering import measure
 from stylesteer.scores.form import continuation_flaw
 from stylesteer.scores.judge import PretrainedJudge
+from stylesteer.scores.score import DEFAULT_MODELS
+from stylesteer.scores.scorer import Scorer
 from stylesteer.steering.datastore.build import build
 from stylesteer.steering.datastore.contrast import StoreContrast
 from stylesteer.steering.datastore.interpolation import Retrieval
@@ -149,11 +152,13 @@ def main() -> None:
     trial = Trial(arguments.data_dir, arguments.work_dir)
     runs = (trial.run(split, *way, contrast) for way in ways(split, contrast))
     records = pd.concat(runs, ignore_index=True)
+    records["fluency"] = fluencies(Scorer(fetch, fluency=DEFAULT_MODELS["fluency"]), records)
     for row in records[records["against"].isin(STYLES)].sample(50, random_state=0).itertuples():
         print(f"{row.store}: {row.input}|{row.output!r}")
     show(records)
     if split == "test":
         header = {"model": trial.snapshot.identity, "contrast": contrast.model_dump()}
+        header["fluency"] = fetch(DEFAULT_MODELS["fluency"]).identity
         write_frame(PUBLISHED, KIND, records.drop(columns=["input", "output"]), header)
 
 

@@ -23,6 +23,7 @@ def test_the_manual_has_the_figures_of_the_scores():
             f"{two.apart:.1f}",
             f"{three.apart:.1f}",
             f"{every.perplexity_ratio:.2f}",
+            f"{every.fluency:.1f}",
             f"{every.flawed:.1f}",
         ]
         assert f"| {' | '.join(cells)} |\n" in manual

@@ -68,6 +68,14 @@ def test_each_method_gets_its_own_continuations():
     assert found["perplexity_ratio"].tolist() == pytest.approx([1, 1, 1, 3, 3, 1, 1])
 
 
+def test_fluency_is_shown_where_it_was_scored():
+    records = judged()
+    assert measure(records, 0)["fluency"].isna().all()
+    records["fluency"] = (records["against"] == "kind") * 0.5
+    found = measure(records, 0).query("corpus == 'c'").set_index("method")["fluency"]
+    assert (found["store contrast"], found["one store"]) == (25, 0)
+
+
 def test_a_loop_is_a_miss():
     records = judged()
     looping = (records["against"] == "kind") & (records["id"].astype(int) < 10)

@@ -19,15 +19,15 @@ CUTOFF = "plain model + cutoff"
 ALL = "all corpora"
 _WITH_STORES = [f"{e}{more}" for e in (PAPER, CONTRAST) for more in ("", f" + {STYLE_INPUT}")]
 _ORDER = [PLAIN, CUTOFF, STYLE_INPUT, *_WITH_STORES]
-_DIGITS = {"style": 1, "apart": 1, "perplexity_ratio": 2}
+_DIGITS = {"style": 1, "apart": 1, "perplexity_ratio": 2, "fluency": 1}
 _COLUMNS = ["Method", "Lambda", "Prompts", "In the target style, %", "Points apart"]
-_COLUMNS += ["Perplexity, times plain", "Loops or empty, %"]
+_COLUMNS += ["Perplexity, times plain", "Fluency", "Loops or empty, %"]
 _NOTES = [
     "Each prompt is continued once toward each of the two styles. A judge reads the continuation "
     "without the prompt, and one that loops or is empty counts as a miss. Points apart is the sum "
     "of the two success rates minus 100: it is 100 if steering always works. If steering does "
-    "nothing, it is 0 minus the percentage that loop or are empty. Perplexity is of the prompt "
-    "with its continuation, as a geometric mean.",
+    "nothing, it is 0 minus the percentage that loop or are empty. Perplexity, as a geometric "
+    "mean, and fluency, from 0 to 100, are of the prompt with its continuation.",
     f"'{PAPER}' is the paper's rule, which mixes in the target style's datastore. '{CONTRAST}' "
     "steers by the difference between the two styles' datastores, and a part of that does not "
     "depend on lambda. It also rules out improbable tokens and favours likely ones, which lowers "
@@ -62,11 +62,13 @@ def measure(records: pd.DataFrame, seed: int) -> pd.DataFrame:
         # The plain model's one continuation serves both styles, and is right for one.
         style=sound * np.where(unsteered, 50.0, 100.0 * (records["judged"] == aim)),
         ratio=np.log(records["perplexity"] / records["plain"]),
+        fluency=100.0 * records.get("fluency", np.nan),
         flawed=100.0 * ~sound,
         rank=records["method"].map(_ORDER.index),
     )
     keys = ["backbone", "rank", "method", "weight", "corpus", "id"]
-    by_prompt = records.groupby(keys, as_index=False)[["style", "ratio", "flawed"]].mean()
+    scores = ["style", "ratio", "fluency", "flawed"]
+    by_prompt = records.groupby(keys, as_index=False)[scores].mean()
     return pd.DataFrame(
         {"backbone": backbone, "corpus": corpus, "method": method, "lambda": weight}
         | _figures(rows, seed)
@@ -93,7 +95,7 @@ def _figures(prompts: pd.DataFrame, seed: int) -> dict[str, float]:
 
     style, row = of("style"), dict[str, float](n=len(prompts))
     figures = {"style": style, "apart": 2 * style - 100, "perplexity_ratio": np.exp(of("ratio"))}
-    for name, values in figures.items():
+    for name, values in (figures | {"fluency": of("fluency")}).items():
         row |= {name + end: e for end, e in zip(("", "_low", "_high"), values, strict=True)}
     return row | {"flawed": of("flawed")[0]}
 
