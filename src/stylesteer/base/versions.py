@@ -22,8 +22,8 @@ VERSIONS = {
     "knn_training": 1,
     "knn_datastores": 1,
     "knn_evaluation": 1,
-    "knn_continuations": 1,
-    "knn_scores": 1,
+    "knn_continuations": 2,
+    "knn_scores": 2,
     "survey": 1,
 }
 
