@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import tiny
+import yaml
 from filelock import FileLock
 from runs import ROOT, contents, finish, planned, snakemake, start
 
@@ -143,17 +144,26 @@ def test_the_results_of_the_first_release_are_kept(tmp_path, tiny_config):
     snakemake(tmp_path, tiny_config, "table7")
     splits = "results/tiny/data/formality/splits.parquet"
     call = json.dumps({"function": "prepare.write_splits", "arguments": {}, "code": "0"})
-    rule = f"rule old:\n output: {splits!r}\n params: call=lambda w: {call!r}\n shell: 'true'\n"
+    outputs = [splits, "results/tiny/tables/table7.md"]
+    rule = f"rule old:\n output: {outputs!r}\n params: call=lambda w: {call!r}\n shell: 'true'\n"
     (tmp_path / "Snakefile").write_text(rule)
     snakemake(tmp_path, tiny_config, "--touch", "--forceall", root=tmp_path)
     (tmp_path / "Snakefile").unlink()
+    (tmp_path / "results/tiny/provenance.yaml").unlink()
+    saved = yaml.safe_load((tmp_path / "results/tiny/config.yaml").read_text())
+    del saved["languages"], saved["scorers"]["fluency"]
+    saved["knn"]["continuations"]["contrast"] = {"strength": 2, "frequency": 1, "cutoff": 0.05}
+    for each in saved["benchmarks"]:
+        each.pop("language", None)
+    (tmp_path / "results/tiny/config.yaml").write_text(yaml.safe_dump(saved))
 
     before = contents(tmp_path / "results")
     assert "once more, with --touch" in snakemake(tmp_path, tiny_config, "table7", check=False)
     other = snakemake(tmp_path, tiny_config | {"seed": 1}, "table7", "--touch", check=False)
     assert "was made with other `seed`" in other
     snakemake(tmp_path, tiny_config, "table7", "--touch")
-    assert "Nothing to be done" in snakemake(tmp_path, tiny_config, "table7")
+    jobs = planned(tmp_path, tiny_config, "table7")
+    assert "write_table" in jobs and "prepare_benchmark" not in jobs  # Only tables have changed.
     assert contents(tmp_path / "results") == before
     assert "prepare_benchmark" in planned(tmp_path, tiny_config | {"seed": 1}, "table7")
 

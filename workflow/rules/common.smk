@@ -10,10 +10,10 @@ from stylesteer.base.plugins import plugin_digests, plugin_errors
 from stylesteer.models.hub import folder_stamp
 from stylesteer.pipeline import params as settings, resources as scheduling
 from stylesteer.pipeline.gpus import visible_gpus
-from stylesteer.pipeline.params import plain, version
+from stylesteer.pipeline.params import plain
 from stylesteer.pipeline.plan import needs_checker, slug
 from stylesteer.pipeline.planning import plan_for
-from stylesteer.pipeline.starting import hold_lock, keep_old_results
+from stylesteer.pipeline.starting import hold_lock, keep_old_results, result_version
 
 # The executor is not known yet, but a cluster's has a limit on submitted jobs.
 ON_CLUSTER = workflow.remote_exec or bool(workflow.nodes and shutil.which("sbatch"))
@@ -54,6 +54,10 @@ onstart:
             keep_old_results(workflow, plan)
     except (UserError, OSError) as error:
         sys.exit(explain(error))
+
+
+def version(stage):
+    return lambda w: result_version(workflow, plan, stage)
 
 
 def one_of(names):

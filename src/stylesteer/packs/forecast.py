@@ -25,7 +25,8 @@ def forecast(
 ) -> str:
     """`model` is None if it is loaded. `size` is in billions of parameters."""
     wanted = [f"{model} ({2 * billions(model):.1f} GB)"] if model and not is_here(model) else []
-    helpers = settings.selector, settings.checker, settings.similarity, settings.perplexity
+    scorers = settings.similarity, settings.perplexity, settings.fluency
+    helpers = settings.selector, settings.checker, *scorers
     if small := [name for name in dict.fromkeys(helpers) if name and not is_here(name)]:
         wanted += [f"the small model{'s' * (len(small) > 1)} {', '.join(small)}"]
     minutes = max(1, round(_seconds(size, styles, settings, train) / 60))

@@ -32,11 +32,6 @@ def plain(settings: Any) -> Any:
     return _ANY.dump_python(settings, mode="json", by_alias=True, exclude_defaults=True)
 
 
-def version(stage: str) -> str:
-    """As text: Snakemake compares a set of values, in which a number could hide behind another."""
-    return f"{stage} {VERSIONS[stage]}"
-
-
 def sample_digests(entry: Entry) -> list[str]:
     """The bundled sample is no input, since its path changes with the place of the package."""
     paths = (SAMPLE_DIR / file.path for file in entry.files() if file.bundled)

@@ -13,8 +13,9 @@ from stylesteer.scores.standard import MAIN_SCORES, STANDARD
 _PERPLEXITY = "openai-community/gpt2-large"
 _CONTENT = ("sentence-transformers/LaBSE", "Elron/bleurt-base-128")
 _FIRST_SCORES = (
-    "These are scores of stylesteer 0.1.0, which cannot be compared with today's. Their faithful "
-    "score leaves fluency out, and their meaning of opposite opinions also counts shared letters."
+    "These are scores of stylesteer 0.1.0, which cannot be compared with today's. Unlike the "
+    "definitions here, their faithful score leaves fluency out, and their meaning of opposite "
+    "opinions also counts shared letters."
 )
 SAMPLE_WARNING = "This run uses a small model-written sample. Its numbers prove nothing."
 

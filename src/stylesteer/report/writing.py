@@ -15,7 +15,6 @@ from stylesteer.base.storage import (
     write_frame,
     write_text,
 )
-from stylesteer.base.versions import VERSIONS
 from stylesteer.report import plots
 from stylesteer.report.analysis import PLACE, widen
 from stylesteer.report.formats import to_csv, to_markdown
@@ -39,9 +38,7 @@ def write_table(spec: TableSpec, inputs: Inputs, outputs: Outputs) -> None:
     shown = {key: getattr(table, key) for key in ("title", "notes", "findings", "maps")}
     shown["blocks"] = [asdict(block) for block in table.blocks]
     shown["scope"] = scope(opened)
-    # A kept run may still have the scores of an earlier release, which must stand apart.
-    earlier = opened.scores_version not in (None, VERSIONS["scores"])
-    header = {"name": spec.name, "settings": spec.settings + ".earlier" * earlier, "table": shown}
+    header = {"name": spec.name, "settings": spec.settings, "table": shown}
     header["spec"] = spec.model_dump(mode="json", exclude_defaults=True)
     header["inputs"] = {kind: [*map(str, paths)] for kind, paths in inputs.items()}
     write_frame(outputs["summary"], "table summary", _metrics(opened), header)
