@@ -30,12 +30,14 @@ def requests(count=9, masks=(None,), seed=0, max_new_tokens=8):
     ]
 
 
-def with_columns_zeroed(model, mask):
+def with_columns_scaled(model, mask):
     edited = LanguageModel(copy.deepcopy(model.network), model.tokenizer, model.name)
     for layer, output in enumerate(edited.ffn_outputs if mask else []):
         # GPT-2 stores its matrices transposed.
         weight = output.weight if isinstance(output, torch.nn.Linear) else output.weight.T
-        weight.data[:, mask.neurons[layer]] = 0
+        chosen = mask.neurons[layer]
+        scale = np.broadcast_to(mask.scale, mask.neurons.shape)[layer, chosen]
+        weight.data[:, chosen] *= torch.tensor(scale).to(weight)
     return edited
 
 
@@ -50,7 +52,7 @@ def greedy(model, ids):
 
 def decode(model, request, score=greedy, penalty=1.0):
     """`score(masked model, ids)` gives the scores of the next token."""
-    model, ids = with_columns_zeroed(model, request.mask), list(request.prompt)
+    model, ids = with_columns_scaled(model, request.mask), list(request.prompt)
     for _ in range(request.max_new_tokens):
         with torch.no_grad():
             scores = score(model, ids).clone()

@@ -15,20 +15,51 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Mask:
-    """Neurons to switch off. Masks of the same neurons are equal, whatever made them."""
+    """Neurons whose activations are multiplied by `scale`; 0 switches them off.
+
+    Masks with the same gains are equal, whatever made them. A neuron whose scale is 1 is left as
+    it was, and so is dropped from `neurons`.
+    """
 
     neurons: Neurons = field(compare=False, repr=False)
+    # One number for all, or an array of the shape of `neurons`.
+    scale: float | Floats = field(default=0.0, compare=False, repr=False)
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
         if self.neurons.dtype != bool:
             raise TypeError(f"a mask needs booleans, not {self.neurons.dtype}")
-        digest = hashlib.sha256(np.flatnonzero(self.neurons).astype("<i8").tobytes()).hexdigest()
-        object.__setattr__(self, "digest", digest)
+        scale = _checked_scale(self.scale, self.neurons.shape)
+        object.__setattr__(self, "scale", scale if scale.ndim else float(scale))
+        object.__setattr__(self, "neurons", self.neurons & (scale != 1))
+        digest = hashlib.sha256(np.flatnonzero(self.neurons).astype("<i8").tobytes())
+        if scale.any() and (gains := self.gains[self.neurons]).any():
+            # Adding 0 turns -0 into 0.
+            digest.update(b"gains" + (gains + 0).astype("<f4").tobytes())
+        object.__setattr__(self, "digest", digest.hexdigest())
+
+    @property
+    def gains(self) -> Floats:
+        """What multiplies each neuron, [layers, FFN width] in float32: 1 outside the mask."""
+        return np.where(self.neurons, np.asarray(self.scale, np.float32), np.float32(1))
 
     @property
     def size(self) -> int:
         return int(self.neurons.sum())
+
+
+def _checked_scale(given: float | Floats, shape: tuple[int, ...]) -> Floats:
+    scale = np.asarray(given)
+    if scale.dtype.kind not in "fiu":
+        kind = scale.dtype if scale.ndim else repr(given)
+        raise TypeError(f"a mask's scale needs numbers, not {kind}")
+    if scale.shape not in ((), shape):
+        raise ValueError(
+            f"a mask's scale is one number or an array of the shape {shape}, not {scale.shape}"
+        )
+    if not (np.abs(scale) <= np.finfo(np.float32).max).all():
+        raise ValueError("a mask's scale needs finite numbers, not NaN or infinity")
+    return scale.astype(np.float32)
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,13 @@ from stylesteer.models.language_model import LanguageModel
 class MaskTable:
     """One mask in each of `slots` places.
 
-    A neuron is zeroed at the input of the FFN's output matrix. That equals zeroing its
+    A neuron is scaled at the input of the FFN's output matrix. That equals scaling its
     activation, in gated and plain FFNs alike.
     """
 
     def __init__(self, model: LanguageModel, slots: int) -> None:
         self._model, self._slots = model, slots
-        self._keep: dict[int, Tensor] = {}  # by layer: [slots, FFN width] of ones and zeros
+        self._gains: dict[int, Tensor] = {}  # by layer: [slots, FFN width]
         self._touched = np.zeros((slots, model.shape.layers), bool)
 
     def put(self, slot: int, mask: Mask | None) -> None:
@@ -32,14 +32,16 @@ class MaskTable:
         if mask and mask.neurons.shape != (shape.layers, shape.ffn_width):
             raise UserError(f"The mask was made for another model than {self._model.name}.")
         for layer in np.flatnonzero(self._touched[slot]).tolist():
-            self._keep[layer][slot] = 1
+            self._gains[layer][slot] = 1
         self._touched[slot] = mask.neurons.any(1) if mask else False
+        if not mask:
+            return
+        gains = torch.from_numpy(mask.gains)
         for layer in np.flatnonzero(self._touched[slot]).tolist():
-            assert mask
-            if layer not in self._keep:
+            if layer not in self._gains:
                 size, device = (self._slots, shape.ffn_width), self._model.devices[layer]
-                self._keep[layer] = torch.ones(size, dtype=self._model.dtype, device=device)
-            self._keep[layer][slot] = torch.from_numpy(~mask.neurons[layer])
+                self._gains[layer] = torch.ones(size, dtype=self._model.dtype, device=device)
+            self._gains[layer][slot] = gains[layer]
 
     @contextmanager
     def applied(self, slots: Ints) -> Iterator[None]:
@@ -47,11 +49,11 @@ class MaskTable:
         used = np.unique(slots)
         rows = DeviceArray(used if len(used) == 1 else slots)
 
-        def zero(keep: Tensor, module: nn.Module, inputs: tuple[Tensor]) -> None:
-            inputs[0].mul_(keep.index_select(0, rows.on(keep.device)).to(inputs[0].device))
+        def scale(gains: Tensor, module: nn.Module, inputs: tuple[Tensor]) -> None:
+            inputs[0].mul_(gains.index_select(0, rows.on(gains.device)).to(inputs[0].device))
 
         with ExitStack() as hooks:
             for layer in np.flatnonzero(self._touched[used].any(0)).tolist():
-                hook = partial(zero, self._keep[layer])
+                hook = partial(scale, self._gains[layer])
                 hooks.enter_context(self._model.ffn_outputs[layer].register_forward_pre_hook(hook))
             yield
