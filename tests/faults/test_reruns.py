@@ -151,10 +151,8 @@ def test_the_results_of_the_first_release_are_kept(tmp_path, tiny_config):
     (tmp_path / "Snakefile").unlink()
     (tmp_path / "results/tiny/provenance.yaml").unlink()
     saved = yaml.safe_load((tmp_path / "results/tiny/config.yaml").read_text())
-    del saved["languages"], saved["scorers"]["fluency"]
+    del saved["scorers"]["fluency"]
     saved["knn"]["continuations"]["contrast"] = {"strength": 2, "frequency": 1, "cutoff": 0.05}
-    for each in saved["benchmarks"]:
-        each.pop("language", None)
     (tmp_path / "results/tiny/config.yaml").write_text(yaml.safe_dump(saved))
 
     before = contents(tmp_path / "results")

@@ -47,9 +47,11 @@ def test_each_job_of_a_mixed_run_has_one_language():
 
 def test_a_user_names_the_models_of_a_language():
     own = {"perplexity": "a/lm", "nli": "a/nli", "sts": "a/sts", "judge": None, "checker": "a/b"}
-    named = plan(GERMAN, languages={"de": own | {"instruction": "Schreibe {target}."}})
+    assert plan(GERMAN, languages={"de": own}).tuned_by.name == "joint"
+    own |= {"fluency": "a/masked", "instruction": "Schreibe {target}."}
+    named = plan(GERMAN, languages={"de": own})
     config = named.config_in("all.de")
-    assert [*config.scorers.standard] == ["similarity", "perplexity", "nli", "sts"]
+    assert [*config.scorers.standard] == ["similarity", "perplexity", "nli", "sts", "fluency"]
     assert named.tuned_by.name == "faithful" and named.checker("all.de") == "a/b"
     assert config.generation.instruction == "Schreibe {target}."
     assert not named.judge_models(named.benchmarks.values())

@@ -57,7 +57,7 @@ def test_k_is_tuned_on_faithful_unless_the_config_turns_meaning_off(tiny_config)
     assert Plan(tiny_config, LIBRARY).tuned_by.name == "faithful"
     without = tiny_config | {"scorers": tiny_config["scorers"] | {"nli": "null"}}
     assert Plan(without, LIBRARY).tuned_by.name == "joint"
-    with pytest.raises(UserError, match=r"faithful needs scorers\.nli"):
+    with pytest.raises(UserError, match=r"faithful has no model .* name nli and sts under scorers"):
         Plan(without | {"tuning": {"by": "faithful"}}, LIBRARY)
 
 
