@@ -5,7 +5,6 @@ from pathlib import Path
 import peft
 from safetensors.numpy import save_file
 
-from stylesteer.base.errors import UserError
 from stylesteer.base.storage import replacing
 from stylesteer.models.hub import split_revision
 from stylesteer.packs.contents import Contents
@@ -27,8 +26,6 @@ chat, in which the assistant's turn has been started for it, and ends its answer
 
 
 def export(contents: Contents, place: int, folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UserError(f"{folder} is not an empty folder. Name a new one.")
     styles, model = contents.style_model, contents.models["model"]
     weights = AdapterWeights(**styles.arrays[AdapterWeights.name, place])
     rank = len(next(iter(weights.matrices.values()))[0])

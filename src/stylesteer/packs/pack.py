@@ -13,11 +13,13 @@ from stylesteer.base.plugins import load_plugins
 from stylesteer.base.storage import Header, StrPath
 from stylesteer.models.loaded import Models
 from stylesteer.packs import models, saving
+from stylesteer.packs.checkpoints.foldable import read_foldable
 from stylesteer.packs.contents import Contents
 from stylesteer.packs.examples import check_text
 from stylesteer.packs.opinions import judges_of
 from stylesteer.packs.results import Result
 from stylesteer.packs.settings import HOW_TO_GET_EXAMPLES, GivenMethod, Job, read_job
+from stylesteer.steering.component import StylePair
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,9 +91,39 @@ class StylePack:
         place = self._contents.style_model.place(to)
         if not self._contents.has_adapters:
             raise UserError("This pack has no adapter. Learn it with --train.")
+        _check_new(Path(folder))
         from stylesteer.packs.exporting import export
 
         export(self._contents, place, Path(folder))
+
+    def export_checkpoint(
+        self,
+        to: str,
+        folder: StrPath,
+        method: GivenMethod | None = None,
+        *,
+        source: str | None = None,
+        dtype: str = "float32",
+        **settings: Any,
+    ) -> None:
+        """Write a plain Hugging Face model with the method in its weights and its chat template.
+
+        `method` is `adapter` by default. `dtype` is the number format of the saved weights. The
+        other arguments are as for `rewrite`.
+        """
+        job = read_foldable(self._contents, to, method, settings, source)
+        if dtype not in ("float32", "bfloat16", "float16"):
+            raise UserError(f"A checkpoint's dtype is float32, bfloat16 or float16, not {dtype}.")
+        _check_new(Path(folder))
+        from stylesteer.packs.checkpoints.writing import opened_to_change, write
+        from stylesteer.rewriting.candidates import task_for
+
+        # The mask is made in the pack's own number format, by a model that is then let go.
+        own = StylePack(self._contents, *self._given)
+        task = task_for("", job.method, own._pairs(job, own._open(job.settings.dtype))[0])
+        del own
+        model = opened_to_change(self._contents, *self._given)
+        write(self._contents, model, task, job.settings.instruction, dtype, Path(folder))
 
     def rewrite(
         self,
@@ -166,7 +198,7 @@ class StylePack:
 
     def _restyler(self, job: Job) -> "Restyler":
         """Loads the model."""
-        opened, styles = self._open(job.settings.dtype), self._contents.style_model
+        opened = self._open(job.settings.dtype)
         _ = opened.language  # A wrong model is refused before the engine is imported.
         from stylesteer.packs.restyling import Restyler
 
@@ -174,9 +206,12 @@ class StylePack:
             e.provides == "examples" for e in job.method.all_components
         ):
             log.warning(_SHOWS_NONE, HOW_TO_GET_EXAMPLES)
+        return Restyler(job, self._pairs(job, opened))
+
+    def _pairs(self, job: Job, opened: Models) -> list[StylePair]:
         opposite, seed = bool(self._judges[self.styles[job.target]]["opposite"]), job.settings.seed
-        pairs = [styles.pair(each, job.target, opened, seed, opposite) for each in job.sources]
-        return Restyler(job, pairs)
+        pair = self._contents.style_model.pair
+        return [pair(each, job.target, opened, seed, opposite) for each in job.sources]
 
     @cached_property
     def _judges(self) -> dict[str, Header]:
@@ -219,6 +254,11 @@ class StylePack:
         from stylesteer.packs.scoring import scorer_of
 
         return scorer_of(self._contents, self._judges)
+
+
+def _check_new(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UserError(f"{folder} is not an empty folder. Name a new one.")
 
 
 def load_pack(path: StrPath, model: Any = None, tokenizer: Any = None) -> StylePack:
