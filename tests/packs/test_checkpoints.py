@@ -80,6 +80,10 @@ def test_a_checkpoint_gives_the_packs_outputs(exported, pack_file):
     assert chat(exported, TEXTS) == outputs(pack, MASKED) != outputs(pack, "prompt")
 
 
+def test_the_weights_are_as_readable_as_any_new_file(exported):
+    assert len({each.stat().st_mode for each in exported.iterdir()}) == 1
+
+
 def test_the_card_says_what_was_changed_and_what_is_missing(exported, model_folder):
     card = (exported / "README.md").read_text("utf-8")
     assert "of the 192 feed-forward neurons are switched off" in card
@@ -95,6 +99,7 @@ def test_every_family_takes_gains_and_an_adapter_together(family, tmp_path, pack
     # GPT-2 stands for models with no chat template.
     base = fetch(tiny.save_model(tmp_path / "base", family, chat=family != "gpt2"))
     model = load(base, "float32")
+    (tmp_path / "base/tokenizer.model").write_text("pieces")
     gains = np.random.default_rng(0).uniform(-1, 2, (tiny.LAYERS, tiny.FFN_WIDTH))
     changes = Mask(tiny.mask(1).neurons, gains), Lora(random_adapter(model), 0.5)
     task = Task(TEXTS[0], "a", "b", Greedy(), changes[0], adapter=changes[1], prompt="editor")
@@ -104,6 +109,7 @@ def test_every_family_takes_gains_and_an_adapter_together(family, tmp_path, pack
     loader = getattr(transformers, FAMILIES[family].loader)
     assert chat(folder, [task.text], loader) == [expected.output]
     assert load(fetch(str(folder))).tied == tied
+    assert (folder / "tokenizer.model").read_text() == "pieces"
     tokenizer = AutoTokenizer.from_pretrained(folder)
     assert tokenizer.decode(tokenizer.encode('Yes."'), skip_special_tokens=True) == "Yes."
 

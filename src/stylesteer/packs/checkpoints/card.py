@@ -47,6 +47,8 @@ protects links, code and placeholders. Read what it writes.
 
 ## Use
 
+With transformers 5 or later:
+
 ```python
 from transformers import {loader}, AutoTokenizer
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import transformers
@@ -74,6 +75,10 @@ def save_tokenizer(model: LanguageModel, prompt: Prompt, folder: Path) -> None:
         **{"pad_token": own.eos_token} | own.special_tokens_map,
     )
     tokenizer.save_pretrained(folder)
+    # llama.cpp's converter reads a SentencePiece vocabulary from this file.
+    pieces = Path(own.name_or_path, "tokenizer.model")
+    if own.name_or_path and pieces.is_file():
+        shutil.copyfile(pieces, folder / pieces.name)
     _keep_the_decoder(folder / "tokenizer_config.json", model.network.config.model_type)
 
     saved = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

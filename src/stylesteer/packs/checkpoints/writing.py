@@ -1,5 +1,6 @@
 """Write a checkpoint's folder."""
 
+import shutil
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,9 @@ def write(
             raise UserError(f"Could not write {folder}: {error}.") from None
         save_tokenizer(model, prompt, made)
         (made / "README.md").write_text(text, encoding="utf-8")
+        # safetensors would hide them from a server that runs as another user.
+        for weights in made.glob("*.safetensors"):
+            shutil.copymode(made / "README.md", weights)
 
 
 def _greedy(model: LanguageModel) -> transformers.GenerationConfig:
