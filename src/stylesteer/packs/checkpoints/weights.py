@@ -52,10 +52,11 @@ def _merge_peft(parent: Any, name: str) -> None:
         if not isinstance(child, _WRAPPERS):
             _merge_peft(child, name)
             continue
-        options = {"merge": not child.disable_adapters, "safe_merge": True, "adapter_names": None}
         try:
             if hasattr(child, "unload_and_optionally_merge_module"):
-                child = child.unload_and_optionally_merge_module(**options)
+                child = child.unload_and_optionally_merge_module(
+                    merge=not child.disable_adapters, safe_merge=True, adapter_names=None
+                )
             else:
                 if not (child.disable_adapters or child.merged):
                     child.merge(safe_merge=True)
