@@ -7,13 +7,14 @@ from stylesteer.engine.rule import DecodingRule
 from stylesteer.scores.score import Score
 from stylesteer.steering.artefact import Artefact
 from stylesteer.steering.component import Component
-from stylesteer.steering.ranking import Ranking, top
+from stylesteer.steering.ranking import Grid, Ranking, top
 from stylesteer.steering.statistics import Statistics
 
 __all__ = [
     "Artefact",
     "Component",
     "DecodingRule",
+    "Grid",
     "Mask",
     "Ranking",
     "Score",

@@ -221,7 +221,8 @@ def test_the_commands_start_without_the_libraries_of_the_workflow():
 
 def test_k_is_chosen_per_direction_and_ties_go_to_the_smaller():
     rows = [("a", 30, 9, 1), ("a", 20, 9, 2), ("a", 10, 5, 3), ("b", 10, 1, 0), ("b", 20, 2, 0)]
-    sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "hit"]).assign(benchmark="x")
+    sweep = pd.DataFrame(rows, columns=["source", "k", "joint", "hit"])
+    sweep = sweep.assign(benchmark="x", scale=0.0)
     assert best_k(sweep, STANDARD["joint"])["k"].tolist() == [20, 20]
     assert best_k(sweep, STANDARD["accuracy"])["k"].tolist() == [10, 10]
     fluent = sweep.rename(columns={"hit": "perplexity"})

@@ -24,7 +24,7 @@ from stylesteer.report.targets import TARGETS
 
 METHODS = ["prompt", "ape", "avf", "pnma", "sneuron"]
 RATED = ["knn_table2", "knn_figure4", "knn_figure5", "knn_figure6"]
-UNBUILT = ["table10", "scaling", "agreement", "leaderboard", "adapter", *RATED]
+UNBUILT = ["table10", "scaling", "agreement", "leaderboard", "adapter", "attribution", *RATED]
 BUILT = {name: target for name, target in TARGETS.items() if name not in UNBUILT}
 
 

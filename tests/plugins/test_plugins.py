@@ -171,8 +171,8 @@ def test_k_is_tuned_for_each_setting_of_a_ranking(plugin, tiny_config):
     methods = {f"m{n}": {"mask": {"ranking": {"name": "a", "power": n}}} for n in (1, 3)}
     plan = Plan(tiny_config | {"plugins": [str(path)], "methods": methods}, LIBRARY)
     for name, power in [("m1", 1), ("m3", 3)]:
-        [ranking] = plan.methods[name].tuned_rankings
-        assert {e.mask.ranking.power for e in plan.sweeps[f"sweep.{ranking.key}"].values()} == {
+        [sweep] = plan.methods[name].sweeps
+        assert {e.mask.ranking.power for e in plan.sweeps[f"sweep.{sweep.key}"].values()} == {
             power
         }
 

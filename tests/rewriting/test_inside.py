@@ -57,7 +57,7 @@ def test_a_neurons_figures_tokens_and_words_are_the_models(pack):
 
 def test_a_styles_own_sentences_excite_its_neurons_more(pack):
     def level(texts):
-        words = (word for text in texts[:20] for word in pack._inside.excitation(text))
+        words = (word for text in texts[:20] for word in pack._inside().excitation(text))
         return np.mean([word["styles"]["casual"]["level"] for word in words])
 
     casual, formal = map(level, pack._contents.style_model.examples)

@@ -11,7 +11,7 @@ from stylesteer.models.hub import folder_stamp
 from stylesteer.pipeline import params as settings, resources as scheduling
 from stylesteer.pipeline.gpus import visible_gpus
 from stylesteer.pipeline.params import plain
-from stylesteer.pipeline.plan import needs_checker, slug
+from stylesteer.pipeline.plan import slug
 from stylesteer.pipeline.planning import plan_for
 from stylesteer.pipeline.starting import hold_lock, keep_old_results, result_version
 

@@ -100,13 +100,13 @@ def learnt(model, shard, methods, folders=True):
     """What the style models of a shard are made from, to run these methods."""
     [whole] = plan.shards(shard)
     kinds = {kind for method in methods for kind in method.artefacts if not kind.uses_encoder}
-    rankings = sorted({each.key for method in methods for each in method.tuned_rankings})
+    sweeps = sorted({each.key for method in methods for each in method.sweeps})
     encoder = any(method.uses_encoder for method in methods)
     checker = any(method.uses_checker for method in methods)
     return {
         "model": f"{RUN}/models/{model}.json",
         "splits": [f"{RUN}/data/{name}/splits.parquet" for name in plan.benchmarks_of(shard)],
-        "choices": [f"{RUN}/tuning/{model}/{name}/{whole}.json" for name in rankings],
+        "choices": [f"{RUN}/tuning/{model}/{name}/{whole}.json" for name in sweeps],
         "selector": snapshots(plan.config_in(shard).selector) if encoder else [],
         "checker": snapshots(plan.checker(shard)) if checker else [],
         **{
@@ -124,9 +124,13 @@ def learnt_in_job(group):
 
 def pack_parts(w):
     shard = shard_of(w.benchmark)
-    # Training is slow, so a pack has adapters only if a table that was asked for has.
-    methods = [each for each in plan.methods.values() if not needs_checker(each)]
-    methods += [each for each in plan.methods_shown(requested()) if each.needs_training]
+
+    def slow(method):
+        return method.needs_training or any(each.grid for each in method.sweeps)
+
+    # A pack has what is slow to make only if a table that was asked for has.
+    methods = [each for each in plan.methods.values() if not (each.uses_checker or slow(each))]
+    methods += filter(slow, plan.methods_shown(requested()))
     parts = learnt(slug(plan.config.models[0]), shard, methods, folders=False)
     return parts | {"judges": f"{RUN}/judges/{shard}.json", "models": scorer_models([shard])}
 

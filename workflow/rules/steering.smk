@@ -54,7 +54,7 @@ rule build_style_stores:
         "../scripts/build_style_stores.py"
 
 
-# What a plug-in's component learns.
+# What a ranking or a plug-in's component learns.
 rule fit_artefact:
     input:
         model=f"{RUN}/models/{{model}}.json",

@@ -1,4 +1,4 @@
-"""Choose k for each direction, from the scores on validation."""
+"""Choose k and the scale for each direction, from the scores on validation."""
 
 from stylesteer.pipeline.job import job
 

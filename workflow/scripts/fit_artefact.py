@@ -1,4 +1,4 @@
-"""Learn what a plug-in's component needs, for each style."""
+"""Learn what a ranking or a plug-in's component needs, for each style."""
 
 from stylesteer.pipeline.job import job
 

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 # By format: the columns that were added later, and their value in records that lack them.
 # NaN and None stand for "not measured".
 _ADDED_COLUMNS: dict[str, dict[str, Any]] = {
-    "outputs": {"seed": 0},
-    "scores": {"seed": 0, "meaning": math.nan, "fluency": math.nan, "faithful": math.nan},
+    "outputs": {"seed": 0, "scale": 0.0},
+    "scores": {"seed": 0, "scale": 0.0, "meaning": math.nan, "fluency": math.nan, "faithful": math.nan},
     "measure": {"seed": 0},
     "continuations": {"against": ""},
     "continuation scores": {"against": "", "flaw": None},
@@ -31,6 +31,9 @@ def migrate_header(kind: str, header: dict[str, Any]) -> None:
         holder = header if kind == "style pack" else header.get("settings", {})
         for method in holder.get("methods", {}).values():
             _migrate_method(method)
+    elif kind == "chosen k":
+        for row in header["directions"]:
+            row.setdefault("scale", 0.0)
     elif kind == "judges":
         for judge in header["judges"].values():
             judge.setdefault("opposite", opposite_by_name(judge["ceilings"]))

@@ -83,6 +83,14 @@ def learn(
             "each style.",
         ),
     ] = None,
+    fit: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="Also learn something that takes gradients, and so minutes: attribution, for the "
+            "method of that name, or a plug-in's artefact.",
+        ),
+    ] = None,
     assignments: options.Assignments = None,
     plugins: options.Plugins = None,
 ) -> None:
@@ -101,6 +109,7 @@ def learn(
         raise UserError("Give examples: --style NAME=FILE for each style, or one FILE with all.")
     words = options.read_pairs(describe, "--describe")
     settings = parse(LearnSettings, options.read_assignments(assignments), "--set").model_dump()
+    settings["fit"] += tuple(fit or ())
     if out.is_dir() or is_one_of(out, [*files.values(), *filter(None, [pairs])]):
         raise UserError(f"--out {out} is a folder or one of the examples. Name a new file.")
     uses = Counter(path.resolve() for path in files.values())

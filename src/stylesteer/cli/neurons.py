@@ -31,6 +31,14 @@ def neurons(
         Path | None,
         Option(metavar="FILE", help="Also save which neurons belong to each style, in this file."),
     ] = None,
+    ranking: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="How neurons are picked: sneuron by their activity, or attribution by their "
+            "effect, in a pack that was learnt with --fit attribution.",
+        ),
+    ] = "sneuron",
     model: options.MovedModel = None,
     as_json: Annotated[
         bool, Option("--json", help="Print one JSON object for each neuron.")
@@ -46,8 +54,8 @@ def neurons(
         if is_one_of(masks, [pack]):
             raise UserError(f"--masks {masks} is the pack. Name another file.")
         with claimed(masks):
-            write_masks(masks, styles.masks(), {"model": styles._contents.models["model"]})
-    found = styles.neurons()
+            write_masks(masks, styles.masks(ranking), {"model": styles._contents.models["model"]})
+    found = styles.neurons(ranking)
     for style in styles.styles:
         own = [each for each in found if each["style"] == style]
         if not as_json:

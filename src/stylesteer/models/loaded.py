@@ -1,7 +1,8 @@
 """The models that styles are learnt and applied with, each loaded when it is first needed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -50,3 +51,19 @@ class Models:
         if self.snapshot and self.language.is_int8:
             return load(self.snapshot, fastest_float())
         return self.language
+
+    @contextmanager
+    def with_gradients(self) -> Iterator["Models"]:
+        """The same with a language model in floats, whose weights are frozen meanwhile."""
+        import torch
+
+        model = self.trainable()
+        weights = [each for each in model.network.parameters() if each.requires_grad]
+        try:
+            for each in weights:
+                each.requires_grad = False
+            with torch.inference_mode(False), torch.enable_grad():
+                yield replace(self, load=lambda: model)
+        finally:
+            for each in weights:
+                each.requires_grad = True

@@ -71,7 +71,8 @@ def learn_contents(
         judging = [each.judging for each in examples.values()]
         places = combinations(range(len(examples)), 2)
         accuracy = fmean(_accuracy(style_model, models, judging, *each) for each in places)
-        style_model.fit(artefact_kinds().values(), models)
+        kinds = artefact_kinds().values()
+        style_model.fit((e for e in kinds if not e.gradients or e.name in settings.fit), models)
         if settings.opposite is None:
             opposed = opinions(style_model, models.embed)
         else:

@@ -10,6 +10,7 @@ from stylesteer.models.sizes import billions, is_here
 from stylesteer.packs.examples import Examples
 from stylesteer.packs.settings import LearnSettings
 from stylesteer.rewriting.teaching import EPOCHS, MOST_TOKENS
+from stylesteer.steering.rankings import attribution
 
 # Tokens a second that a core of an AMD EPYC reads with a billion parameters.
 _TOKENS_A_SECOND = {"int8": 110, "bfloat16": 60}
@@ -53,6 +54,8 @@ def _seconds(size: float, styles: list[Examples], settings: LearnSettings, train
         read += _CANDIDATES * once
         # The backward pass, through half of the blocks, costs about as much as the forward one.
         trained += 2 * min(MOST_TOKENS, EPOCHS * once)
+    for each in len(settings.fit) * styles:  # forward and back
+        trained += 2 * rewriting(each.steering[: min(settings.statistics, attribution.SENTENCES)])
     cores = torch.get_num_threads() if default_device() == "cpu" else _GPU_CORES
     if dtype == "int8" and not any("vnni" in name for name in kernels.supported()):
         dtype = "float32"  # Without those instructions, int8 reads no faster.

@@ -21,6 +21,7 @@ from stylesteer.packs.examples import divide, read_pairs
 from stylesteer.packs.pack import StylePack
 from stylesteer.packs.settings import LearnSettings
 from stylesteer.rewriting.selector import check_chooser
+from stylesteer.rewriting.style_model import artefact_kinds
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +47,12 @@ def learn(
 
     `train` also fits an adapter toward each style. So does `pairs`, on your own pairs: each is a
     dict with one text in two or more styles. With a folder for `checkpoints`, the same call goes on
-    from where training was interrupted.
+    from where training was interrupted. `fit=["attribution"]` also learns what that method needs.
     """
     load_plugins()
     chosen, examples = parse(LearnSettings, settings, "Settings"), divide(styles)
+    optional = [name for name, kind in artefact_kinds().items() if kind.gradients]
+    check_known("artefact", chosen.fit, optional, "fit")
     language = language_of(each.steering for each in examples.values())
     chosen = models.in_language(chosen, language)
     for key in ("selector", "checker"):

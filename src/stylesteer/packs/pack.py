@@ -18,7 +18,7 @@ from stylesteer.packs.contents import Contents
 from stylesteer.packs.examples import check_text
 from stylesteer.packs.opinions import judges_of
 from stylesteer.packs.results import Result
-from stylesteer.packs.settings import HOW_TO_GET_EXAMPLES, GivenMethod, Job, read_job
+from stylesteer.packs.settings import HOW_TO_GET_EXAMPLES, GivenMethod, Job, mask_of, read_job
 from stylesteer.steering.component import StylePair
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ class StylePack:
     def __init__(self, contents: Contents, model: Any = None, tokenizer: Any = None) -> None:
         self._contents, self._given = contents, (model, tokenizer)
         self._models: dict[str, Models] = {}  # for the latest dtype
+        self._insides: dict[str, Inside] = {}  # by neuron ranking
         self._file: Path | None = None  # that it was loaded from
 
     @property
@@ -178,20 +179,23 @@ class StylePack:
 
         return summary(scores)
 
-    def masks(self) -> dict[str, Neurons]:
+    def masks(self, ranking: str = "sneuron") -> dict[str, Neurons]:
         """Each style's neurons, as booleans of the shape [layers, FFN width]."""
-        return {style: mask.copy() for style, mask in self._inside.masks.items()}
+        return {style: mask.copy() for style, mask in self._inside(ranking).masks.items()}
 
-    def neurons(self) -> list[dict[str, Any]]:
+    def neurons(self, ranking: str = "sneuron") -> list[dict[str, Any]]:
         """A description of each of those neurons, as `stylesteer neurons --json` prints it."""
-        with models.evaluating(self._inside.models.language):
-            return self._inside.neurons
+        inside = self._inside(ranking)
+        with models.evaluating(inside.models.language):
+            return inside.neurons
 
-    @cached_property
-    def _inside(self) -> "Inside":
-        from stylesteer.rewriting.inside import Inside
+    def _inside(self, ranking: str = "sneuron") -> "Inside":
+        if ranking not in self._insides:
+            mask = mask_of(self._contents, ranking)
+            from stylesteer.rewriting.inside import Inside
 
-        return Inside(self._contents.style_model, self._open_as_saved())
+            self._insides[ranking] = Inside(self._contents.style_model, self._open_as_saved(), mask)
+        return self._insides[ranking]
 
     def _open_as_saved(self) -> Models:
         return self._open(self._contents.settings.get("dtype", "auto"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
@@ -19,6 +19,8 @@ from stylesteer.rewriting.selector import DEFAULT_ENCODER
 from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.score import DEFAULT_MODELS
 from stylesteer.steering.component import COMPONENTS
+from stylesteer.steering.components.mask import Deactivation
+from stylesteer.steering.ranking import RANKINGS
 
 _MOST_ALTERNATIVES = 10
 HOW_TO_GET_EXAMPLES = (
@@ -39,6 +41,7 @@ class LearnSettings(Settings):
     opposite: bool | None = None  # whether the styles are opposite opinions; found out if None
     statistics: PositiveInt = 600  # sentences of each style
     adapter: PositiveInt = 400  # sentences of each style, from which it writes pairs to train on
+    fit: tuple[str, ...] = ()  # the artefacts from gradients to learn too, such as attribution
     dtype: Dtype | None = None  # `fastest`, unless the model is too small to gain by it
 
 
@@ -128,6 +131,8 @@ def read_method(
         owners |= {key: mask["ranking"] for key in mask["ranking"] if key != "name"}
     for part in reversed(["choose", *sorted(each.name for each in method.components), "decoding"]):
         owners |= {key: keys[part] for key in keys[part] or () if key not in ("name", "rounds")}
+    for key in COMPONENTS["mask"].model_fields if mask else ():
+        owners.setdefault(key, mask)  # Its dump leaves out some that it does not use.
     check_known("key", values, owners, where)
     for key, value in values.items():
         owners[key][key] = value
@@ -138,11 +143,25 @@ def read_method(
     return method, parse(RewriteSettings, general, where)
 
 
+def mask_of(contents: Contents, ranking: str) -> Deactivation:
+    """The mask of a ranking, if the pack has what that needs."""
+    load_plugins()
+    check_known("neuron ranking", [ranking], RANKINGS)
+    method = parse(Method, {"mask": {"ranking": ranking}}, "The ranking")
+    _check_learnt(contents, method, ranking)
+    return cast(Deactivation, method.components[0])
+
+
 def _check_learnt(contents: Contents, method: Method, name: str) -> None:
     styles = contents.style_model
     unlearnt = [kind for kind in method.artefacts if not styles.has(kind)]
     if any(kind.trained for kind in unlearnt):
         raise UserError(f"{name} needs an adapter, and this pack has none. Learn it with --train.")
+    for kind in unlearnt:
+        if kind.gradients:
+            raise UserError(
+                f"{name} needs gradients that this pack lacks. Learn it with --fit {kind.name}."
+            )
     # A method that chooses can do without: its attempts with examples get the plain prompt.
     shows = any(each.provides == "examples" for each in method.components)
     if (shows or unlearnt or method.control == "unrelated") and styles.examples is None:

@@ -1,12 +1,12 @@
 """Every config key, with its type and default. config/README.md explains them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, model_serializer
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.language_names import ENGLISH, Language
@@ -32,6 +32,7 @@ from stylesteer.scores.per_sentence.external import EvaluateMetric
 from stylesteer.scores.per_sentence.faithful import Faithful
 from stylesteer.scores.score import DEFAULT_MODELS
 from stylesteer.scores.scorer import MULTILINGUAL
+from stylesteer.steering.ranking import Grid
 
 # It goes on sbatch's command line. Some sites number their accounts.
 SlurmName = Annotated[str, Field(pattern=r"^\w[\w.,@-]*$", coerce_numbers_to_str=True)]
@@ -51,6 +52,12 @@ class Sentences(Settings):
 class Tuning(Settings):
     k: list[PositiveInt] = Field(default=[500 * n for n in range(1, 21)], min_length=1)
     by: str = "faithful"  # a score
+    grids: dict[Name, Grid] = {}  # One that has a ranking's name replaces that ranking's own.
+
+    @model_serializer(mode="wrap")
+    def _dump(self, dump: Callable[[Any], Any]) -> Any:
+        """Jobs run again when this changes, so it has `grids` only where there are some."""
+        return {key: value for key, value in dump(self).items() if key != "grids" or value}
 
 
 class Scorers(Settings):

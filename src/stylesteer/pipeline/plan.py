@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ from stylesteer.scores.per_sentence.content import Content
 from stylesteer.scores.per_sentence.external import External
 from stylesteer.scores.score import Score
 from stylesteer.scores.standard import STANDARD, further_scores
-from stylesteer.steering.ranking import Ranking
+from stylesteer.steering.ranking import RANKINGS, Grid, Ranking, Sweep
 from stylesteer.steering.rankings.sneuron import MostActive
 
 _EVERYTHING = "all"
@@ -98,6 +99,7 @@ class Plan:
         self.targets = self._targets()
         check_known("target", config.targets, self.targets, "config: targets")
         self.groups = self._groups()
+        self.grids = self._grids()
         self.sweeps = self._sweeps()
 
     def check_models(self) -> None:
@@ -105,6 +107,8 @@ class Plan:
         used = {name: method for group in self.groups.values() for name, method in group.items()}
         methods = {f"methods.{name}": method for name, method in used.items()}
         methods["tuning.k"] = _masked(MostActive(), max(self.config.tuning.k))
+        for name, grid in self.config.tuning.grids.items():
+            methods[f"tuning.grids.{name}"] = _masked(MostActive(), max(grid.k))
         backbones = self.knn.bases if self.knn else []
         perplexity = [each.scorers.perplexity for each in self.languages.values()]
         perplexity += [self.config.scorers.perplexity] if self.knn else []
@@ -386,15 +390,36 @@ class Plan:
                 groups[used_by, name in built_in_methods(), kind, plugins][name] = method
         return {next(iter(methods)): methods for methods in groups.values()}
 
+    def _grids(self) -> dict[str, Grid]:
+        declared = {name: each.grid for name, each in RANKINGS.items() if each.grid}
+        grids, used = declared | self.config.tuning.grids, set(declared)
+        for name, method in self.methods.items():
+            named = {each.grid for each in method.sweeps if each.grid}
+            check_known("grid", named, grids, f"config: methods.{name}")
+            used |= named
+        if unused := grids.keys() - used:
+            raise UserError(
+                f"config: tuning.grids.{min(unused)}: nothing is tuned on it. Give a mask the key "
+                f"`grid: {min(unused)}`."
+            )
+        return grids
+
     def _sweeps(self) -> dict[str, dict[str, Method]]:
         """k is tuned with the mask alone, so one sweep serves every decoding rule."""
-        ks = sorted(set(self.config.tuning.k))
-        rankings = [MostActive(), *(e for m in self.methods.values() for e in m.tuned_rankings)]
-        return {f"sweep.{e.key}": {f"{e.key}@{k}": _masked(e, k) for k in ks} for e in rankings}
+        sweeps = [Sweep(MostActive()), *(e for m in self.methods.values() for e in m.sweeps)]
+        return {f"sweep.{each.key}": self._swept(each) for each in dict.fromkeys(sweeps)}
+
+    def _swept(self, sweep: Sweep) -> dict[str, Method]:
+        ranking, name, fixed = sweep
+        ks = sorted(set(self.grids[name].k if name else self.config.tuning.k))
+        if fixed is not None or not name:
+            return {f"{sweep.key}@{k}": _masked(ranking, k, fixed) for k in ks}
+        doses = product(ks, sorted(set(self.grids[name].scale)))
+        return {f"{sweep.key}@{k}x{scale}": _masked(ranking, k, scale) for k, scale in doses}
 
 
 def needs_checker(method: Method) -> bool:
-    return method.uses_checker or method.needs_training
+    return method.uses_checker or method.needs_adapter
 
 
 def slug(model: str) -> str:
@@ -413,8 +438,8 @@ def _content_scores(configs: Mapping[str, Config]) -> list[Content]:
     ]
 
 
-def _masked(ranking: Ranking, k: int) -> Method:
-    return Method.model_validate({"mask": {"ranking": ranking, "k": k}})
+def _masked(ranking: Ranking, k: int, scale: float | None = None) -> Method:
+    return Method.model_validate({"mask": {"ranking": ranking, "k": k, "scale": scale}})
 
 
 def _unique(names: Iterable[str]) -> list[str]:

@@ -98,6 +98,13 @@ TARGETS = {
         rival="adaptive",
         on_request=True,
     ),
+    "attribution": Target(
+        "Neurons picked by their effect, and two controls",
+        ("prompt", "vector", "attribution", "attribution-random", "sneuron-scaled"),
+        (*_CORE, "median_perplexity", "copy_rate", "mask_size"),
+        rival="vector",
+        on_request=True,
+    ),
     "controls": Target("Controls", _CONTROLS, (*_USUAL, "bleu", "chrf")),
     "table1": _brief("Table 1: deactivating source, target, both or neither", *_SIDES),
     "table3": Target(

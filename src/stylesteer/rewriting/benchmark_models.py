@@ -12,7 +12,7 @@ from stylesteer.models.snapshots import read_snapshot
 from stylesteer.rewriting.style_model import StyleModel
 from stylesteer.steering.artefact import Artefact, flattened, read_artefacts
 from stylesteer.steering.datastore.settings import Search
-from stylesteer.steering.tuning import read_chosen_k
+from stylesteer.steering.tuning import read_choices
 
 
 class StylesSpec(Settings):
@@ -47,11 +47,12 @@ class BenchmarkModels(dict[str, StyleModel]):
         for key, paths in inputs.items():
             if (name := key.removeprefix("learnt_")) != key:
                 self._add(name, Path(paths[0]))
-        chosen = read_chosen_k(inputs.get("choices", ()), self.snapshot)
-        for (ranking, benchmark, source), k in chosen.items():
+        chosen = read_choices(inputs.get("choices", ()), self.snapshot)
+        for (sweep, benchmark, source), row in chosen.items():
             if model := self.get(benchmark):
-                targets = (style for style in model.styles if style != source)
-                model.tuned_k.setdefault(ranking, {})[source] = dict.fromkeys(targets, k)
+                targets = [style for style in model.styles if style != source]
+                for tuned, key in ((model.tuned_k, "k"), (model.tuned_scale, "scale")):
+                    tuned.setdefault(sweep, {})[source] = dict.fromkeys(targets, row[key])
 
     def fit_and_write(self, kind: type[Artefact], out: str) -> None:
         for model in self.values():

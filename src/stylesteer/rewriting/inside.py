@@ -15,8 +15,9 @@ from stylesteer.models.loaded import Models
 from stylesteer.rewriting.rewriter import Rewriter, Task
 from stylesteer.rewriting.settings import Generation
 from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.steering.components.mask import Deactivation
 from stylesteer.steering.neurons.describing import Neuron, describe
-from stylesteer.steering.neurons.masks import style_mask
+from stylesteer.steering.neurons.masks import SWITCHED_OFF, style_mask
 from stylesteer.steering.neurons.reading import read
 from stylesteer.steering.statistics import Statistics
 
@@ -24,14 +25,14 @@ _STRONGEST = 3  # neurons named for each word and style
 
 
 class Inside:
-    def __init__(self, style_model: StyleModel, models: Models) -> None:
+    def __init__(self, style_model: StyleModel, models: Models, mask: Deactivation = SWITCHED_OFF) -> None:
         self._styles, self.models = style_model, models
         places = range(len(style_model.styles))
         pairs = {
             style: [style_model.pair(own, other, models, 0) for other in places if other != own]
             for own, style in enumerate(style_model.styles)
         }
-        self.masks = {style: style_mask(own) for style, own in pairs.items()}
+        self.masks = {style: style_mask(own, mask) for style, own in pairs.items()}
         self._statistics = {style: own[0].source.learnt(Statistics) for style, own in pairs.items()}
 
     @cached_property
@@ -43,7 +44,7 @@ class Inside:
         """For each word: where it is, and what it does to each style's neurons.
 
         `level` is 0 if they are as active as they usually are in the other styles, and 1 if as
-        in their own. `neurons` are those that the word lifts furthest above their usual level.
+        in their own. `neurons` are those that the word moves furthest that way.
         """
         every = np.logical_or.reduce([*self.masks.values()])
         [reading] = read(self.models.language, [text], every)
@@ -56,8 +57,10 @@ class Inside:
             own, places = self._statistics[style].mean[mask], np.argwhere(mask)
             others = [e.mean[mask] for name, e in self._statistics.items() if name != style]
             usual = np.mean(others, 0)
-            for word, lift in zip(words, reading.means[:, mask[every]] - usual, strict=True):
-                level = lift.sum() / max((own - usual).sum(), 1e-6)
+            # A neuron that is picked by its effect may mark its style by being less active.
+            lifts = (reading.means[:, mask[every]] - usual) * np.sign(own - usual)
+            for word, lift in zip(words, lifts, strict=True):
+                level = lift.sum() / max(np.abs(own - usual).sum(), 1e-6)
                 strongest = places[np.argsort(-lift)[:_STRONGEST]].tolist()
                 word["styles"][style] = {"level": round(float(level), 2), "neurons": strongest}
         return words

@@ -18,7 +18,7 @@ from stylesteer.rewriting.selector import Selector
 from stylesteer.rewriting.settings import PromptKind
 from stylesteer.steering.artefact import Artefact
 from stylesteer.steering.component import COMPONENTS, Component
-from stylesteer.steering.ranking import Ranking
+from stylesteer.steering.ranking import Sweep
 
 
 class Attempt(Settings):
@@ -125,7 +125,7 @@ class Method(Attempt):
     @property
     def artefacts(self) -> list[type[Artefact]]:
         """What must be learnt for it."""
-        kinds = [kind for each in self.all_components for kind in each.needs]
+        kinds = [kind for each in self.all_components for kind in each.artefacts]
         return list(dict.fromkeys([*kinds, *([Selector] if self.choose else [])]))
 
     @property
@@ -134,12 +134,17 @@ class Method(Attempt):
         return self.control == "unrelated" or any(part.samples for part in parts_in(self))
 
     @property
-    def tuned_rankings(self) -> list[Ranking]:
-        """Those whose k must be chosen for it."""
-        return [each.tuned_as for each in self.all_components if each.tuned_as]
+    def sweeps(self) -> list[Sweep]:
+        """Those that must choose a k for it."""
+        return [each.sweep for each in self.all_components if each.sweep]
 
     @property
     def needs_training(self) -> bool:
+        """Whether it needs something that is learnt from gradients, which takes minutes."""
+        return any(kind.trained or kind.gradients for kind in self.artefacts)
+
+    @property
+    def needs_adapter(self) -> bool:
         return any(kind.trained for kind in self.artefacts)
 
     @property

@@ -77,6 +77,11 @@ checked:
       - [{vector: {}}, {prompt: editor}]
       - [{prompt: editor, shift: {}}, &drawn {vector: {strength: 0.6, budget: 2}, decoding: nucleus}]
 
+# Neurons picked by their effect, and two controls.
+attribution: {mask: {ranking: attribution}}
+attribution-random: {mask: {ranking: attribution, shuffle: true}}
+sneuron-scaled: {mask: {ranking: sneuron, grid: attribution}}
+
 # Writes the pairs that an adapter is trained on. It pushes from the start: a copy teaches nothing.
 pair-writer:
   choose:

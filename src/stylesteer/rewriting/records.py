@@ -15,7 +15,7 @@ from stylesteer.rewriting.method import Method
 Record = dict[str, Any]
 COLUMNS = ["model", "benchmark", "source", "target", "method", "split", "id", "input"]
 COLUMNS += ["references", "output", "raw", "stop", "tokens", "candidates", "flagged"]
-COLUMNS += ["k", "mask_size", "seed"]
+COLUMNS += ["k", "mask_size", "seed", "scale"]
 _NO_COST = {"stop": "answer", "tokens": 0, "candidates": 0, "flagged": False}
 
 
@@ -36,7 +36,7 @@ class RecordsSpec(Settings):
         """One for each method, seed and sentence, as yet with no output."""
         benchmark, source, target = direction
         common: Record = {"model": self.model, "benchmark": benchmark, "split": self.split}
-        common |= {"source": source, "target": target, "k": 0, "mask_size": 0}
+        common |= {"source": source, "target": target, "k": 0, "mask_size": 0, "scale": 0.0}
         rows = splits.rows(benchmark, self.split, source, self.sentences)
         for name, method in self.methods.items():
             seeds = self.seeds if self.seeds and method.samples else [self.seed]

@@ -5,6 +5,7 @@ disk. So what the tables measure is what users get.
 """
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,13 +19,14 @@ from stylesteer.steering.artefact import Arrays, Artefact, FolderArtefact, Train
 from stylesteer.steering.component import COMPONENTS, A, Style, StylePair
 from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.unnamed import UnnamedFolder
+from stylesteer.steering.ranking import RANKINGS
 
 
 def artefact_kinds() -> dict[str, type[Artefact]]:
     """All that can be learnt, by name."""
     kinds: dict[str, type[Artefact]] = {Selector.name: Selector}
-    for component in COMPONENTS.values():
-        for kind in component.needs:
+    for needs in (part.needs for parts in (COMPONENTS, RANKINGS) for part in parts.values()):
+        for kind in needs:
             parse(Name, getattr(kind, "name", ""), f"The name of {kind.__name__}")
             if kinds.setdefault(kind.name, kind).__qualname__ != kind.__qualname__:
                 raise UserError(f"Two artefacts are named '{kind.name}'. Rename one.")
@@ -42,8 +44,9 @@ class StyleModel:
     # How many examples an artefact learns from, by its `sentences`. By default, all.
     sentences: dict[str, CountOrAll] = field(default_factory=dict)
     search: Search = field(default_factory=Search)
-    # By neuron ranking, source style and target style.
+    # By sweep, source style and target style.
     tuned_k: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)
+    tuned_scale: dict[str, dict[str, dict[str, float]]] = field(default_factory=dict)
     # By artefact and a style's place.
     arrays: dict[tuple[str, int], Arrays] = field(default_factory=dict)
     folders: dict[tuple[str, int], Path | UnnamedFolder] = field(default_factory=dict)
@@ -61,7 +64,8 @@ class StyleModel:
         """Learn those of `kinds` that it lacks, that a pack can hold and that need no training."""
         for kind in kinds:
             if not (self.has(kind) or kind.trained or issubclass(kind, FolderArtefact)):
-                learnt = kind.fit(self._training_data(kind, models))
+                with models.with_gradients() if kind.gradients else nullcontext(models) as own:
+                    learnt = kind.fit(self._training_data(kind, own))
                 if len(learnt) != len(self.styles):
                     raise UserError(f"{kind.__name__}.fit must give one for each style.")
                 self.arrays |= {(kind.name, n): each.arrays() for n, each in enumerate(learnt)}
@@ -81,9 +85,12 @@ class StyleModel:
             learnt = partial(self._learnt, place, models)
             return Style(place, self.descriptions[place], examples, shown, learnt)
 
-        first, second = self.styles[source], self.styles[target]
-        tuned_k = {name: ks[first][second] for name, ks in self.tuned_k.items() if first in ks}
-        return StylePair(style(source), style(target), models, seed, tuned_k, opposite)
+        def tuned(values: dict[str, Any]) -> dict[str, Any]:
+            first, second = self.styles[source], self.styles[target]
+            return {name: each[first][second] for name, each in values.items() if first in each}
+
+        k, scale = tuned(self.tuned_k), tuned(self.tuned_scale)
+        return StylePair(style(source), style(target), models, seed, k, opposite, scale)
 
     def _learnt(self, place: int, models: Models, kind: type[A]) -> A:
         key = kind.name, place

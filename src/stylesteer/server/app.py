@@ -85,17 +85,17 @@ def _add_api(app: FastAPI, service: Service) -> None:
 
     @app.get("/api/packs")
     async def packs() -> list[dict[str, Any]]:
-        """Each pack's `name` and `styles`, and some `methods` that it can run."""
+        """Each pack's `name` and `styles`, and some `methods` and neuron `rankings` that it has."""
         return service.packs
 
     @app.get("/api/neurons")
-    async def neurons(pack: str | None = None) -> JSONResponse:
+    async def neurons(pack: str | None = None, ranking: str = "sneuron") -> JSONResponse:
         """The `neurons` of a pack, as `stylesteer neurons --json` lists them, and in `rows` how
         many each style has in each layer. With several packs, add `?pack=NAME`."""
-        return JSONResponse(await service.neurons(pack))
+        return JSONResponse(await service.neurons(pack, ranking))
 
     @app.post("/api/excitation")
-    async def excitation(request: messages.Sentence) -> list[dict[str, Any]]:
+    async def excitation(request: messages.Excitation) -> list[dict[str, Any]]:
         """Each `word` of a sentence, with what it does to the neurons of all `styles`.
 
         A `level` of 0 is what those neurons usually do in the other styles, and 1 is what they

@@ -78,7 +78,7 @@ class Comparison(ToPack):
     text: OneSentence
     to: Style
     methods: list[Name] = _optional(
-        "Up to 8 methods.", ["prompt", "sneuron", "vector", "checked"], max_length=8
+        "Up to 9 methods.", ["prompt", "sneuron", "vector", "checked"], max_length=9
     )
 
 
@@ -93,6 +93,10 @@ class Compared(BaseModel):
 
 class Sentence(ToPack):
     text: OneSentence
+
+
+class Excitation(Sentence):
+    ranking: str = Field("sneuron", description="How neurons are picked: one of the pack's.")
 
 
 class Switch(Sentence):

@@ -24,7 +24,8 @@ from stylesteer.server.shelf import Shelf
 
 # A long request gives others a turn after this many sentences.
 _SLICE = 32
-_COMPARED = ("prompt", "sneuron", "zero-source", "few-shot", "vector", "shift", "adapter")
+_COMPARED = ("prompt", "sneuron", "zero-source", "few-shot", "vector", "shift", "attribution", "adapter")
+_RANKINGS = ("sneuron", "attribution")
 
 
 class Service:
@@ -75,14 +76,14 @@ class Service:
             for method, result, own in zip(request.methods, results, scores, strict=True)
         ]
 
-    async def neurons(self, name: str | None) -> dict[str, Any]:
+    async def neurons(self, name: str | None, ranking: str) -> dict[str, Any]:
         _, pack = self._shelf.find(name)
-        found = await self._batcher.call(pack.neurons)
+        found = await self._batcher.call(partial(pack.neurons, ranking))
         return neuron_map(pack.styles, pack._contents.shape.layers, found)
 
-    async def excitation(self, request: messages.Sentence) -> list[dict[str, Any]]:
+    async def excitation(self, request: messages.Excitation) -> list[dict[str, Any]]:
         _, pack = self._shelf.find(request.pack)
-        return await self._batcher.call(lambda: pack._inside.excitation(request.text))
+        return await self._batcher.call(lambda: pack._inside(request.ranking).excitation(request.text))
 
     async def switch(self, request: messages.Switch) -> list[str]:
         name, pack = self._shelf.find(request.pack, request.to)
@@ -92,7 +93,7 @@ class Service:
         def rewrites() -> list[str]:
             [pair] = likeliest_source([text], self._restyler(self._kind(options)).pairs)
             places = pair.source.place, pair.target.place
-            return pack._inside.rewrites(text, *places, request.off, job.settings)
+            return pack._inside().rewrites(text, *places, request.off, job.settings)
 
         return await self._batcher.call(rewrites)
 
@@ -139,7 +140,9 @@ class Service:
             with suppress(UserError):
                 self._job(messages.Options(pack=name, to=pack.styles[0], method=method))
                 methods.append({"name": method, "about": WORDS[method]})
-        return {"name": name, "styles": pack.styles, "about": repr(pack), "methods": methods}
+        rankings = [each["name"] for each in methods if each["name"] in _RANKINGS]
+        about = {"name": name, "styles": pack.styles, "about": repr(pack)}
+        return about | {"methods": methods, "rankings": rankings}
 
 
 def _line(event: object) -> str:

@@ -39,6 +39,8 @@ class Artefact:
     uses_encoder: ClassVar[bool] = False
     # One that is trained takes minutes, and is made only by those who ask for it.
     trained: ClassVar[bool] = False
+    # One that takes gradients gets a model in floats. It too is made only by those who ask.
+    gradients: ClassVar[bool] = False
 
     @classmethod
     def fit(cls, data: TrainingData) -> Sequence[Self]:

@@ -12,7 +12,7 @@ from stylesteer.base.settings import parse
 from stylesteer.models.families import Shape
 from stylesteer.models.loaded import Models
 from stylesteer.steering.artefact import Artefact
-from stylesteer.steering.ranking import Ranking
+from stylesteer.steering.ranking import Sweep
 
 A = TypeVar("A", bound=Artefact)
 Provided = Literal["mask", "vector", "examples", "retrieval", "adapter"]
@@ -39,8 +39,9 @@ class StylePair:
     target: Style
     models: Models
     seed: int
-    tuned_k: Mapping[str, int]  # by a neuron ranking's key
+    tuned_k: Mapping[str, int]  # by a sweep's key
     opposite: bool = False  # whether a rewrite should change the opinion of its source
+    tuned_scale: Mapping[str, float] = field(default_factory=dict)
     _prepared: dict[str, Any] = field(default_factory=dict, init=False)
 
     def prepared(self, component: "Component") -> Any:
@@ -74,11 +75,16 @@ class Component(Part):
         """Raise a `UserError` if the settings do not suit a model of this shape."""
 
     @property
-    def tuned_as(self) -> Ranking | None:
-        """The neuron ranking whose tuned k it needs, if any."""
+    def artefacts(self) -> tuple[type[Artefact], ...]:
+        """What it needs with these settings."""
+        return self.needs
+
+    @property
+    def sweep(self) -> Sweep | None:
+        """The one whose choice it needs, if any."""
         return None
 
-    def columns(self, pair: StylePair) -> dict[str, int]:
+    def columns(self, pair: StylePair) -> dict[str, float]:
         """The values that it adds to each output's record."""
         return {}
 

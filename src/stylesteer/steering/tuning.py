@@ -1,4 +1,4 @@
-"""The values of k that a run chose on validation."""
+"""The values of k and the scale that a run chose on validation."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from stylesteer.base.storage import Header, StrPath, read_json, write_json
 from stylesteer.models.hub import Snapshot
 from stylesteer.models.snapshots import check_made_by
 
-ChosenK = dict[tuple[str, str, str], int]  # by neuron ranking, benchmark and source style
+ChosenK = dict[tuple[str, str, str], int]  # by sweep, benchmark and source style
 
 
 def write_chosen_k(
@@ -18,10 +18,17 @@ def write_chosen_k(
 
 
 def read_chosen_k(paths: Iterable[StrPath], snapshot: Snapshot) -> ChosenK:
+    return {key: row["k"] for key, row in read_choices(paths, snapshot).items()}
+
+
+def read_choices(
+    paths: Iterable[StrPath], snapshot: Snapshot
+) -> dict[tuple[str, str, str], Header]:
+    """Each has `k` and `scale`."""
     chosen = {}
     for path in paths:
         choice = read_json(path, "chosen k")
         check_made_by(snapshot, choice["model"], path)
         for row in choice["directions"]:
-            chosen[choice["selector"], row["benchmark"], row["source"]] = row["k"]
+            chosen[choice["selector"], row["benchmark"], row["source"]] = row
     return chosen

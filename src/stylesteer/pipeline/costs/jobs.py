@@ -16,6 +16,7 @@ from stylesteer.pipeline.plan import Plan
 from stylesteer.rewriting import driver
 from stylesteer.rewriting.records import RecordsSpec
 from stylesteer.steering.datastore.settings import Search
+from stylesteer.steering.rankings import attribution
 
 _INSTRUCTION_TOKENS, _FRAME_TOKENS = 60, 10  # before a sentence, and after it
 _CAP = 2 * SENTENCE_TOKENS + 16  # the most tokens of an answer to our own prompt
@@ -69,6 +70,8 @@ def job_work(plan: Plan, job: Job) -> Work:
         return work + reading(billions(model), count * SENTENCE_TOKENS)
     if job.rule == "train_adapters":
         return sum((_teaching(plan, model, name) for name in benchmarks), work)
+    if job.rule == "fit_artefact" and plan.artefacts[named["artefact"]].gradients:
+        return sum((_differentiating(plan, model, name) for name in benchmarks), work)
     if job.rule in ("collect_statistics", "fit_artefact", "build_style_stores"):
         stores = job.rule == "build_style_stores"
         return sum((_fitting(plan, model, name, stores) for name in 2 * benchmarks), work)
@@ -145,6 +148,13 @@ def _fitting(plan: Plan, model: str, benchmark: str, store: bool) -> Work:
     queries = SENTENCE_TOKENS * min(_HELD_OUT, sentences(plan, benchmark, "validation"), texts)
     work += building(tokens, width, _search(plan)) + reading(size, queries)
     return work + searching(queries, tokens, width, _search(plan))
+
+
+def _differentiating(plan: Plan, model: str, benchmark: str) -> Work:
+    """As `attribution` does: each sentence in a prompt and as its answer, forward and back."""
+    count = at_most(plan.config.sentences.statistics, attribution.SENTENCES)
+    tokens = 2 * sentences(plan, benchmark, "train", int(count)) * (2 * SENTENCE_TOKENS + _FRAME_TOKENS)
+    return reading(billions(model), 2 * tokens)
 
 
 def _teaching(plan: Plan, model: str, benchmark: str) -> Work:

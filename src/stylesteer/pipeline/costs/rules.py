@@ -28,7 +28,12 @@ def rule_work(plan: Plan, rule: str, wildcards: Mapping[str, str]) -> Work:
     if "model" in wildcards or rule == "export_pack":
         model = plan.models[wildcards["model"]] if "model" in wildcards else config.models[0]
         wide = config.generation.dtype == "float32" and config.cluster.gpu_memory
-        return holding(billions(model) * (2 if wide else 1))
+        work = holding(billions(model) * (2 if wide else 1))
+        if rule == "fit_artefact" and plan.artefacts[wildcards["artefact"]].gradients:
+            # The activations that the backward pass reads, and beside int8 a copy in floats.
+            copies = 1 + (config.generation.dtype in ("int8", "fastest"))
+            return work + Work(training_mb=copies * work.weights_mb)
+        return work
     return Work()
 
 

@@ -4,16 +4,18 @@ import { ask } from "./api.js";
 import { marked } from "./changes.js";
 
 const byId = (id) => document.getElementById(id);
-const maps = new Map(); // by pack
+const maps = new Map(); // by query
 
 export async function inside(request, signal, say) {
   const { pack, text } = request;
+  const ranking = byId("ranking").value;
+  const query = `neurons?${new URLSearchParams({ pack, ranking })}`;
   byId("words").replaceChildren();
   byId("neurons").replaceChildren();
-  const words = await ask("excitation", { pack, text }, signal);
+  const words = await ask("excitation", { pack, text, ranking }, signal);
   say("Describing the neurons. The first time, this reads the pack's examples…");
-  if (!maps.has(pack)) maps.set(pack, await ask(`neurons?pack=${encodeURIComponent(pack)}`, null, signal));
-  const map = maps.get(pack);
+  if (!maps.has(query)) maps.set(query, await ask(query, null, signal));
+  const map = maps.get(query);
   const view = neuronView(map, (neuron) => switches(request, neuron, map.neurons));
   byId("neurons").replaceChildren(element("h3", "All neurons, by layer"), view.node);
   const note = "A darker word excites that style's neurons more. Click a word to see the neurons that it excites most.";

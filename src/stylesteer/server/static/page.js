@@ -32,10 +32,12 @@ function showView() {
 }
 
 function showPack() {
-  const { styles, methods } = packs[byId("pack").selectedIndex];
+  const { styles, methods, rankings } = packs[byId("pack").selectedIndex];
   fill(byId("style"), styles);
   byId("style").selectedIndex = styles.length - 1;
   offer(methods);
+  fill(byId("ranking"), rankings);
+  byId("ranking-choice").hidden = rankings.length === 1;
 }
 
 async function start() {

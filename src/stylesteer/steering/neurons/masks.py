@@ -14,9 +14,9 @@ KIND = "neurons"
 SWITCHED_OFF = Deactivation(ranking=MostActive())
 
 
-def style_mask(pairs: Sequence[StylePair]) -> Neurons:
-    """The neurons that `sneuron` switches off toward every target. The pairs share a source."""
-    return np.logical_and.reduce([pair.prepared(SWITCHED_OFF).neurons for pair in pairs])
+def style_mask(pairs: Sequence[StylePair], mask: Deactivation = SWITCHED_OFF) -> Neurons:
+    """The neurons that `mask` turns down toward every target. The pairs share a source."""
+    return np.logical_and.reduce([pair.prepared(mask).gains < 1 for pair in pairs])
 
 
 def write_masks(path: StrPath, masks: Mapping[str, Neurons], header: Header) -> None:
