@@ -5,7 +5,7 @@ from stylesteer.base.registry import register
 from stylesteer.engine.interventions import Mask, SteeringVector
 from stylesteer.engine.rule import DecodingRule
 from stylesteer.scores.score import Score
-from stylesteer.steering.artefact import Artefact
+from stylesteer.steering.artefact import Artefact, TrainingData
 from stylesteer.steering.component import Component
 from stylesteer.steering.ranking import Grid, Ranking, top
 from stylesteer.steering.statistics import Statistics
@@ -20,6 +20,7 @@ __all__ = [
     "Score",
     "Statistics",
     "SteeringVector",
+    "TrainingData",
     "load_plugins",
     "register",
     "top",

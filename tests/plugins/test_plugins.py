@@ -172,9 +172,7 @@ def test_k_is_tuned_for_each_setting_of_a_ranking(plugin, tiny_config):
     plan = Plan(tiny_config | {"plugins": [str(path)], "methods": methods}, LIBRARY)
     for name, power in [("m1", 1), ("m3", 3)]:
         [sweep] = plan.methods[name].sweeps
-        assert {e.mask.ranking.power for e in plan.sweeps[f"sweep.{sweep.key}"].values()} == {
-            power
-        }
+        assert {e.mask.ranking.power for e in plan.sweeps[f"sweep.{sweep.key}"].values()} == {power}
 
 
 def test_a_run_fetches_the_models_of_a_score_that_another_needs(plugin, tiny_config, tmp_path):

@@ -12,7 +12,13 @@ if TYPE_CHECKING:
 # NaN and None stand for "not measured".
 _ADDED_COLUMNS: dict[str, dict[str, Any]] = {
     "outputs": {"seed": 0, "scale": 0.0},
-    "scores": {"seed": 0, "scale": 0.0, "meaning": math.nan, "fluency": math.nan, "faithful": math.nan},
+    "scores": {
+        "seed": 0,
+        "scale": 0.0,
+        "meaning": math.nan,
+        "fluency": math.nan,
+        "faithful": math.nan,
+    },
     "measure": {"seed": 0},
     "continuations": {"against": ""},
     "continuation scores": {"against": "", "flaw": None},

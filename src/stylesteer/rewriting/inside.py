@@ -25,7 +25,9 @@ _STRONGEST = 3  # neurons named for each word and style
 
 
 class Inside:
-    def __init__(self, style_model: StyleModel, models: Models, mask: Deactivation = SWITCHED_OFF) -> None:
+    def __init__(
+        self, style_model: StyleModel, models: Models, mask: Deactivation = SWITCHED_OFF
+    ) -> None:
         self._styles, self.models = style_model, models
         places = range(len(style_model.styles))
         pairs = {

@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import CountOrAll, Name, limit, parse, unknown
 from stylesteer.models.loaded import Models
@@ -68,7 +70,11 @@ class StyleModel:
                     learnt = kind.fit(self._training_data(kind, own))
                 if len(learnt) != len(self.styles):
                     raise UserError(f"{kind.__name__}.fit must give one for each style.")
-                self.arrays |= {(kind.name, n): each.arrays() for n, each in enumerate(learnt)}
+                arrays = {(kind.name, n): each.arrays() for n, each in enumerate(learnt)}
+                every = (array for each in arrays.values() for array in each.values())
+                if kind.gradients and any(np.isnan(array).any() for array in every):
+                    raise UserError(f"Learning {kind.name} gave NaN. Try it with dtype float32.")
+                self.arrays |= arrays
 
     def fit_folder(
         self, kind: type[FolderArtefact], place: int, models: Models, folder: Path | UnnamedFolder
@@ -105,4 +111,11 @@ class StyleModel:
         if self.examples is None:
             raise UserError(f"Learning {kind.name} needs example sentences, and there are none.")
         texts = [each[limit(self.sentences.get(kind.sentences, "all"))] for each in self.examples]
-        return TrainingData(texts, self.validation or [[] for _ in texts], models, self.search)
+        validation = self.validation or [[] for _ in texts]
+        return TrainingData(texts, validation, models, self.search, partial(_answer_loss, models))
+
+
+def _answer_loss(models: Models, *arguments: Any) -> Any:
+    from stylesteer.rewriting.answer_loss import answer_loss  # which imports torch
+
+    return answer_loss(models.language, *arguments)

@@ -18,6 +18,7 @@ from stylesteer.base.versions import versioned
 from stylesteer.engine.loop import Engine
 from stylesteer.models.language_model import LanguageModel
 from stylesteer.models.loaded import Models
+from stylesteer.rewriting.answer_loss import example
 from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.rewriting.candidates import Input, rewrite_all
 from stylesteer.rewriting.choosing import source_style
@@ -112,14 +113,9 @@ class Teacher:
             EditorPrompt(model.tokenizer, self.generation.instruction, each, descriptions[target])
             for each in descriptions
         ]
-        examples = []
-        for pair in (each for each in pairs if each.target == target):
-            tokens, shared = prompts[pair.source].encode(pair.text)
-            answer = model.tokenizer.encode(
-                f'{pair.rewrite}"', add_special_tokens=False, split_special_tokens=True
-            )
-            if len(tokens) + len(answer) <= model.context_length:
-                examples.append(lora.Example(tokens[:shared], tokens[shared:], tuple(answer)))
+        own = (each for each in pairs if each.target == target)
+        found = (example(model, prompts[each.source], each.text, each.rewrite) for each in own)
+        examples = [each for each in found if each]
         if not examples:
             raise UserError(
                 f"There are no pairs to train toward '{self.style_model.styles[target]}' on: no "

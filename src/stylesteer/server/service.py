@@ -24,7 +24,16 @@ from stylesteer.server.shelf import Shelf
 
 # A long request gives others a turn after this many sentences.
 _SLICE = 32
-_COMPARED = ("prompt", "sneuron", "zero-source", "few-shot", "vector", "shift", "attribution", "adapter")
+_COMPARED = (
+    "prompt",
+    "sneuron",
+    "zero-source",
+    "few-shot",
+    "vector",
+    "shift",
+    "attribution",
+    "adapter",
+)
 _RANKINGS = ("sneuron", "attribution")
 
 
@@ -83,7 +92,9 @@ class Service:
 
     async def excitation(self, request: messages.Excitation) -> list[dict[str, Any]]:
         _, pack = self._shelf.find(request.pack)
-        return await self._batcher.call(lambda: pack._inside(request.ranking).excitation(request.text))
+        return await self._batcher.call(
+            lambda: pack._inside(request.ranking).excitation(request.text)
+        )
 
     async def switch(self, request: messages.Switch) -> list[str]:
         name, pack = self._shelf.find(request.pack, request.to)

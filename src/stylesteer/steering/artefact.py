@@ -1,10 +1,10 @@
 """An artefact is something learnt from examples of styles. Each style has one of each kind."""
 
 import inspect
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from stylesteer.models.snapshots import check_made_by
 from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.unnamed import UnnamedFolder
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 Arrays = dict[str, Floats]
 
 
@@ -26,6 +29,8 @@ class TrainingData:
     validation: Sequence[Sequence[str]]  # by style, and empty where there are none
     models: Models
     search: Search
+    # From an instruction, texts and their answers: the mean loss of the answers' tokens.
+    answer_loss: Callable[[str, Sequence[str], Sequence[str]], "Tensor"]
 
 
 @dataclass(frozen=True)

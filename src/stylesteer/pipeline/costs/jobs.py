@@ -16,7 +16,6 @@ from stylesteer.pipeline.plan import Plan
 from stylesteer.rewriting import driver
 from stylesteer.rewriting.records import RecordsSpec
 from stylesteer.steering.datastore.settings import Search
-from stylesteer.steering.rankings import attribution
 
 _INSTRUCTION_TOKENS, _FRAME_TOKENS = 60, 10  # before a sentence, and after it
 _CAP = 2 * SENTENCE_TOKENS + 16  # the most tokens of an answer to our own prompt
@@ -34,6 +33,7 @@ _RECORD_MB = 0.001
 # Of each style: to tune a store or calibrate perplexity, and to test a judge.
 _HELD_OUT, _JUDGED = 200, 1000
 _PROBED = 1500  # and to train its probe
+_DIFFERENTIATED = 96  # and to take gradients on
 
 
 def job_work(plan: Plan, job: Job) -> Work:
@@ -152,9 +152,10 @@ def _fitting(plan: Plan, model: str, benchmark: str, store: bool) -> Work:
 
 def _differentiating(plan: Plan, model: str, benchmark: str) -> Work:
     """As `attribution` does: each sentence in a prompt and as its answer, forward and back."""
-    count = at_most(plan.config.sentences.statistics, attribution.SENTENCES)
-    tokens = 2 * sentences(plan, benchmark, "train", int(count)) * (2 * SENTENCE_TOKENS + _FRAME_TOKENS)
-    return reading(billions(model), 2 * tokens)
+    count = min(
+        _DIFFERENTIATED, sentences(plan, benchmark, "train", plan.config.sentences.statistics)
+    )
+    return reading(billions(model), 2 * 2 * count * (2 * SENTENCE_TOKENS + _FRAME_TOKENS))
 
 
 def _teaching(plan: Plan, model: str, benchmark: str) -> Work:
