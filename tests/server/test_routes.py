@@ -5,6 +5,7 @@ import sys
 import threading
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from cli.command import stylesteer as command
 from server.serving import Client, answer, serving, short_pack, until
@@ -13,6 +14,7 @@ from stylesteer import UserError, load_pack
 from stylesteer.packs.restyling import Restyler
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter
 from stylesteer.server import guard
+from stylesteer.steering.rankings.attribution import Effects
 
 FORMAL = "Très formel"
 ASKED = {"to": FORMAL, "method": "prompt"}
@@ -184,6 +186,21 @@ def test_switching_off_a_styles_neurons_is_the_papers_mask(server, packs):
     )
     assert [found["before"], found["after"]] == [each.output for [each] in expected]
     assert found["before"] != found["after"]
+
+
+def test_a_pack_offers_the_neurons_of_each_ranking_that_it_has(server, packs, tmp_path):
+    assert server("/api/packs")[1][0]["rankings"] == ["sneuron"]
+    assert "--fit attribution" in json.dumps(server("/api/neurons?ranking=attribution")[1])
+    pack = load_pack(packs[0])
+    pack._contents.style_model.fit([Effects], pack._open_as_saved())
+    pack.save(tmp_path / "more.pack", examples=False)
+    own = np.argwhere(pack.masks("attribution")["casual"]).tolist()
+    with serving(tmp_path / "more.pack") as client:
+        assert client("/api/packs")[1][0]["rankings"] == ["sneuron", "attribution"]
+        found = client("/api/neurons?ranking=attribution")[1]["neurons"]
+        [word] = client("/api/excitation", {"text": "hey", "ranking": "attribution"})[1]
+    assert sorted([e["layer"], e["index"]] for e in found if e["style"] == "casual") == own
+    assert all(each in own for each in word["styles"]["casual"]["neurons"])
 
 
 def test_the_command_serves_until_it_is_stopped(packs):

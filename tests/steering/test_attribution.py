@@ -201,13 +201,12 @@ def test_the_target_is_built_on_request_with_the_doses_that_were_chosen(tiny_con
     assert "fit_artefact" not in planned(tmp_path, config, "all", pack)
     snakemake(tmp_path, config, "attribution", pack)
     run = tmp_path / "results/tiny"
-    records, _ = read_frame(next(run.glob("scores/*/attribution/all.parquet")), "scores")
+    records = pd.concat(read_frame(path, "scores")[0] for path in run.glob("scores/*/*/*.parquet"))
     stored = load_pack(tmp_path / pack)._contents.style_model
     sweeps = dict.fromkeys(("attribution", "attribution-random"), "attribution")
     for method, sweep in (sweeps | {"sneuron-scaled": "sneuron.on-attribution"}).items():
-        for row in read_json(next(run.glob(f"tuning/*/{sweep}/all.json")), "chosen k")[
-            "directions"
-        ]:
+        [path] = run.glob(f"tuning/*/{sweep}/all.json")
+        for row in read_json(path, "chosen k")["directions"]:
             own = records[(records["method"] == method) & (records["source"] == row["source"])]
             assert {*zip(own["k"], own["scale"], strict=True)} == {(row["k"], row["scale"])}
             assert [*stored.tuned_scale[sweep][row["source"]].values()] == [row["scale"]]

@@ -15,6 +15,7 @@ def read_pack(path: StrPath) -> tuple[Arrays, Header]:
     if "style_model" not in header:
         _from_version_1(arrays, header)
     header["models"].setdefault("checker", {"name": DEFAULT_CHECKER, "revision": None})
+    header["style_model"].setdefault("tuned_scale", {})
     count = len(header["style_model"]["styles"])
     for place in range(count):
         arrays.setdefault(f"selector/{place}/usual", np.zeros(0, np.float32))
