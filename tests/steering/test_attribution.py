@@ -24,6 +24,7 @@ from stylesteer.pipeline.resources import resources
 from stylesteer.rewriting.built_in import built_in_methods
 from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.prompt import Prompt
+from stylesteer.rewriting.settings import INSTRUCTION
 from stylesteer.rewriting.style_model import StyleModel
 from stylesteer.scores.standard import STANDARD
 from stylesteer.scores.tuning import best_k
@@ -42,7 +43,7 @@ def learnt(model, snapshot=None, **tuned):
 
 def copying(model, texts):
     """The mean log-probability of the answers' tokens, a sentence at a time."""
-    prompt, found = Prompt(model.tokenizer, attribution.INSTRUCTION, "", ""), []
+    prompt, found = Prompt(model.tokenizer, INSTRUCTION, "a", "b"), []
     for text in texts:
         start = prompt.encode(text)[0]
         answer = model.tokenizer.encode(f'{text}"', add_special_tokens=False)
@@ -51,23 +52,24 @@ def copying(model, texts):
     return np.mean(found)
 
 
-def test_the_gradient_is_that_of_finite_differences():
+@pytest.mark.parametrize(("side", "texts"), [("source", TEXTS[0]), ("target", TEXTS[1])])
+def test_the_gradient_is_that_of_finite_differences(side, texts):
     model = tiny.model(chat=True)
-    effects = learnt(model).source.learnt(Effects)
+    effects = getattr(learnt(model).source.learnt(Effects), side)[1]
     assert all(each.requires_grad and each.grad is None for each in model.network.parameters())
     for layer, output in enumerate(model.ffn_outputs):
-        index, ends = np.abs(effects.mean[layer]).argmax(), []
+        index, ends = np.abs(effects[layer]).argmax(), []
         column = output.weight.data[:, index].clone()
         for gain in (1.02, 0.98, 1):
             output.weight.data[:, index] = gain * column
-            ends.append(copying(model, TEXTS[0]))
-        assert effects.mean[layer, index] == pytest.approx((ends[0] - ends[1]) / 0.04, rel=0.02)
+            ends.append(copying(model, texts))
+        assert effects[layer, index] == pytest.approx((ends[0] - ends[1]) / 0.04, rel=0.02)
 
 
 def test_a_model_in_int8_gives_the_gradient_of_its_floats(model_folder):
     snapshot = fetch(model_folder)
     first, second = (
-        learnt(load(snapshot, dtype), snapshot).source.learnt(Effects).mean.ravel()
+        learnt(load(snapshot, dtype), snapshot).source.learnt(Effects).source[1].ravel()
         for dtype in ("int8", "float32")
     )
     assert np.corrcoef(first, second)[0, 1] > 0.98
@@ -146,6 +148,29 @@ def test_settings_that_are_not_used_reach_no_job(tiny_config):
     dumped = Method(mask={"ranking": "sneuron"}).model_dump()["mask"]
     assert [*dumped] == ["ranking", "side", "remove_overlap", "k"]
     assert params.plain(Method(mask={"ranking": "attribution", "scale": 0}))["mask"]["scale"] == 0
+
+
+def test_gradients_are_taken_in_the_runs_own_prompt(tiny_config):
+    spec = params.fitting(Plan(tiny_config, LIBRARY), "all", Effects)
+    assert spec["instruction"] == "Be {target}." and all(spec["styles"]["formality"].values())
+
+
+def test_a_ranking_may_need_several_artefacts_and_give_any_gains():
+    class Own(plugins.Ranking):
+        name = "own"
+        needs = (plugins.Statistics, Effects)
+
+        def select(self, style, other, k):
+            return plugins.top(style[0].mean * style[1].source[1], k)
+
+        def scales(self, style, other, scale):
+            return scale * other[0].mean
+
+    pair, mask = learnt(tiny.model()), Deactivation(ranking=Own(), k=5, scale=2)
+    found = pair.prepared(mask)
+    expected = 2 * pair.target.learnt(plugins.Statistics).mean[found.neurons]
+    assert found.size == 5 and (found.gains[found.neurons] == expected).all()
+    assert Effects in mask.artefacts
 
 
 def test_ties_go_to_the_smaller_k_and_then_the_gentler_scale():

@@ -73,9 +73,7 @@ rule fit_artefact:
     resources:
         **resources_of("fit_artefact"),
     params:
-        styles=lambda w: settings.styles(
-            plan, plan.benchmarks_of(w.shard), plan.artefacts[w.artefact], described=False
-        ),
+        styles=lambda w: settings.fitting(plan, w.shard, plan.artefacts[w.artefact]),
         plugins=lambda w: plugin_digests([], inspect.getfile(plan.artefacts[w.artefact])),
         version=version("statistics"),
     script:

@@ -72,7 +72,8 @@ def learn_contents(
         places = combinations(range(len(examples)), 2)
         accuracy = fmean(_accuracy(style_model, models, judging, *each) for each in places)
         kinds = artefact_kinds().values()
-        style_model.fit((e for e in kinds if not e.gradients or e.name in settings.fit), models)
+        wanted = (each for each in kinds if not each.gradients or each.name in settings.fit)
+        style_model.fit(wanted, models, generation.instruction)
         if settings.opposite is None:
             opposed = opinions(style_model, models.embed)
         else:

@@ -16,7 +16,7 @@ _TOKENS_A_SECOND = {"int8": 110, "bfloat16": 60}
 _IN_FLOAT32, _GPU_CORES = 25, 100
 _CHARACTERS_A_TOKEN = 4
 _FRAME_TOKENS = 10
-_GRADIENT_TOKENS = 4000  # that `attribution` reads of each style
+_GRADIENT_TOKENS = 4000  # that `attribution` reads of a style, forward and back
 _CANDIDATES = 2.5  # for a sentence, when pairs are written
 _START_SECONDS, _SECONDS_A_SENTENCE = 15, 0.02  # of the smaller models
 
@@ -54,7 +54,7 @@ def _seconds(size: float, styles: list[Examples], settings: LearnSettings, train
         read += _CANDIDATES * once
         # The backward pass, through half of the blocks, costs about as much as the forward one.
         trained += 2 * min(MOST_TOKENS, EPOCHS * once)
-    for each in len(settings.fit) * styles:  # forward and back
+    for each in len(settings.fit) * 2 * (len(styles) - 1) * styles:  # in each of its directions
         trained += 2 * min(_GRADIENT_TOKENS, rewriting(each.steering[: settings.statistics]))
     cores = torch.get_num_threads() if default_device() == "cpu" else _GPU_CORES
     if dtype == "int8" and not any("vnni" in name for name in kernels.supported()):

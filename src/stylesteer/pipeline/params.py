@@ -117,6 +117,13 @@ def styles(
     return spec
 
 
+def fitting(plan: Plan, shard: str, kind: type[Artefact]) -> dict[str, Any]:
+    """A `StylesSpec` for learning one artefact. Only gradients depend on the prompt."""
+    spec = styles(plan, plan.benchmarks_of(shard), kind, described=kind.gradients)
+    instruction = plan.config_in(shard).generation.instruction
+    return spec | ({"instruction": instruction} if kind.gradients else {})
+
+
 def pack_settings(plan: Plan, benchmark: str) -> dict[str, Any]:
     entry = plan.benchmarks[benchmark]
     own: dict[str, Any] = {"seed": plan.config.seed, "split_above": entry.cleaning.max_length}

@@ -20,10 +20,9 @@ def example(model: LanguageModel, prompt: Prompt, text: str, answer: str) -> lor
 
 
 def answer_loss(
-    model: LanguageModel, instruction: str, texts: Sequence[str], answers: Sequence[str]
+    model: LanguageModel, prompt: Prompt, texts: Sequence[str], answers: Sequence[str]
 ) -> Tensor:
     """The mean over the answers' tokens, from one pass."""
-    prompt = Prompt(model.tokenizer, instruction, "", "")
     found = (example(model, prompt, *each) for each in zip(texts, answers, strict=True))
     if not (examples := [each for each in found if each]):
         raise UserError(f"No example sentence fits the context of {model.name}. Give shorter ones.")

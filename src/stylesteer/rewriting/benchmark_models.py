@@ -9,6 +9,7 @@ from stylesteer.models.environment import environment
 from stylesteer.models.language_model import load
 from stylesteer.models.loaded import Models
 from stylesteer.models.snapshots import read_snapshot
+from stylesteer.rewriting.settings import INSTRUCTION
 from stylesteer.rewriting.style_model import StyleModel
 from stylesteer.steering.artefact import Artefact, flattened, read_artefacts
 from stylesteer.steering.datastore.settings import Search
@@ -21,6 +22,7 @@ class StylesSpec(Settings):
     dtype: Dtype
     search: Search = Search()
     opposite: list[str] = []  # the benchmarks of opposite opinions
+    instruction: str = INSTRUCTION  # of the prompt in which gradients are taken
 
 
 class BenchmarkModels(dict[str, StyleModel]):
@@ -35,7 +37,7 @@ class BenchmarkModels(dict[str, StyleModel]):
             lambda: next(map(read_snapshot, inputs["checker"]), None),
             self.snapshot,
         )
-        self.opposite, self._sentences = spec.opposite, spec.sentences
+        self.opposite, self._spec = spec.opposite, spec
         for benchmark, styles in spec.styles.items():
             train, validation = (
                 [self.splits.texts(benchmark, split, style) for style in styles]
@@ -56,14 +58,14 @@ class BenchmarkModels(dict[str, StyleModel]):
 
     def fit_and_write(self, kind: type[Artefact], out: str) -> None:
         for model in self.values():
-            model.fit([kind], self.models)
+            model.fit([kind], self.models, self._spec.instruction)
         learnt = {
             (benchmark, style): model.arrays[kind.name, place]
             for benchmark, model in self.items()
             for place, style in enumerate(model.styles)
         }
         header = {"model": self.snapshot.identity, "data": self.splits.digests}
-        made = {"sentences": self._sentences[kind.sentences], "made_with": environment()}
+        made = {"sentences": self._spec.sentences[kind.sentences], "made_with": environment()}
         write_arrays(out, kind.name, flattened(learnt), header | made)
 
     def _add(self, name: str, path: Path) -> None:

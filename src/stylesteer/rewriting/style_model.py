@@ -4,7 +4,7 @@ A workflow job fits it on a benchmark's splits and `learn` on a user's files, an
 disk. So what the tables measure is what users get.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,7 +16,9 @@ import numpy as np
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import CountOrAll, Name, limit, parse, unknown
 from stylesteer.models.loaded import Models
+from stylesteer.rewriting.prompt import Prompt
 from stylesteer.rewriting.selector import Selector
+from stylesteer.rewriting.settings import INSTRUCTION
 from stylesteer.steering.artefact import Arrays, Artefact, FolderArtefact, TrainingData
 from stylesteer.steering.component import COMPONENTS, A, Style, StylePair
 from stylesteer.steering.datastore.settings import Search
@@ -62,12 +64,14 @@ class StyleModel:
     def has(self, kind: type[Artefact]) -> bool:
         return (kind.name, 0) in self.arrays or (kind.name, 0) in self.folders
 
-    def fit(self, kinds: Iterable[type[Artefact]], models: Models) -> None:
+    def fit(
+        self, kinds: Iterable[type[Artefact]], models: Models, instruction: str = INSTRUCTION
+    ) -> None:
         """Learn those of `kinds` that it lacks, that a pack can hold and that need no training."""
         for kind in kinds:
             if not (self.has(kind) or kind.trained or issubclass(kind, FolderArtefact)):
                 with models.with_gradients() if kind.gradients else nullcontext(models) as own:
-                    learnt = kind.fit(self._training_data(kind, own))
+                    learnt = kind.fit(self._training_data(kind, own, instruction))
                 if len(learnt) != len(self.styles):
                     raise UserError(f"{kind.__name__}.fit must give one for each style.")
                 arrays = {(kind.name, n): each.arrays() for n, each in enumerate(learnt)}
@@ -107,15 +111,19 @@ class StyleModel:
             self.fit_folder(kind, place, models, UnnamedFolder(kind.name))
         return kind(self.folders[key])
 
-    def _training_data(self, kind: type[Artefact], models: Models) -> TrainingData:
+    def _training_data(
+        self, kind: type[Artefact], models: Models, instruction: str = INSTRUCTION
+    ) -> TrainingData:
         if self.examples is None:
             raise UserError(f"Learning {kind.name} needs example sentences, and there are none.")
         texts = [each[limit(self.sentences.get(kind.sentences, "all"))] for each in self.examples]
+
+        def loss(texts: Sequence[str], answers: Sequence[str], source: int, target: int) -> Any:
+            from stylesteer.rewriting.answer_loss import answer_loss  # which imports torch
+
+            words = self.descriptions[source], self.descriptions[target]
+            prompt = Prompt(models.language.tokenizer, instruction, *words)
+            return answer_loss(models.language, prompt, texts, answers)
+
         validation = self.validation or [[] for _ in texts]
-        return TrainingData(texts, validation, models, self.search, partial(_answer_loss, models))
-
-
-def _answer_loss(models: Models, *arguments: Any) -> Any:
-    from stylesteer.rewriting.answer_loss import answer_loss  # which imports torch
-
-    return answer_loss(models.language, *arguments)
+        return TrainingData(texts, validation, models, self.search, loss)

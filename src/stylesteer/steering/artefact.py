@@ -29,8 +29,9 @@ class TrainingData:
     validation: Sequence[Sequence[str]]  # by style, and empty where there are none
     models: Models
     search: Search
-    # From an instruction, texts and their answers: the mean loss of the answers' tokens.
-    answer_loss: Callable[[str, Sequence[str], Sequence[str]], "Tensor"]
+    # From texts, their answers, and the places of a source and a target style: the mean loss of
+    # the answers' tokens in that direction's prompt. It is for those that take gradients.
+    answer_loss: Callable[[Sequence[str], Sequence[str], int, int], "Tensor"]
 
 
 @dataclass(frozen=True)

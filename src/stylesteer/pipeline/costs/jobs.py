@@ -151,11 +151,11 @@ def _fitting(plan: Plan, model: str, benchmark: str, store: bool) -> Work:
 
 
 def _differentiating(plan: Plan, model: str, benchmark: str) -> Work:
-    """As `attribution` does: each sentence in a prompt and as its answer, forward and back."""
+    """As `attribution` does: each sentence and its copy in two prompts, forward and back."""
     count = min(
         _DIFFERENTIATED, sentences(plan, benchmark, "train", plan.config.sentences.statistics)
     )
-    return reading(billions(model), 2 * 2 * count * (2 * SENTENCE_TOKENS + _FRAME_TOKENS))
+    return reading(billions(model), 2 * 2 * 2 * count * (2 * SENTENCE_TOKENS + _FRAME_TOKENS))
 
 
 def _teaching(plan: Plan, model: str, benchmark: str) -> Work:
