@@ -132,7 +132,7 @@ def read_method(
     for part in reversed(["choose", *sorted(each.name for each in method.components), "decoding"]):
         owners |= {key: keys[part] for key in keys[part] or () if key not in ("name", "rounds")}
     for key in COMPONENTS["mask"].model_fields if mask else ():
-        owners.setdefault(key, mask)  # Its dump leaves out some that it does not use.
+        owners.setdefault(key, keys["mask"])  # Its dump leaves out some that it does not use.
     check_known("key", values, owners, where)
     for key, value in values.items():
         owners[key][key] = value

@@ -54,7 +54,7 @@ class BenchmarkModels(dict[str, StyleModel]):
             if model := self.get(benchmark):
                 targets = [style for style in model.styles if style != source]
                 for tuned, key in ((model.tuned_k, "k"), (model.tuned_scale, "scale")):
-                    tuned.setdefault(sweep, {})[source] = dict.fromkeys(targets, row[key])
+                    tuned.setdefault(sweep, {})[source] = {each: row[key] for each in targets}
 
     def fit_and_write(self, kind: type[Artefact], out: str) -> None:
         for model in self.values():
