@@ -53,8 +53,9 @@ class BenchmarkModels(dict[str, StyleModel]):
         for (sweep, benchmark, source), row in chosen.items():
             if model := self.get(benchmark):
                 targets = [style for style in model.styles if style != source]
-                for tuned, key in ((model.tuned_k, "k"), (model.tuned_scale, "scale")):
-                    tuned.setdefault(sweep, {})[source] = {each: row[key] for each in targets}
+                k, scale = int(row["k"]), float(row["scale"])
+                model.tuned_k.setdefault(sweep, {})[source] = dict.fromkeys(targets, k)
+                model.tuned_scale.setdefault(sweep, {})[source] = dict.fromkeys(targets, scale)
 
     def fit_and_write(self, kind: type[Artefact], out: str) -> None:
         for model in self.values():
