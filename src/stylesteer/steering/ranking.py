@@ -1,7 +1,7 @@
 """A neuron ranking picks the neurons that belong to a style."""
 
 from abc import abstractmethod
-from statistics import median_low
+from statistics import median_high
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ class Grid(Settings):
     @property
     def middle(self) -> tuple[int, float]:
         """For a style model that has no validation sentences to tune on."""
-        return median_low(self.k), median_low(self.scale)
+        return median_high(self.k), median_high(self.scale)
 
 
 class Ranking(Part):
