@@ -57,7 +57,7 @@ def run(
     words = [*map(benchmark.describe, train)]
     model = StyleModel([*train], words, [*train.values()], sentences=CONFIG.sentences.model_dump())
     methods = {each: built_in_methods()[each] for each in arguments.methods}
-    if any(each.needs_training for each in methods.values()):
+    if any(each.needs_adapter for each in methods.values()):
         opinions = model.styles if benchmark.opposite else []
         Teacher(model, models, CONFIG.generation, CONFIG.seed, opinions, OUT).teach()
     inputs, records = [], []

@@ -33,7 +33,7 @@ STANDARD = {
 
 _TAKEN = {*STANDARD, *(score.column for score in STANDARD.values()), "n", "no_perplexity"}
 _TAKEN |= {"model", "benchmark", "source", "target", "method", "split", "id", "input", "output"}
-_TAKEN |= {"references", "raw", "stop", "candidates", "k", "flag", "seed"}
+_TAKEN |= {"references", "raw", "stop", "candidates", "k", "scale", "flag", "seed"}
 _TAKEN |= {"style_probability", "source_probability", "moved"}
 
 
