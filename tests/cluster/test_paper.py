@@ -103,6 +103,7 @@ def write_stand_ins(folder):
         tiny.save_encoder(folder / name, seed=seed)
     for name, labels in PAIR_MODELS.items():
         tiny.save_encoder(folder / name, labels)
+    tiny.save_masked_model(folder / "FacebookAI/roberta-base")
     for name, styles in CLASSIFIERS.items():
         save_classifier(folder / name, styles)
 

@@ -107,7 +107,7 @@ def test_agreement_is_the_correlation_of_the_stored_scores(run):
     assert found["low"] < found["correlation"] == pytest.approx(expected, abs=1e-4)
     assert table.loc[("sentence", "style", "style probability"), "correlation"] > 0.5
     assert table.loc[("system", "meaning", "chrf"), "correlation"] > 0.8
-    assert ("sentence", "fluency", "perplexity") in table.index
+    assert {("sentence", "fluency", e) for e in ("fluency", "perplexity")} <= {*table.index}
 
 
 def test_the_halves_share_no_source_sentence(tmp_path):

@@ -142,7 +142,7 @@ def test_the_run_and_its_report_say_what_made_them(results, tiny_config, model_f
     assert software["device"].startswith("CPU") and software["stylesteer"] == __version__
     assert software["transformers"] == transformers.__version__
     assert torch.__version__.startswith(software["torch"])
-    scorers = [tiny_config["scorers"][role] for role in ("similarity", "nli", "sts")]
+    scorers = [tiny_config["scorers"][role] for role in ("similarity", "nli", "sts", "fluency")]
     used = [model_folder, tiny_config["selector"], *scorers]
     assert found["models"] == {name: fetch(name).revision for name in used}
     own = [each for each in found["prompts"] if each["direction"] == "formality: informal → formal"]
@@ -187,7 +187,7 @@ def test_the_style_scores_as_an_evaluate_module_equal_the_runs(results):
         benchmark="formality",
         target="formal",
     )
-    for name in ("joint", "meaning", "faithful"):
+    for name in ("joint", "meaning", "fluency", "faithful"):
         assert scores[name] == pytest.approx(100 * rows[name].mean(), rel=1e-4)
         assert scores[name] > 0
 
