@@ -43,7 +43,7 @@ def test_comparing_a_method(tmp_path, tiny_config):
     done = subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "| prompt | zero-source | sneuron | my-method |" in done.stdout
-    assert "difference from prompt" in done.stdout and "The faithful score gives" in done.stdout
+    assert "difference from prompt" in done.stdout and "The faithful score is" in done.stdout
     assert "my-method" in (tmp_path / "results/quick/report.html").read_text()
 
 

@@ -49,7 +49,7 @@ def test_table2_has_every_method_and_direction_in_three_formats(results):
     latex = (results / "tables/table2.tex").read_text()
     assert latex.count(r"\begin{tabular}") == 1 and r"\multicolumn{2}{c}{formality}" in latex
     assert r"\caption{Main results.}\label{tab:table2}" in latex
-    assert latex.count("\nsneuron & ") == 8
+    assert latex.count("\nsneuron & ") == 9
     assert "& vs. prompt & vs. best-of-n" in (results / "tables/beyond.tex").read_text()
     assert yaml.safe_load((results / "config.yaml").read_text())["tuning"]["k"] == [20, 60]
 
