@@ -8,7 +8,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, embedding
+from torch.nn.functional import cross_entropy, embedding, linear, pad
 
 from stylesteer.base.errors import UserError
 from stylesteer.knnlm.settings import Backbone
@@ -85,6 +85,22 @@ class AdaptedNetwork(StyleNetwork):
         return cross_entropy(logits, targets, reduction="sum")
 
 
+class WordTable(nn.Module):
+    """A layer whose logits are float32 even when its product is in 16 bits. torch's adaptive
+    softmax cannot mix precisions, and a sum over many words needs the 32 bits."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.weight = weight
+
+    def forward(self, hidden: Tensor) -> Tensor:
+        if not torch.is_autocast_enabled(hidden.device.type):
+            return linear(hidden, self.weight)
+        # Tensor cores reach their rate only with sizes that are multiples of 8.
+        words = len(self.weight)
+        return linear(hidden, pad(self.weight, (0, 0, 0, -words % 8)))[:, :words].float()
+
+
 class AdaptiveWords(nn.Module):
     """Adaptive input and softmax (Baevski and Auli 2019), with their weights tied."""
 
@@ -98,6 +114,9 @@ class AdaptiveWords(nn.Module):
         self._bands: list[Any] = list(self.softmax.tail)
         for table in [self.softmax.head, *(band[1] for band in self._bands)]:
             nn.init.normal_(table.weight, std=table.in_features**-0.5)
+        self.softmax.add_module("head", WordTable(self.softmax.head.weight))
+        for band in self._bands:
+            band[1] = WordTable(band[1].weight)
         # Hooks, since further layers would rename the stored weights.
         self.dropout = nn.Dropout(backbone.dropout.softmax)
         for layer in [self.softmax, *(band[1] for band in self._bands)]:
@@ -111,6 +130,7 @@ class AdaptiveWords(nn.Module):
         starts = self.softmax.cutoffs
         embedded = embedding(tokens.clamp_max(starts[0] - 1), self.weight)
         for (projection, table), start, end in zip(self._bands, starts, starts[1:], strict=False):
+            # Even with no word of this band: devices wait for a gradient of every weight.
             inside = (tokens >= start) & (tokens < end)
             rare = embedding(tokens[inside] - start, table.weight) @ projection.weight
             embedded[inside] = rare.to(embedded.dtype)
@@ -120,6 +140,10 @@ class AdaptiveWords(nn.Module):
         """Log probabilities, which serve the engine as logits."""
         flat = self.softmax.log_prob(self.project(hidden).flatten(0, -2))
         return flat.unflatten(0, hidden.shape[:-1])
+
+    def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
+        # The softmax adds up the loss in its input's type.
+        return -self.softmax(self.project(hidden).float(), targets).output.sum()
 
 
 class PaperNetwork(StyleNetwork):
@@ -162,10 +186,9 @@ class PaperNetwork(StyleNetwork):
         return torch.cat([words, self.style(styles[..., None])], -1) if self.style else words
 
     def loss(self, hidden: Tensor, targets: Tensor) -> Tensor:
-        head = self.causal.lm_head
-        # torch's adaptive softmax cannot mix precisions.
-        with torch.autocast(hidden.device.type, enabled=False):
-            return -head.softmax(head.project(hidden.float()), targets).output.sum()
+        # Only a GPU multiplies in 16 bits here, where float32 would be 16 times as slow.
+        with torch.autocast("cpu", enabled=False):
+            return self.causal.lm_head.loss(hidden.float(), targets)
 
 
 def _sinusoids(length: int, width: int) -> Tensor:

@@ -4,13 +4,14 @@ import logging
 import math
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -43,10 +44,7 @@ class State:
 def accelerator() -> Accelerator:
     on_gpu = torch.cuda.is_available()
     half = "bf16" if on_gpu and torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-    # A batch may have no word of the rarest band.
-    shared = DistributedDataParallelKwargs(find_unused_parameters=True)
-    precision = half if on_gpu else "no"
-    return Accelerator(mixed_precision=precision, cpu=not on_gpu, kwargs_handlers=[shared])
+    return Accelerator(mixed_precision=half if on_gpu else "no", cpu=not on_gpu)
 
 
 class Trainer:
@@ -96,14 +94,17 @@ class Trainer:
         self._parallel.train()
         with progress(steps - state.step, f"Epoch {state.epoch + 1}", "steps") as bar:
             while state.step < steps:
-                for turn in range(state.step * each, (state.step + 1) * each):
+                turns = range(state.step * each, (state.step + 1) * each)
+                for turn in turns:
                     place = turn * devices.num_processes + devices.process_index
                     # Dropout follows from the place, so that resuming needs no generator's state.
                     torch.manual_seed(seed_for(self._seed, state.epoch, place))
                     tokens, styles = self._tensors(batches[place % len(batches)])
-                    with torch.autocast("cpu", torch.bfloat16, enabled=self._in_bfloat16):
-                        loss = self._parallel(tokens, styles) / (tokens[:, 1:] >= 0).sum()
-                    devices.backward(loss / each)
+                    # The devices exchange gradients once, after a step's last batch.
+                    with nullcontext() if turn == turns[-1] else devices.no_sync(self._parallel):
+                        with torch.autocast("cpu", torch.bfloat16, enabled=self._in_bfloat16):
+                            loss = self._parallel(tokens, styles) / (tokens[:, 1:] >= 0).sum()
+                        devices.backward(loss / each)
                 share = rate_share(settings, state.epoch * steps + state.step)
                 for group, rate in zip(self._optimizer.param_groups, self._rates, strict=True):
                     group["lr"] = rate * share
