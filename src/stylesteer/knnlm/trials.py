@@ -9,7 +9,7 @@ from stylesteer.knnlm.networks import PaperNetwork
 from stylesteer.knnlm.settings import Backbone, Training
 from stylesteer.knnlm.training import Trainer
 from stylesteer.knnlm.vocabulary import END, UNKNOWN
-from stylesteer.steering.datastore.index import build_index, open_index
+from stylesteer.steering.datastore.index import Index, build_index
 from stylesteer.steering.datastore.settings import Search
 from stylesteer.steering.datastore.states import Window
 
@@ -21,7 +21,7 @@ def try_index() -> None:
     with tempfile.TemporaryDirectory() as folder:
         keys.astype("<f2").tofile(Path(folder, "keys"))
         build_index(Path(folder, "keys"), count, width, Path(folder, "index"))
-        open_index(Path(folder, "index")).search(keys[:2], Search().neighbours)
+        Index(Path(folder, "index")).search(keys[:2], Search().neighbours)
 
 
 def try_training() -> None:

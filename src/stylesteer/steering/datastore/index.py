@@ -5,9 +5,11 @@ from typing import Any
 
 import faiss
 import numpy as np
+from numpy.typing import NDArray
 
 from stylesteer.base.errors import UserError
 from stylesteer.base.progress import progress
+from stylesteer.steering.datastore import gpu
 from stylesteer.steering.datastore.unnamed import UnnamedFile
 
 PROBES = 32
@@ -37,13 +39,17 @@ def build_index(keys: Path | UnnamedFile, count: int, width: int, out: Path | Un
             file.seek(start * width * 2)
             return np.fromfile(file, "<f2", rows * width).reshape(-1, width).astype(np.float32)
 
-        index = _on_gpu(index)
-        index.train(np.concatenate([block(int(start), 1) for start in np.sort(sample)]))
-        with progress(count, "Indexing", "keys") as bar:
-            for start in range(0, count, _KEYS_AT_ONCE):
-                index.add(block(start, _KEYS_AT_ONCE))
-                bar.update(min(_KEYS_AT_ONCE, count - start))
-    index = faiss.index_gpu_to_cpu(index) if _gpus() else index
+        def filled(empty: Any) -> Any:
+            empty.train(np.concatenate([block(int(start), 1) for start in np.sort(sample)]))
+            with progress(count, "Indexing", "keys") as bar:
+                for start in range(0, count, _KEYS_AT_ONCE):
+                    empty.add(block(start, _KEYS_AT_ONCE))
+                    bar.update(min(_KEYS_AT_ONCE, count - start))
+            return empty
+
+        # A failed `add` leaves the GPU's copy half changed, so the CPU starts from the first key.
+        built = gpu.attempt(lambda: faiss.index_gpu_to_cpu(filled(gpu.copy_of(index))), "Indexing")
+        index = built or filled(index)
     with out.open("wb") as file:
         try:
             writer = faiss.PyCallbackIOWriter(file.write)  # type: ignore[attr-defined]
@@ -52,7 +58,25 @@ def build_index(keys: Path | UnnamedFile, count: int, width: int, out: Path | Un
             raise OSError(" ".join(str(error).split())) from None
 
 
-def open_index(path: Path | UnnamedFile) -> Any:
+class Index:
+    """On the GPU for as long as that has room for it, and else on the CPU."""
+
+    def __init__(self, path: Path | UnnamedFile) -> None:
+        self._path, index = path, _read(path)
+        self._on_gpu: Any = gpu.attempt(lambda: gpu.copy_of(index), "Searching")
+        self._on_cpu: Any = None if self._on_gpu else index
+
+    def search(self, queries: NDArray[np.float32], k: int) -> NDArray[np.int64]:
+        """Ids, [queries, k]; -1 where the probed lists have too few keys."""
+        if self._on_gpu:
+            if found := gpu.attempt(lambda: self._on_gpu.search(queries, k), "Searching", tries=2):
+                return found[1]
+            self._on_gpu = None
+        self._on_cpu = self._on_cpu or _read(self._path)
+        return self._on_cpu.search(queries, k)[1]
+
+
+def _read(path: Path | UnnamedFile) -> Any:
     try:
         with path.open("rb") as file:
             reader = faiss.PyCallbackIOReader(file.read)  # type: ignore[attr-defined]
@@ -60,17 +84,4 @@ def open_index(path: Path | UnnamedFile) -> Any:
     except RuntimeError:
         raise UserError(f"{path} is damaged. Build the datastore again.") from None
     index.nprobe = PROBES
-    return _on_gpu(index)
-
-
-def _gpus() -> int:
-    return faiss.get_num_gpus() if hasattr(faiss, "StandardGpuResources") else 0
-
-
-def _on_gpu(index: Any) -> Any:
-    if not _gpus():
-        return index
-    options = faiss.GpuMultipleClonerOptions()
-    # With 56 or more quantizers, float32 lookup tables overflow a GPU's shared memory.
-    options.useFloat16 = True
-    return faiss.index_cpu_to_all_gpus(index, options, ngpu=1)
+    return index

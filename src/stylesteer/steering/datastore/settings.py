@@ -10,6 +10,9 @@ from stylesteer.base.settings import Settings
 # documents. The prompt starts its answers with the first part.
 ANSWER_FRAME = ('Output: "', '"')
 
+# What faiss sets aside on a GPU for its working, once for all of a process's indexes.
+FAISS_SCRATCH_MB = 1000
+
 Weight = Annotated[float, Field(ge=0, le=1)]
 # A GPU index returns no more.
 NeighbourCount = Annotated[int, Field(ge=1, le=2048)]

@@ -94,10 +94,10 @@ class Datastore:
         if not self.indexed:
             return rescored(self.keys, queries, exact_ids(self.keys, queries, k))
         if self._index is None:
-            from stylesteer.steering.datastore.index import open_index
+            from stylesteer.steering.datastore.index import Index
 
-            self._index = open_index(self.folder / INDEX)
-        _, ids = self._index.search(np.ascontiguousarray(queries.cpu().numpy()), k)
+            self._index = Index(self.folder / INDEX)
+        ids = self._index.search(np.ascontiguousarray(queries.cpu().numpy()), k)
         return rescored(self.keys, queries, torch.from_numpy(ids))
 
     def tokens(self, neighbours: Neighbours) -> Tensor:
