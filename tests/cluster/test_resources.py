@@ -12,6 +12,7 @@ from runs import LIBRARY, ROOT, preset, snakemake
 
 from stylesteer.base.errors import UserError
 from stylesteer.models import sizes
+from stylesteer.pipeline.costs.decoding import cache_mb
 from stylesteer.pipeline.plan import Plan, slug
 from stylesteer.pipeline.resources import misfits, placement, resources
 
@@ -25,6 +26,12 @@ def test_a_models_size_comes_from_its_config_or_else_its_name(tmp_path):
     assert sizes.billions(str(tmp_path)) == pytest.approx(70.55, abs=0.01)
     names = ("nobody/Llama-3.1-8B-Instruct", "nobody/Small2-360M", "nobody/Qwen2.5-1.5b", "no/size")
     assert [*map(sizes.billions, names)] == [8, 0.36, 1.5, 1]
+
+
+def test_so_does_the_size_of_a_tokens_keys_and_values(tmp_path):
+    (tmp_path / "config.json").write_text(json.dumps(LLAMA_70B))
+    assert cache_mb(str(tmp_path)) == 2 * 80 * 8 * 128 * 2 / 1e6
+    assert cache_mb("nobody/a-70B") == pytest.approx(cache_mb(str(tmp_path)), rel=0.15)
 
 
 def test_tied_embeddings_count_once_and_a_plain_ffn_has_two_matrices():
@@ -56,6 +63,31 @@ def test_the_jobs_of_large_stores_get_memory_for_their_keys_and_more_time(tmp_pa
         )
         assert small["mem_mb"] < 10_000 < 165_000 < large["mem_mb"]
         assert 3 * small["runtime"] < large["runtime"]
+
+
+def test_jobs_ask_for_room_on_one_gpu_for_their_indexes(tmp_path):
+    write_paper_layouts(tmp_path)
+    site = {"data_dir": str(tmp_path), "cluster": {"gpu_memory": 24}}
+    plan, named = Plan(preset("paper") | site, LIBRARY), {"shard": "paper.style.toxicity"}
+    plain = resources(plan, "evaluate_models", named, 1)["vram_mb"]
+    # 113 million keys, and twice the 76 million of the largest store while it grows.
+    for rule, keys in [("evaluate_datastores", 113), ("build_datastores", 2 * 76)]:
+        first, third = (resources(plan, rule, named, attempt) for attempt in (1, 3))
+        assert first["vram_mb"] - plain == pytest.approx(1000 + 72 * keys, rel=0.01)
+        assert third["gpu"] == 1
+
+
+def test_only_methods_with_a_datastore_ask_for_faisss_room(tiny_config):
+    changes = {"sentences": {"datastore": "all"}, "tables": {"mine": ["knn"]}}
+    changes["knn"] = tiny_config["knn"] | {"search": {"exact_below": 1000}}
+    plan = Plan(tiny_config | changes, LIBRARY)
+    named = {"model": slug(tiny_config["models"][0]), "shard": "all"}
+    plain, mixing = (
+        resources(plan, "generate", named | {"group": plan.group_of(method)}, 1)["vram_mb"]
+        for method in ("prompt", "knn")
+    )
+    building = resources(plan, "build_style_stores", named, 1)["vram_mb"]
+    assert [mixing - plain, building - plain] == pytest.approx([1000, 1000], abs=10)
 
 
 def test_a_share_of_an_unknown_subset_is_refused(tiny_config):

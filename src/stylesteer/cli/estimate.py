@@ -19,6 +19,9 @@ def estimate(
     tflops: Annotated[
         float | None, typer.Option(help="One GPU's speed at matrix products, in TFLOP/s.")
     ] = None,
+    bandwidth: Annotated[
+        float | None, typer.Option(help="The speed of one GPU's memory, in GB/s.")
+    ] = None,
     measure: Annotated[
         bool, typer.Option("--measure", help="Measure those speeds on this machine.")
     ] = False,
@@ -35,16 +38,19 @@ def estimate(
     from stylesteer.pipeline.costs.work import Rates
     from stylesteer.pipeline.gpus import visible_gpus
 
-    for option, rate in {"--gflops": gflops, "--tflops": tflops}.items():
+    for option, rate in {"--gflops": gflops, "--tflops": tflops, "--bandwidth": bandwidth}.items():
         if rate is not None and not 0 < rate < math.inf:
             raise UserError(f"{option} {rate:g}: give a rate above 0.")
     dag = read_dag(ROOT / "Snakefile", for_snakemake(arguments, plugins))
     gpus = len(visible_gpus()) if dag.cores else dag.plan.config.cluster.gpus_per_node
     of_core = "as you stated" if gflops else "stated for an AMD EPYC (see --measure)"
     of_gpu = "as you stated" if tflops else "stated for an A100"
+    of_memory = "as you stated" if bandwidth else "stated for an A100"
     if measure and not gflops:
         gflops, of_core = measuring.measured_gflops(), "measured here"
     if measure and not tflops and visible_gpus():
         tflops, of_gpu = measuring.measured_tflops(), "measured here"
-    rates = Rates(gflops or Rates.gflops, tflops or Rates.tflops)
-    print("\n".join(screen(dag, rates, gpus, (of_core, of_gpu))))
+    if measure and not bandwidth and visible_gpus():
+        bandwidth, of_memory = measuring.measured_bandwidth(), "measured here"
+    rates = Rates(gflops or Rates.gflops, tflops or Rates.tflops, bandwidth or Rates.bandwidth)
+    print("\n".join(screen(dag, rates, gpus, (of_core, of_gpu, of_memory))))

@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator, Mapping
 
 from stylesteer.pipeline.config import Cluster
+from stylesteer.pipeline.costs import knn
 from stylesteer.pipeline.costs.rules import CPU_RULES, rule_work
-from stylesteer.pipeline.costs.work import Rates, Work
+from stylesteer.pipeline.costs.work import WORKING_MB, Rates, Work
 from stylesteer.pipeline.plan import Plan, slug
 
 _BASE_MB = 4000
-# Keys and values, activations and logits.
-_WORKING_MB = 8000
 # An estimate may be off by a factor of two, and a site's GPUs and disks be half as fast.
 _TIME_MARGIN = 4
 
@@ -26,9 +25,9 @@ def resources(
         gpus = max(n for n in range(1, cluster.gpus_per_node + 1) if work.batches % n == 0)
     elif on_gpu:
         vram = round(vram_mb(work) * growth)
-        gpus = min(math.ceil(vram / (1000 * cluster.gpu_memory)), cluster.gpus_per_node)
-    # Training has a process for each GPU.
-    memory = (_BASE_MB + work.memory_mb(on_gpu)) * (max(1, gpus) if work.batches else 1)
+        most = cluster.gpus_per_node if splits(rule) else 1
+        gpus = min(math.ceil(vram / (1000 * cluster.gpu_memory)), most)
+    memory = (_BASE_MB + work.memory_mb(on_gpu)) * work.processes(gpus)
     minutes = _minutes(plan, rule, work, gpus)
     asked: dict[str, int | str] = {
         "mem_mb": min(round(memory * growth), 1000 * cluster.max_memory),
@@ -38,7 +37,12 @@ def resources(
 
 
 def vram_mb(work: Work) -> float:
-    return 1.15 * (work.weights_mb + work.training_mb) + _WORKING_MB
+    return 1.15 * (work.weights_mb + work.training_mb) + work.stores_mb + WORKING_MB
+
+
+def splits(rule: str) -> bool:
+    """Whether more GPUs give a job more room. A network of the kNN-LM is never split."""
+    return rule not in knn.RULES
 
 
 def misfits(plan: Plan) -> Iterator[str]:

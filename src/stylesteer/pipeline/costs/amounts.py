@@ -5,6 +5,7 @@ from stylesteer.corpora.entry import Entry
 from stylesteer.corpora.sources import Dataset
 from stylesteer.knnlm.corpus import Corpus, Size
 from stylesteer.pipeline.plan import Plan
+from stylesteer.steering.datastore.settings import Search
 
 SENTENCE_TOKENS = 16  # the mean of `open`
 TOKEN_BYTES = 5
@@ -31,6 +32,15 @@ def sentences(plan: Plan, benchmark: str, split: str, count: CountOrAll = "all")
     if split != "train":
         return at_most(count, getattr(entry, split))
     return at_most(count, at_most(entry.train or "all", _sentences_in(plan, entry) / 2))
+
+
+def style_keys(plan: Plan, benchmark: str) -> float:
+    """In the datastore of one style."""
+    return SENTENCE_TOKENS * sentences(plan, benchmark, "train", plan.config.sentences.datastore)
+
+
+def search_of(plan: Plan) -> Search:
+    return plan.config.knn.search if plan.config.knn else Search()
 
 
 def size_of(plan: Plan, corpus: Corpus) -> Size:

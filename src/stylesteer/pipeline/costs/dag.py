@@ -20,6 +20,8 @@ class Job:
     gpus: int = 0  # that it would ask a cluster for
     local: bool = False  # It asks a cluster for nothing.
     done: bool = False
+    memory_mb: int = 0  # that it would ask for
+    minutes: int = 0
     needs: list["Job"] = field(default_factory=list)
 
 
@@ -81,9 +83,16 @@ def _jobs(dag: Any) -> list[Job]:
             each.resources.get("gpu", 0),
             each.resources.get("runtime") is None,
             not dag.needrun(each),
+            _number(each.resources.get("mem_mb")),
+            _number(each.resources.get("runtime")),
         )
         for each in dag.jobs
     }
     for each, job in jobs.items():
         job.needs = [jobs[other] for other in dag.dependencies[each]]
     return list(jobs.values())
+
+
+def _number(resource: object) -> int:
+    """Snakemake has a placeholder for one that depends on inputs that do not exist yet."""
+    return resource if isinstance(resource, int) else 0

@@ -1,12 +1,21 @@
 """The whole work of a job: how many sentences, and by which methods."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from stylesteer.corpora.sources import Dataset
 from stylesteer.models.sizes import billions, is_here, width_of
-from stylesteer.pipeline.costs.amounts import SENTENCE_TOKENS, at_most, sentences, text_mb
+from stylesteer.pipeline.costs.amounts import (
+    SENTENCE_TOKENS,
+    at_most,
+    search_of,
+    sentences,
+    style_keys,
+    text_mb,
+)
 from stylesteer.pipeline.costs.dag import Job
+from stylesteer.pipeline.costs.decoding import Outputs, decoding
 from stylesteer.pipeline.costs.knn import continuations
 from stylesteer.pipeline.costs.rules import rule_work
 from stylesteer.pipeline.costs.stores import building, searching
@@ -15,7 +24,6 @@ from stylesteer.pipeline.params import published_records, records, trial_records
 from stylesteer.pipeline.plan import Plan
 from stylesteer.rewriting import driver
 from stylesteer.rewriting.records import RecordsSpec
-from stylesteer.steering.datastore.settings import Search
 
 _INSTRUCTION_TOKENS, _FRAME_TOKENS = 60, 10  # before a sentence, and after it
 _CAP = 2 * SENTENCE_TOKENS + 16  # the most tokens of an answer to our own prompt
@@ -107,25 +115,30 @@ def _downloading(plan: Plan, file: str) -> Work:
 def _generating(plan: Plan, spec: RecordsSpec) -> Work:
     size, width = billions(spec.model), width_of(spec.model)
     inputs = sum(count for _, count in _inputs(plan, spec))
-    work = Work(steps=_CAP)  # The longest outputs end alone.
+    work, batches = Work(), defaultdict(list)
     for attempts in (method.attempts for method in spec.methods.values()):
         # Candidates that differ only in their decoding read their prompt once.
         for attempt in {e.model_dump_json(exclude={"decoding"}): e for e in attempts}.values():
-            own = SENTENCE_TOKENS + _FRAME_TOKENS
-            if hasattr(attempt, "examples"):  # They come first, so the instruction is not shared.
-                own += _INSTRUCTION_TOKENS + _EXAMPLES * SENTENCE_TOKENS
+            own = _own_tokens(attempt)
             work += reading(size, inputs * own + len(spec.directions) * _INSTRUCTION_TOKENS)
         for attempt in attempts:
             rule = attempt.decoding.model_dump()
             cap = driver.MOST_TOKENS if attempt.prompt == "driver" else _CAP
             share = _RUN_ON if rule["name"] == "dola" and not rule["final_norm"] else _USUAL_RUN_ON
-            new = share * cap + (1 - share) * SENTENCE_TOKENS
-            work += reading(_billions_a_step(rule, size, width), inputs * new)
+            passed = _billions_a_step(rule, size, width)
+            outputs = Outputs(inputs, _own_tokens(attempt), SENTENCE_TOKENS, cap, share, passed)
+            batches[attempt.decoding, attempt.prompt].append(outputs)
             for name, count in _inputs(plan, spec) if hasattr(attempt, "retrieval") else ():
-                keys = sentences(plan, name, "train", plan.config.sentences.datastore)
-                work += searching(count * new, keys * SENTENCE_TOKENS, width, _search(plan))
+                keys = style_keys(plan, name)
+                work += searching(count * outputs.new, keys, width, search_of(plan))
         work += Work(disk_mb=len(attempts) * inputs * _RECORD_MB)
-    return work
+    return sum((decoding(plan.config, spec.model, each) for each in batches.values()), work)
+
+
+def _own_tokens(attempt: object) -> int:
+    """Those of a prompt that no other shares. Examples come first, so then it shares none."""
+    before = _INSTRUCTION_TOKENS + _EXAMPLES * SENTENCE_TOKENS
+    return before * hasattr(attempt, "examples") + SENTENCE_TOKENS + _FRAME_TOKENS
 
 
 def _billions_a_step(rule: Mapping[str, Any], size: float, width: float) -> float:
@@ -146,8 +159,8 @@ def _fitting(plan: Plan, model: str, benchmark: str, store: bool) -> Work:
         # A few numbers for each neuron, and a neuron has about 4.5 rows of parameters.
         return work + Work(disk_mb=24 * size * 1000 / (4.5 * width))
     queries = SENTENCE_TOKENS * min(_HELD_OUT, sentences(plan, benchmark, "validation"), texts)
-    work += building(tokens, width, _search(plan)) + reading(size, queries)
-    return work + searching(queries, tokens, width, _search(plan))
+    work += building(tokens, width, search_of(plan)) + reading(size, queries)
+    return work + searching(queries, tokens, width, search_of(plan))
 
 
 def _differentiating(plan: Plan, model: str, benchmark: str) -> Work:
@@ -195,10 +208,6 @@ def _perplexity(plan: Plan, benchmark: str) -> float:
 def _classifier(plan: Plan, benchmark: str) -> float:
     encoder = 2 * _ENCODER if plan.config_of(plan.benchmarks[benchmark]).scorers.judge else 0
     return _CLASSIFIER if plan.benchmarks[benchmark].classifier else encoder
-
-
-def _search(plan: Plan) -> Search:
-    return plan.config.knn.search if plan.config.knn else Search()
 
 
 def _inputs(plan: Plan, spec: RecordsSpec) -> Iterator[tuple[str, float]]:

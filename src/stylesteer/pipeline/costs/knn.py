@@ -6,7 +6,7 @@ from stylesteer.knnlm.corpus import Corpus
 from stylesteer.knnlm.settings import Backbone, Continuations
 from stylesteer.models.sizes import billions, width_of
 from stylesteer.pipeline.costs.amounts import text_mb, tokens
-from stylesteer.pipeline.costs.stores import building, searching, store_mb
+from stylesteer.pipeline.costs.stores import building, on_gpu_mb, searching, store_mb
 from stylesteer.pipeline.costs.work import Work, holding, reading
 from stylesteer.pipeline.plan import Plan
 
@@ -32,7 +32,9 @@ def knn_work(plan: Plan, rule: str, shard: str) -> Work:
     return holding(_billions(backbone)) + replace(
         sum(parts, Work()),
         data_mb=largest.data_mb + _HELD_BYTES_A_BYTE * text,
+        float32=int(rule not in _TRAINING),
         training_mb=largest.training_mb,
+        stores_mb=max(part.stores_mb for part in parts),
         batches=largest.batches,
     )
 
@@ -58,8 +60,9 @@ def _of_variant(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Wo
 
     width = width_of(backbone.model) if backbone.model else backbone.width + backbone.style_width
     keys = {name: tokens(plan, corpus, "train", name, counts.train) for name in corpus.stores}
+    on_gpu = on_gpu_mb(keys.values(), width, search, built=rule == "build_datastores")
     # Neighbours are scattered, so keys that memory does not hold cost a seek each.
-    work = Work(data_mb=store_mb(sum(keys.values()), width))
+    work = Work(data_mb=store_mb(sum(keys.values()), width), stores_mb=on_gpu)
     if rule == "build_datastores":
         read = min(sum(keys.values()), tokens(plan, corpus, "train", None, counts.train))
         work += reading(size, read) + Work(seconds=read * _TOKENIZING_SECONDS)
@@ -75,7 +78,8 @@ def _of_variant(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Wo
     new = settings.continuations.new_tokens
     queries = continuations(settings.continuations, rule == "continue_at_weights") * new
     searches = searching(queries, max(keys.values()), width, search)
-    return searches + reading(size, 1.5 * queries) + Work(steps=new, data_mb=work.data_mb / 10)
+    work = replace(work, last_mb=new * holding(size).weights_mb, data_mb=work.data_mb / 10)
+    return work + searches + reading(size, 1.5 * queries)
 
 
 def _training(plan: Plan, rule: str, backbone: Backbone, corpus: Corpus) -> Work:
