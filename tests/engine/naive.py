@@ -6,6 +6,7 @@ import numpy as np
 import tiny
 import torch
 
+from stylesteer.engine.backend import Runs
 from stylesteer.engine.request import Request
 from stylesteer.models.language_model import LanguageModel
 
@@ -28,6 +29,11 @@ def requests(count=9, masks=(None,), seed=0, max_new_tokens=8):
         )
         for index in range(count)
     ]
+
+
+def run(tokens):
+    """For one row to read."""
+    return Runs(np.array(tokens), np.array([len(tokens)]), np.ones(len(tokens), bool))
 
 
 def with_columns_scaled(model, mask):

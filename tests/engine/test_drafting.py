@@ -6,7 +6,7 @@ import tiny
 from engine import naive
 
 from stylesteer.engine import loop, sizing
-from stylesteer.engine.batch import Batch
+from stylesteer.engine.backends.torch.flight import TorchFlight
 from stylesteer.engine.drafting import drafts
 from stylesteer.engine.interventions import SteeringVector
 from stylesteer.engine.loop import Engine
@@ -41,15 +41,16 @@ def test_drafts_save_passes_and_change_no_output(family, rule, monkeypatch):
         for number, each in enumerate(naive.requests(8, [None, tiny.mask(1)]))
     ]
     requests[0] = replace(requests[0], answered=lambda tokens: len(tokens) == 3)
-    passes, advance = [], Batch.advance
-    monkeypatch.setattr(Batch, "advance", lambda *given: passes.append(1) or advance(*given))
+    passes, advance = [], TorchFlight.advance
+    monkeypatch.setattr(TorchFlight, "advance", lambda *given: passes.append(1) or advance(*given))
 
     def run():
         passes.clear()
         return Engine(model, 3).complete(requests, rule, Penalty(1.5)), len(passes)
 
-    monkeypatch.setattr(sizing, "_FREE_TOKENS", 0)
-    expected, plain = run()
+    with monkeypatch.context() as patch:
+        patch.setattr(sizing, "_FREE_TOKENS", 0)
+        expected, plain = run()
 
     def guess(row):
         ahead = expected[row.index].tokens[len(row.tokens) : -1][:5]

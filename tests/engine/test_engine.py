@@ -8,7 +8,7 @@ from engine import naive
 
 from stylesteer.base.errors import UserError
 from stylesteer.engine import sizing
-from stylesteer.engine.batch import Batch
+from stylesteer.engine.backends.torch.flight import TorchFlight
 from stylesteer.engine.interventions import Mask
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
@@ -101,15 +101,15 @@ def test_the_model_is_as_it_was_found_even_between_results(llama):
 
 def test_running_out_of_memory_loses_no_row(llama, monkeypatch):
     requests = naive.requests(16, MASKS)
-    expected, advance, calls = run(llama, requests), Batch.advance, []
+    expected, advance, calls = run(llama, requests), TorchFlight.advance, []
 
-    def cramped(batch, tokens):
-        calls.append(len(tokens))
-        if len(calls) > 2 and len(tokens) > 2:
+    def cramped(batch, runs):
+        calls.append(len(batch))
+        if len(calls) > 2 and len(batch) > 2:
             raise torch.OutOfMemoryError
-        return advance(batch, tokens)
+        return advance(batch, runs)
 
-    monkeypatch.setattr(Batch, "advance", cramped)
+    monkeypatch.setattr(TorchFlight, "advance", cramped)
     results = list(Engine(llama).generate(requests, Greedy()))
     assert sorted((index, each.tokens) for index, each in results) == list(enumerate(expected))
     assert calls[2] > 2
@@ -119,7 +119,7 @@ def test_no_room_for_one_row_is_an_error(llama, monkeypatch):
     def full(*arguments, **keywords):
         raise torch.OutOfMemoryError
 
-    monkeypatch.setattr(Batch, "add", full)
+    monkeypatch.setattr(TorchFlight, "add", full)
     with pytest.raises(UserError, match="out of memory on a single row"):
         run(llama, naive.requests())
 

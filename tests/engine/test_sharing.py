@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stylesteer.engine import sharing
-from stylesteer.engine.batch import Batch
+from stylesteer.engine.backends.torch.flight import TorchFlight
 from stylesteer.engine.interventions import SteeringVector
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.request import Request
@@ -55,7 +55,7 @@ def test_the_choice_saves_the_most(prompts):
 
 @pytest.mark.parametrize("rule", [Greedy(), ContrastiveSearch()], ids=lambda rule: rule.name)
 def test_a_common_start_is_read_once_and_changes_nothing(rule, monkeypatch):
-    model, read, forward = tiny.model(), [], Batch._forward
+    model, read, forward = tiny.model(), [], TorchFlight._forward
     requests = [replace(e, prompt=FIRST + e.prompt, shared=0) for e in naive.requests(9)]
     alone = [Engine(model).complete([each], rule)[0] for each in requests]
 
@@ -63,6 +63,6 @@ def test_a_common_start_is_read_once_and_changes_nothing(rule, monkeypatch):
         read.extend(positions)
         return forward(batch, inputs, positions, *more)
 
-    monkeypatch.setattr(Batch, "_forward", counting)
+    monkeypatch.setattr(TorchFlight, "_forward", counting)
     assert Engine(model).complete(requests, rule) == alone
     assert read.count(0) == 1

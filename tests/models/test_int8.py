@@ -153,10 +153,10 @@ def test_states_are_equal_to_the_bit_whatever_the_batch_the_prefix_or_the_draft(
     for prompt, expected in zip(prompts, together, strict=True):
         batch = Batch(real, 1, 80)
         batch.add([Request(prompt[:-4])])
-        batch.advance([[7, 8, 9]])
+        batch.advance(naive.run([7, 8, 9]))
         batch.take_back(0, 3)
-        batch.advance([prompt[-4:-1]])
-        assert torch.equal(batch.advance([prompt[-1:]])[0], expected)
+        batch.advance(naive.run(prompt[-4:-1]))
+        assert torch.equal(batch.advance(naive.run(prompt[-1:]))[0], expected)
 
 
 @needs_kernels

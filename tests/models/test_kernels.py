@@ -5,8 +5,8 @@ import tiny
 import torch
 from engine import naive
 
+from stylesteer.engine.backends.cpu.layers import fast_forwards
 from stylesteer.engine.batch import Batch
-from stylesteer.engine.layers import fast_forwards
 from stylesteer.engine.loop import Engine
 from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.models import kernels

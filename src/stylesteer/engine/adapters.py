@@ -1,7 +1,5 @@
 """Add a low-rank adapter to a model's linear layers, without touching their weights."""
 
-from collections.abc import Callable
-
 import torch
 from torch import Tensor, nn
 
@@ -22,11 +20,3 @@ def factors_of(model: LanguageModel, adapter: Lora | None) -> Factors:
         down, up = (torch.tensor(each.T).to(model.dtype).contiguous() for each in matrices)
         found[modules[name]] = down, up * adapter.strength
     return found
-
-
-def adapted(forward: Callable[..., Tensor], factors: list[Tensor], inputs: Tensor) -> Tensor:
-    """`factors` are moved to the layer's device on the first call."""
-    out = forward(inputs)
-    if factors[0].device != out.device:
-        factors[:] = (each.to(out.device) for each in factors)
-    return out.add_(inputs.to(factors[0]) @ factors[0] @ factors[1])

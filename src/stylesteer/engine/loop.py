@@ -5,20 +5,23 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from stylesteer.base.errors import UserError
-from stylesteer.engine.batch import Batch
+from stylesteer.engine.arrays import Ints
+from stylesteer.engine.backend import Backend
+from stylesteer.engine.backends.choice import plain_backend
 from stylesteer.engine.drafting import drafts
 from stylesteer.engine.neighbours import key_module
-from stylesteer.engine.request import Completion, Prefix, Request, Stop
+from stylesteer.engine.request import Completion, Prefix, Request
+from stylesteer.engine.rows import Rows
 from stylesteer.engine.rule import DecodingRule, Needs
 from stylesteer.engine.sharing import with_shared_starts
 from stylesteer.engine.sizing import Sizes, choose_sizes
-from stylesteer.engine.step import Penalty, Row, Step
+from stylesteer.engine.step import Penalty, Step
 from stylesteer.models.language_model import LanguageModel
 
 log = logging.getLogger(__name__)
@@ -48,10 +51,12 @@ class Engine:
     def _generate(
         self, waiting: dict[int, Request], rule: DecodingRule, needs: Needs, penalty: Penalty
     ) -> Iterator[tuple[int, Completion]]:
-        sizes = choose_sizes(self.model, [*waiting.values()], needs, self.batch_size)
+        backend, requests = plain_backend(self.model), [*waiting.values()]
+        limits = backend.limits(requests, needs)
+        sizes = choose_sizes(self.model, requests, needs, limits, self.batch_size)
         while waiting:
             try:
-                for index, done in _Run(self.model, waiting, rule, needs, penalty, sizes).results():
+                for index, done in _Run(backend, waiting, rule, needs, penalty, sizes).results():
                     del waiting[index]
                     yield index, done
             except torch.OutOfMemoryError:
@@ -95,22 +100,24 @@ class _Run:
 
     def __init__(
         self,
-        model: LanguageModel,
+        backend: Backend,
         waiting: dict[int, Request],
         rule: DecodingRule,
         needs: Needs,
         penalty: Penalty,
         sizes: Sizes,
     ) -> None:
-        self.model, self.rule, self.sizes = model, rule, sizes
-        self.needs, self.penalty = needs, penalty
-        self.queue = deque(Row(index, request) for index, request in waiting.items())
-        self.rows: list[Row] = []
-        batch = partial(
-            Batch, model, sizes.rows, sizes.capacity, sizes.prefix_capacity, sizes.prefixes
-        )
-        self.batches = [batch(self.needs.taps, self.queue[0].request.adapter)]
-        self.batches += [batch()] if self.needs.unmasked else []
+        self.backend, self.model, self.rule, self.sizes = backend, backend.model, rule, sizes
+        self.needs, self.penalty, self.queue = needs, penalty, deque(waiting.items())
+        self.rows = Rows(waiting, sizes.rows, self.model.stop_ids)
+        requests = [*waiting.values()]
+        self.retrieves = any(each.retrieval for each in requests)
+        numbers: dict[Prefix, int] = {}
+        self.prefix_of = np.zeros(max(waiting) + 1, np.int64)  # by the request's index
+        self.prefix_of[[*waiting]] = [numbers.setdefault(e.prefix, len(numbers)) for e in requests]
+        self.flights = [backend.flight(requests, sizes, needs.taps, requests[0].adapter)]
+        if needs.unmasked:
+            self.flights.append(backend.flight([*map(_unsteered, requests)], sizes))
 
     def results(self) -> Iterator[tuple[int, Completion]]:
         while self.rows or self.queue:
@@ -118,123 +125,101 @@ class _Run:
 
     @torch.inference_mode()
     def _step(self) -> list[tuple[int, Completion]]:
-        guesses = drafts(self.rows, self.sizes.free_tokens) if self.rows else []
-        passes = [self._advance(guesses)] if self.rows else []
-        # Waiting for several free slots keeps the prompts' matrix products large.
-        if self.queue and self.sizes.rows - len(self.rows) >= self.sizes.rows / 8:
-            while newcomers := self._admit():
-                passes.append(self._prefill(newcomers))
-        guesses += [()] * (len(self.rows) - len(guesses))
-        # The rule sees a row once for each drafted token too, as the row would be by then.
-        asked = [
-            replace(row, tokens=[*row.tokens, *guess[:count]]) if count else row
-            for row, guess in zip(self.rows, guesses, strict=True)
-            for count in range(len(guess) + 1)
-        ]
-        tokens = iter(self._choose(asked, [torch.cat(each) for each in zip(*passes, strict=True)]))
-
-        finished = {}
-        for place, (row, guess) in enumerate(zip(self.rows, guesses, strict=True)):
-            if stop := self._extend(place, guess, [*islice(tokens, len(guess) + 1)]):
-                finished[place] = (row.index, Completion(row.tokens, stop))
-        if finished:
-            self._drop(set(finished))
-        return list(finished.values())
-
-    def _extend(self, place: int, guess: Sequence[int], chosen: list[int]) -> Stop | None:
-        """By the chosen tokens, up to the first that was not guessed."""
-        row = self.rows[place]
-        for count, token in enumerate(chosen):
-            row.tokens.append(token)
-            if stop := self._stop(row):
-                return stop
-            if count < len(guess) and token != guess[count]:
-                for batch in self.batches:
-                    batch.take_back(place, len(guess) - count)
-                break
-        return None
-
-    def _advance(self, guesses: list[tuple[int, ...]]) -> list[Tensor]:
-        runs = [(row.tokens[-1], *guess) for row, guess in zip(self.rows, guesses, strict=True)]
-        states = [batch.advance(runs) for batch in self.batches]
+        rows, old = self.rows, len(self.rows)
+        if old and self.sizes.free_tokens:
+            rows.draft(drafts(rows.objects(*rows.asked()), self.sizes.free_tokens))
+        runs, groups = rows.runs(), self._groups()
+        main = self.flights[0].step(runs, groups, self.needs.history)
+        states = [main.states]
+        if self.needs.unmasked:
+            plain = [[*map(_unsteered, group)] for group in groups]
+            states.append(self.flights[1].step(runs, plain, False).states)
         if self.needs.history:
-            for row, final in zip(self.rows, states[0][:, :1], strict=True):
-                row.history.append(final.clone())
-        return states
+            indices = rows.indices.tolist()
+            for index, final in zip(indices[:old], main.states[:old, :1], strict=True):
+                rows.history[index].append(final.clone())
+            rows.history |= zip(indices[old:], main.history, strict=True)
 
-    def _admit(self) -> list[Row]:
-        """Take from the queue what fits the free slots and one forward pass."""
-        newcomers: list[Row] = []
-        prefixes = {row.request.prefix for row in self.rows}
-        tokens = 0
-        while self.queue and len(self.rows) < self.sizes.rows and tokens < self.sizes.tokens:
-            request = self.queue[0].request
-            if request.prefix not in prefixes:
+        finished, wrong = rows.extend(self._choose(states))
+        if len(places := np.flatnonzero(wrong)):
+            for flight in self.flights:
+                flight.take_back(places, wrong[places])
+        done = [(int(rows.indices[place]), finished[place]) for place in sorted(finished)]
+        if finished:
+            order = rows.drop([*finished])
+            for flight in self.flights:
+                flight.keep(order)
+        return done
+
+    def _groups(self) -> list[list[Request]]:
+        """The requests that become rows in this step, for each pass that reads prompts."""
+        if self.sizes.one_pass:
+            return [group] if (group := self._admit(len(self.rows))) else []
+        # Waiting for several free slots keeps the prompts' matrix products large.
+        if self.sizes.rows - len(self.rows) < self.sizes.rows / 8:
+            return []
+        return [*iter(partial(self._admit, 0), [])]
+
+    def _admit(self, tokens: int) -> list[Request]:
+        """Take from the queue what fits the free slots, and a pass that has `tokens` already."""
+        if not self.queue:
+            return []
+        indices, group = list[int](), list[Request]()
+        prefixes = set(np.unique(self.prefix_of[self.rows.indices]).tolist())
+        free = self.sizes.rows - len(self.rows)
+        while self.queue and len(group) < free and tokens < self.sizes.tokens:
+            index, request = self.queue[0]
+            if (prefix := int(self.prefix_of[index])) not in prefixes:
                 if len(prefixes) == self.sizes.prefixes:
                     break
                 tokens += request.shared
-            prefixes.add(request.prefix)
-            twin = (
-                newcomers and not self.needs.history and request.reads_like(self.rows[-1].request)
-            )
+            prefixes.add(prefix)
+            twin = group and not self.needs.history and request.reads_like(group[-1])
             tokens += 1 if twin else len(request.own)
-            newcomers.append(self.queue.popleft())
-            self.rows.append(newcomers[-1])
-        return newcomers
+            indices.append(index)
+            group.append(self.queue.popleft()[1])
+        if indices:
+            self.rows.add(indices)
+        return group
 
-    def _prefill(self, rows: list[Row]) -> list[Tensor]:
-        requests = [row.request for row in rows]
-        batch = self.batches[0]
-        states = [batch.add(requests, every_token=self.needs.history, share=not self.needs.history)]
-        if self.needs.history:
-            prompts = states[0].split([len(request.own) for request in requests])
-            for row, own in zip(rows, prompts, strict=True):
-                row.history = [batch.prefix_states(row.request.prefix), own[:, 0].clone()]
-            states = [torch.stack([own[-1] for own in prompts])]
-        if self.needs.unmasked:
-            plain = [replace(each, mask=None, vector=None) for each in requests]
-            states.append(self.batches[1].add(plain, share=True))
-        return states
-
-    def _choose(self, rows: list[Row], states: list[Tensor]) -> list[int]:
-        chosen = []
+    def _choose(self, states: list[Tensor]) -> Ints:
+        chosen, flight = [], self.flights[0]
         # Logits are far wider than anything else, so the rule sees a few rows at a time.
         count = max(1, self.sizes.logit_rows // states[0].shape[1])
-        for start in range(0, len(rows), count):
+        places, ends = self.rows.asked()
+        for start in range(0, len(places), count):
             part = slice(start, start + count)
-            step = Step(
-                self.model,
-                rows[part],
-                final=states[0][part, 0],
-                tapped=states[0][part, 1:],
-                unmasked=states[1][part, 0] if self.needs.unmasked else None,
-                peek=partial(self.batches[0].peek, start),
-                penalty=self.penalty,
-            )
-            tokens = self.rule.choose(step)
-            if not isinstance(tokens, Tensor) or tokens.shape != (len(step.rows),):
-                raise self.rule.error("must give a tensor of the shape [rows].")
-            chosen.append(tokens.where(torch.as_tensor(step.finite), -1))
-        result = torch.cat(chosen).tolist()  # the step's one wait for the device
-        if -1 in result:
+            some, tokens = [each[part] for each in states], None
+            if not self.retrieves:
+                tokens = flight.choose(self.rule, self.penalty, start, some[0])
+            if tokens is None:
+                tokens = self._ask_rule(start, places[part], ends[part], some)
+            chosen.append(tokens)
+        result = torch.cat(chosen).cpu().numpy()  # the step's one wait for the device
+        if (result == -1).any():
             raise UserError(
                 f"{self.model.name} gave NaN or infinite logits. Its weights may be damaged, or "
                 f"{self.model.dtype} may have too small a range for it."
             )
         return result
 
-    def _stop(self, row: Row) -> Stop | None:
-        if row.tokens[-1] in self.model.stop_ids:
-            return "eos"
-        if row.request.answered and row.request.answered(row.tokens):
-            return "answer"
-        return "length" if len(row.tokens) >= row.request.max_new_tokens else None
+    def _ask_rule(self, start: int, places: Ints, ends: Ints, states: list[Tensor]) -> Tensor:
+        step = Step(
+            self.model,
+            self.rows.objects(places, ends),
+            final=states[0][:, 0],
+            tapped=states[0][:, 1:],
+            unmasked=states[1][:, 0] if self.needs.unmasked else None,
+            peek=partial(self.flights[0].peek, start, self.rows.steered(places, ends)),
+            penalty=self.penalty,
+            texts=self.rows.texts(places, ends),
+            product=self.backend.head,
+        )
+        tokens = self.rule.choose(step)
+        if not isinstance(tokens, Tensor) or tokens.shape != (len(step.rows),):
+            raise self.rule.error("must give a tensor of the shape [rows].")
+        return tokens.where(torch.as_tensor(step.finite), -1)
 
-    def _drop(self, finished: set[int]) -> None:
-        """Fill the gaps from the end, so that few rows move."""
-        count = len(self.rows) - len(finished)
-        movers = (place for place in range(count, len(self.rows)) if place not in finished)
-        order = [next(movers) if place in finished else place for place in range(count)]
-        self.rows = [self.rows[place] for place in order]
-        for batch in self.batches:
-            batch.keep(order)
+
+def _unsteered(request: Request) -> Request:
+    return replace(request, mask=None, vector=None)

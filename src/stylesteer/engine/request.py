@@ -23,6 +23,8 @@ class Request:
     seed: int = 0
     # Told the new tokens so far; true once the answer is complete.
     answered: Callable[[list[int]], bool] | None = None
+    # If given, `answered` is asked only when one of the last two tokens is among these.
+    endings: frozenset[int] | None = None
     adapter: Lora | None = None
     source: str = ""  # the text to rewrite, if that is only a part of the prompt
 

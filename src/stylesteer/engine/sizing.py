@@ -8,17 +8,26 @@ import torch
 
 from stylesteer.engine.request import Request
 from stylesteer.engine.rule import Needs
-from stylesteer.models import kernels
 from stylesteer.models.language_model import LanguageModel
 
 _PREFIXES = 64
 _FREE_TOKENS = 16
-_CPU_ROWS = 160
-_INT8_ROWS = 64  # Its products are at full speed by then, and the cache stays small.
-_CPU_CACHE_BYTES = 3 << 30
-_INT8_CACHE_BYTES = 3 << 28  # It is chosen to save memory, too.
+_CACHE_BYTES = 3 << 30  # where free memory is not asked
 # The rest of a GPU's free memory is for activations and logits.
 _GPU_CACHE_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a back end can take of some requests."""
+
+    rows: int  # beyond which it is no faster
+    capacity: int  # the tokens that it keeps room for in each row
+    token_bytes: int  # of one token's keys and values, in one layer
+    row_bytes: int = 0  # what else a row takes
+    cache_bytes: int = _CACHE_BYTES
+    drafts: bool = False
+    one_pass: bool = False  # whether new prompts share the pass of the rows' new tokens
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Sizes:
     tokens: int  # in one pass over prompts
     logit_rows: int  # in one product with the head
     free_tokens: int  # that a pass takes in about the time of one; 0 where nothing is drafted
+    one_pass: bool = False
 
     def halved(self) -> "Sizes":
         rows = max(1, self.rows // 2)
@@ -47,42 +57,52 @@ def pass_tokens(model: LanguageModel) -> int:
     return 8192 if model.device.type == "cuda" else 384
 
 
+def most_rows(model: LanguageModel) -> int:
+    return 4096 if model.device.type == "cuda" else 160
+
+
+def key_width(model: LanguageModel) -> int:
+    """How many numbers a token's keys have in one layer. Its values have as many."""
+    config = model.config
+    heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
+    size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+    return heads * size
+
+
 def choose_sizes(
-    model: LanguageModel, requests: Sequence[Request], needs: Needs, batch_size: int | None
+    model: LanguageModel,
+    requests: Sequence[Request],
+    needs: Needs,
+    limits: Limits,
+    batch_size: int | None,
+    fixed: bool = False,
 ) -> Sizes:
-    capacity = max(len(each.own) + each.max_new_tokens for each in requests) + needs.lookahead
+    """With `fixed`, they do not depend on how much memory is free."""
     prefix_capacity = max(request.shared for request in requests)
     prefixes = min(_PREFIXES, len({request.prefix for request in requests}))
     on_gpu = model.device.type == "cuda"
     if batch_size is None:
-        room = cache_tokens(model) // (1 + needs.unmasked) - prefixes * prefix_capacity
-        most = 4096 if on_gpu else _INT8_ROWS if model.is_int8 else _CPU_ROWS
-        batch_size = max(1, min(most, room // capacity))
+        room = limits.cache_bytes if fixed or not on_gpu else _free_bytes(model, limits)
+        token = limits.token_bytes * model.shape.layers
+        room = room // (1 + needs.unmasked) - prefixes * prefix_capacity * token
+        batch_size = max(1, min(limits.rows, room // (limits.capacity * token + limits.row_bytes)))
     rows = min(batch_size, len(requests))
-    # Under 32 MB of logits, the C library reuses memory instead of mapping fresh pages.
-    logit_rows = 4096 if on_gpu else 160
-    # In 16 bits a longer pass rounds differently, and drafting would change outputs.
-    free = _FREE_TOKENS if needs.drafts and model.dtype == torch.float32 else 0
-    return Sizes(
-        rows, capacity, min(rows, prefixes), prefix_capacity, pass_tokens(model), logit_rows, free
-    )
+    # On a CPU, the C library reuses the memory of under 32 MB of logits instead of mapping pages.
+    tokens, logit_rows = pass_tokens(model), most_rows(model)
+    if fixed and on_gpu:  # Nothing will halve these, so a smaller batch must shrink them too.
+        tokens, logit_rows = min(tokens, 32 * batch_size), min(512, 8 * batch_size)
+    free = _FREE_TOKENS if needs.drafts and limits.drafts else 0
+    shared = min(rows, prefixes), prefix_capacity
+    return Sizes(rows, limits.capacity, *shared, tokens, logit_rows, free, limits.one_pass)
 
 
-def cache_tokens(model: LanguageModel) -> int:
-    """How many tokens' keys and values fit on the device that has the least room."""
-    config = model.config
-    heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
-    size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
-    if model.is_int8:
-        itemsize = 2 if kernels.available() else 4
-        return _INT8_CACHE_BYTES // (2 * heads * size * itemsize * model.shape.layers)
-    layer_bytes = 2 * heads * size * model.dtype.itemsize
-    layers = Counter(model.devices)
-    return min(_room(device) // (count * layer_bytes) for device, count in layers.items())
+def _free_bytes(model: LanguageModel, limits: Limits) -> int:
+    """For the cache of all the layers, going by the device that has the least room for its own."""
 
+    def room(device: torch.device) -> int:
+        if device.type != "cuda":
+            return limits.cache_bytes
+        idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+        return int((torch.cuda.mem_get_info(device)[0] + idle) * _GPU_CACHE_SHARE)
 
-def _room(device: torch.device) -> int:
-    if device.type != "cuda":
-        return _CPU_CACHE_BYTES
-    idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
-    return int((torch.cuda.mem_get_info(device)[0] + idle) * _GPU_CACHE_SHARE)
+    return model.shape.layers * min(room(e) // count for e, count in Counter(model.devices).items())

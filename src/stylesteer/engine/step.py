@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from stylesteer.engine.layers import is_plain_linear, linear
+from stylesteer.engine.arrays import Ints
 from stylesteer.engine.neighbours import keys_of
 from stylesteer.engine.request import Request
 from stylesteer.models.language_model import LanguageModel
@@ -20,6 +21,10 @@ class Penalty:
 
     strength: float = 1.0
     exempt: frozenset[int] = frozenset()
+
+    @cached_property
+    def exempt_ids(self) -> Ints:
+        return np.array([*self.exempt], np.int64)
 
 
 @dataclass
@@ -41,13 +46,14 @@ class Step:
     unmasked: Tensor | None  # as `final`
     peek: Callable[[Tensor], Tensor]  # [rows, k] tokens -> [rows, k, 1 + taps, hidden size]
     penalty: Penalty
+    texts: Ints  # [rows, the longest]: each prompt and output, filled up with a token that it has
+    product: Callable[[Tensor], Tensor]  # with the head's matrix, as the back end computes it
     # Stays on the device, so that the check costs no synchronisation of its own.
     finite: Tensor | bool = True
 
     def head(self, hidden: Tensor) -> Tensor:
         """[rows, ..., hidden size] -> [rows, ..., vocabulary], in float32, before `model.cap`."""
-        head = self.model.head
-        logits = (linear(head, hidden) if is_plain_linear(head) else head(hidden)).float()
+        logits = self.product(hidden).float()
         self.finite = self.finite & logits.sum().isfinite()
         return logits
 
@@ -65,13 +71,11 @@ class Step:
 
     def penalise(self, scores: Tensor) -> Tensor:
         """Apply the repetition penalty to [rows, vocabulary], in place."""
-        strength, exempt = self.penalty.strength, self.penalty.exempt
-        if strength == 1:
+        if (strength := self.penalty.strength) == 1:
             return scores
-        seen = [{*row.request.prompt, *row.tokens} - exempt for row in self.rows]
-        rows = np.repeat(np.arange(len(seen)), [len(tokens) for tokens in seen])
-        tokens = np.array([token for tokens in seen for token in tokens], np.int64)
-        cells = tuple(torch.from_numpy(np.stack([rows, tokens])).to(scores.device))
-        old = scores[cells]
-        scores[cells] = torch.where(old < 0, old * strength, old / strength)
-        return scores
+        factors = np.where(np.isin(self.texts, self.penalty.exempt_ids), 1, strength)
+        factor = torch.from_numpy(factors).to(scores.dtype).to(scores.device)
+        tokens = torch.from_numpy(self.texts).to(scores.device)
+        # A token that occurs twice is written twice, with the same value.
+        old = scores.gather(1, tokens)
+        return scores.scatter_(1, tokens, torch.where(old < 0, old * factor, old / factor))

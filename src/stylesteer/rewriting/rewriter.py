@@ -96,6 +96,7 @@ class Rewriter:
             source=spelt_out(task.text),
             seed=seed_for(task.seed, task.text),
             answered=partial(self._answered, prompt, task.text),
+            endings=self._endings if prompt.quoted and not self._abandon else None,
         )
 
     def read(self, task: Task, completion: Completion) -> Rewrite:

@@ -8,9 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from stylesteer.base.errors import UserError
-from stylesteer.engine.attention import Ints
-from stylesteer.engine.cache import DeviceArray
+from stylesteer.engine.arrays import DeviceArray, Ints
+from stylesteer.engine.backend import gains_of
 from stylesteer.engine.interventions import Mask
 from stylesteer.models.language_model import LanguageModel
 
@@ -28,15 +27,12 @@ class MaskTable:
         self._touched = np.zeros((slots, model.shape.layers), bool)
 
     def put(self, slot: int, mask: Mask | None) -> None:
-        shape = self._model.shape
-        if mask and mask.neurons.shape != (shape.layers, shape.ffn_width):
-            raise UserError(f"The mask was made for another model than {self._model.name}.")
+        shape, gains = self._model.shape, gains_of(self._model, mask) if mask else None
         for layer in np.flatnonzero(self._touched[slot]).tolist():
             self._gains[layer][slot] = 1
         self._touched[slot] = mask.neurons.any(1) if mask else False
-        if not mask:
+        if gains is None:
             return
-        gains = torch.from_numpy(mask.gains)
         for layer in np.flatnonzero(self._touched[slot]).tolist():
             if layer not in self._gains:
                 size, device = (self._slots, shape.ffn_width), self._model.devices[layer]

@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from stylesteer.engine.attention import Ints
-from stylesteer.engine.cache import DeviceArray
+from stylesteer.engine.arrays import DeviceArray, Ints
 from stylesteer.engine.interventions import SteeringVector
 from stylesteer.models.language_model import LanguageModel
 

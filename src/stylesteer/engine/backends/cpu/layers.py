@@ -1,18 +1,17 @@
 """Faster forms of a model's layers on a CPU, which stand in for them during a pass."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from stylesteer.engine.adapters import Factors, adapted
-from stylesteer.engine.attention import Packing, attention
+from stylesteer.engine.adapters import Factors
+from stylesteer.engine.backends.torch.attention import attention
+from stylesteer.engine.backends.torch.cache import Packing
+from stylesteer.engine.backends.torch.forwards import Forwards, with_adapter
 from stylesteer.models import kernels
-
-Forwards = Mapping[nn.Module, Callable[..., Tensor]]
 
 # With more rows, transposing the result costs as much as the faster product saves.
 _MOST_ROWS = 160
@@ -129,24 +128,8 @@ def fast_forwards(
             found[module] = partial(_rms_norm, module)
         elif kind in ("SiLU", "SiLUActivation"):
             found[module] = _silu
-    for module, factors in (adapter or {}).items():
-        found[module] = partial(adapted, found.get(module, module.forward), [*factors])
+    found = with_adapter(found, adapter or {})
     for module in decoder.modules():
         if type(module).__name__ == "LlamaDecoderLayer" and _is_ordinary(module, found, taps):
             found[module] = _LlamaBlock(module, found)
     return found
-
-
-@contextmanager
-def replaced(forwards: Forwards) -> Iterator[None]:
-    # accelerate patches the modules of a model that is spread over devices.
-    patches = {each: each.forward for each in forwards if "forward" in vars(each)}
-    for module, forward in forwards.items():
-        vars(module)["forward"] = forward
-    try:
-        yield
-    finally:
-        for module in forwards:
-            del vars(module)["forward"]
-        for module, patch in patches.items():
-            vars(module)["forward"] = patch
