@@ -1,9 +1,11 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import huggingface_hub.constants
 import hypothesis
+import interpreter  # noqa: F401
 import pytest
 import tiny
 import torch
@@ -23,6 +25,7 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("seeded")
+collect_ignore = [] if sys.platform == "linux" else ["gpu"]  # Triton is for Linux alone.
 
 
 def pytest_configure(config):

@@ -68,7 +68,7 @@ def test_a_conda_environment_has_every_dependency_at_the_tested_version(device):
 
     *conda, pip = yaml.safe_load((ROOT / f"envs/{device}.yaml").read_text())["dependencies"]
     found = pins([*conda, *(each.partition(";")[0] for each in pip["pip"])])
-    tested = pins((ROOT / "requirements.txt").read_text().splitlines())
+    tested = pins(e.partition(";")[0] for e in (ROOT / "requirements.txt").read_text().splitlines())
     needed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     names = [each.split(">")[0] for each in needed if not each.startswith(("snakemake", "faiss"))]
     assert set(found) == {*names, "python", "faiss-cpu", f"faiss-{device}"}

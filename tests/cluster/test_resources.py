@@ -164,7 +164,7 @@ HOLDER = """
 import os, sys, types
 from stylesteer.pipeline.job import job
 resources = {"gpu": int(sys.argv[2]), "vram_mb": int(sys.argv[3]), "runtime": 1}
-rule = {"config": {"plugins": []}, "input": {}, "threads": 1}
+rule = {"config": {"plugins": [], "jobs": {"batch_size": "auto"}}, "input": {}, "threads": 1}
 with job(types.SimpleNamespace(log=[sys.argv[1]], resources=resources, **rule)):
     if sys.argv[2] == "0":
         import torch

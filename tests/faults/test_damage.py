@@ -32,7 +32,7 @@ import resource, types
 from stylesteer.pipeline.job import job
 from stylesteer.base.storage import write_text
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-rule = {"config": {"plugins": []}, "input": {}, "threads": 1}
+rule = {"config": {"plugins": [], "jobs": {"batch_size": "auto"}}, "input": {}, "threads": 1}
 with job(types.SimpleNamespace(log=["log"], resources={}, **rule)):
     write_text("result", "later")
 """

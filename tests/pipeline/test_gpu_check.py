@@ -16,7 +16,7 @@ from stylesteer.pipeline.job import job
 if sys.argv[2] == "torch":
     import torch
     torch.backends.cuda.is_built = lambda: False
-rule = {"config": {"plugins": []}, "input": {}, "threads": 1}
+rule = {"config": {"plugins": [], "jobs": {"batch_size": "auto"}}, "input": {}, "threads": 1}
 with job(types.SimpleNamespace(log=[sys.argv[1]], resources={"gpu": 1}, **rule)):
     print("worked", "torch" in sys.modules)
 """

@@ -1,11 +1,14 @@
 """Whatever shares a batch, and however it is cut up, each row gets what it would get alone."""
 
+import sys
 from dataclasses import replace
 from functools import cache
 
+import pytest
 import tiny
 from engine import naive
-from hypothesis import given, settings
+from gpu import small
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from stylesteer.engine.loop import Engine
@@ -24,8 +27,8 @@ def requests(draw):
     # Few tokens, so that prompts often start alike or are equal.
     prompt = tuple(draw(st.lists(st.integers(4, 6), min_size=1, max_size=9)))
     mask = draw(st.sampled_from([None, tiny.mask(1), tiny.mask(2)]))
-    shared, seed = draw(st.integers(0, len(prompt) - 1)), draw(st.integers(0, 3))
-    return Request(prompt, draw(st.integers(1, 6)), shared, mask, seed=seed)
+    shared, number = draw(st.integers(0, len(prompt) - 1)), draw(st.integers(0, 3))
+    return Request(prompt, draw(st.integers(1, 6)), shared, mask, seed=number)
 
 
 @settings(max_examples=25)
@@ -40,3 +43,36 @@ def test_no_rule_depends_on_the_batch(family, batch, size, decoding):
     engine, rule = Engine(model(family), size), DECODINGS[decoding]()
     alone = [engine.complete([replace(each, shared=0)], rule)[0] for each in batch]
     assert engine.complete(batch, rule) == alone
+
+
+@st.composite
+def steered(draw):
+    request = draw(requests())
+    masks = [None, small.mask(1), small.mask(2, scale=-0.5)]
+    vectors = [None, small.vector("stream"), small.vector("ffn"), small.vector("stream", 1, 1)]
+    how = {"mask": draw(st.sampled_from(masks)), "vector": draw(st.sampled_from(vectors))}
+    return replace(request, max_new_tokens=min(4, request.max_new_tokens), **how)
+
+
+RULES = [{"name": name} for name, kind in DECODINGS.items() if "stylesteer." in kind.__module__]
+RULES += [{"name": "dola", "layers": "masked", "final_norm": True, "true_jsd": True}]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="Triton is for Linux alone")
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_cuda_gives_the_tokens_of_torch(rule):
+    """With no GPU, in Triton's interpreter. It is slow, so each rule gets a few cases."""
+    llama, batches = small.llama(), st.lists(steered(), min_size=3, max_size=4)
+
+    @seed(str(rule))
+    @settings(max_examples=4)
+    @given(
+        batches, BATCH_SIZES, st.sampled_from([1, 2]), st.sampled_from([None, small.adapter(llama)])
+    )
+    def check(batch, size, penalty, adapter):
+        batch = [replace(each, adapter=adapter) for each in batch]
+        work = batch, DECODINGS.parse(rule), Penalty(penalty, frozenset([4])), size
+        assert small.complete(llama, "cuda", *work) == small.complete(llama, "torch", *work)
+
+    check()

@@ -63,8 +63,8 @@ def generated(monkeypatch):
     """The requests that the engine has finished."""
     seen, generate = [], Engine.generate
 
-    def counting(engine, requests, **keywords):
-        for index, completion in generate(engine, requests, **keywords):
+    def counting(engine, requests, *how):
+        for index, completion in generate(engine, requests, *how):
             seen.append(requests[index])
             yield index, completion
 

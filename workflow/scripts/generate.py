@@ -15,13 +15,12 @@ with job(snakemake) as inputs:
     from stylesteer.rewriting.saved import SavedCompletions
     from stylesteer.rewriting.settings import Generation
 
-    params, batch_size = snakemake.params, snakemake.config["jobs"]["batch_size"]
+    params = snakemake.params
     spec, generation = RecordsSpec(**params.records), Generation(**params.generation)
     benchmarks = BenchmarkModels(StylesSpec(**params.styles), inputs)
     model, snapshot = benchmarks.models.language, benchmarks.snapshot
     saved = SavedCompletions(Path(params.completions), [snapshot.revision, model.precision])
-    engine = Engine(model, None if batch_size == "auto" else batch_size)
-    rewriter = Rewriter(engine, generation, saved)
+    rewriter = Rewriter(Engine(model, backend=generation.backend), generation, saved)
     spec.write(
         snakemake.output[0],
         output_records(spec, benchmarks, rewriter),

@@ -20,12 +20,11 @@ with job(snakemake) as inputs:
     spec = RecordsSpec(**snakemake.params.records)
     benchmarks = BenchmarkModels(StylesSpec(**snakemake.params.styles), inputs)
     model = benchmarks.models.language
-    engine, generation, trials = Engine(model), dict(snakemake.params.generation), []
+    generation, trials = dict(snakemake.params.generation), []
     instructions = generation.pop("instructions", {})
     for own, directions in groupby(spec.directions, lambda each: instructions.get(each[0])):
-        rewriter = Rewriter(
-            engine, Generation(**generation | ({"instruction": own} if own else {}))
-        )
+        settings = Generation(**generation | ({"instruction": own} if own else {}))
+        rewriter = Rewriter(Engine(model, backend=settings.backend), settings)
         trials.append((spec.model_copy(update={"directions": [*directions]}), benchmarks, rewriter))
         check_longest(*trials[-1])
     for each in benchmarks.values():

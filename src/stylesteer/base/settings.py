@@ -38,6 +38,9 @@ def _count_or(word: str) -> BeforeValidator:
 CountOrAll = Annotated[int | Literal["all"], _count_or("all")]
 CountOrAuto = Annotated[int | Literal["auto"], _count_or("auto")]
 Dtype = Literal["auto", "fastest", "float32", "bfloat16", "float16", "int8"]
+BackendName = Literal["auto", "torch", "cpu", "cuda"]
+# The default is left out of dumps, so that runs and packs from before this key stay up to date.
+BackendSetting = Annotated[BackendName, Field(exclude_if=lambda name: name == "auto")]
 Share = Annotated[float, Field(gt=0, le=1)]
 
 

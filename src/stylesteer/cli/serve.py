@@ -29,10 +29,11 @@ def serve(
         Option(metavar="NAME", help="A further host name by which clients may reach the server."),
     ] = None,
     model: options.MovedModel = None,
+    assignments: options.Assignments = None,
     plugins: options.Plugins = None,
 ) -> None:
     """Serve a web page and an HTTP API for rewriting."""
     load_plugins(plugins or ())
     from stylesteer.server.running import run
 
-    run(packs, model, host, port, token, allow_host or [])
+    run(packs, model, host, port, token, allow_host or [], options.read_assignments(assignments))

@@ -1,1 +1,1 @@
-"""The batching loop and the decoding rules. It knows nothing of styles."""
+"""The batching loop, its back ends and the decoding rules. It knows nothing of styles."""

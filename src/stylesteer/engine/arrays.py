@@ -13,8 +13,8 @@ Bools = NDArray[np.bool_]
 
 def cells(slots: Ints, lengths: Ints) -> tuple[Ints, Ints]:
     """The slot and the column of every token, when sequences are laid end to end."""
-    starts = np.repeat(lengths.cumsum() - lengths, lengths)
-    return np.repeat(slots, lengths), np.arange(lengths.sum()) - starts
+    starts = (lengths.cumsum() - lengths).repeat(lengths)
+    return slots.repeat(lengths), np.arange(len(starts)) - starts
 
 
 class DeviceArray:

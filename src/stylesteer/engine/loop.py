@@ -3,17 +3,19 @@
 import logging
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from stylesteer.base.batches import JOB_BATCHES, JobBatches
 from stylesteer.base.errors import UserError
+from stylesteer.base.settings import BackendName
 from stylesteer.engine.arrays import Ints
 from stylesteer.engine.backend import Backend
-from stylesteer.engine.backends.choice import plain_backend
+from stylesteer.engine.backends.choice import check_backend, choose_backend
 from stylesteer.engine.drafting import drafts
 from stylesteer.engine.neighbours import key_module
 from stylesteer.engine.request import Completion, Prefix, Request
@@ -32,6 +34,18 @@ class Engine:
     model: LanguageModel
     # The most rows in flight; sized from memory when None.
     batch_size: int | None = None
+    backend: BackendName = "auto"
+    job: JobBatches | None = field(default_factory=JOB_BATCHES.get, compare=False)
+
+    def __post_init__(self) -> None:
+        check_backend(self.model, self.backend)
+
+    @property
+    def fixes_batches(self) -> bool:
+        """On a GPU or in 16 bits, nothing has shown that an output is free of its batch mates. So
+        there a job's batches follow from its requests and its config alone."""
+        exposed = self.model.device.type == "cuda" or self.model.dtype.itemsize < 4
+        return exposed and self.job is not None
 
     def generate(
         self, requests: Sequence[Request], rule: DecodingRule, penalty: Penalty | None = None
@@ -51,9 +65,13 @@ class Engine:
     def _generate(
         self, waiting: dict[int, Request], rule: DecodingRule, needs: Needs, penalty: Penalty
     ) -> Iterator[tuple[int, Completion]]:
-        backend, requests = plain_backend(self.model), [*waiting.values()]
+        model, requests, fixed = self.model, [*waiting.values()], self.fixes_batches
+        backend = choose_backend(model, self.backend, rule, needs, penalty, requests[0].adapter)
         limits = backend.limits(requests, needs)
-        sizes = choose_sizes(self.model, requests, needs, limits, self.batch_size)
+        rows = self.batch_size or (self.job.rows if self.job else None)
+        sizes = choose_sizes(model, requests, needs, limits, rows, fixed)
+        if self.job and fixed:
+            self.job.note([{"backend": backend.name, "rule": rule.name, **asdict(sizes)}])
         while waiting:
             try:
                 for index, done in _Run(backend, waiting, rule, needs, penalty, sizes).results():
@@ -62,11 +80,16 @@ class Engine:
             except torch.OutOfMemoryError:
                 if sizes.rows == 1:
                     raise UserError(
-                        f"{self.model.name} ran out of memory on a single row. Give it more "
+                        f"{model.name} ran out of memory on a single row. Give it more "
                         "memory, or shorten the prompt or the output."
                     ) from None
-                # Outputs do not depend on the batch, so unfinished rows simply start again.
-                sizes = sizes.halved()
+                if fixed:
+                    raise UserError(
+                        f"{model.name} ran out of memory with {sizes.rows} rows at a time. A job "
+                        "does not change its batches by itself, since its outputs could change. "
+                        f"Set jobs.batch_size to {sizes.rows // 2}, or give it more memory."
+                    ) from None
+                sizes = sizes.halved()  # Unfinished rows start again.
                 log.warning("Out of memory; going on with %d rows at a time.", sizes.rows)
 
     def complete(
@@ -212,7 +235,7 @@ class _Run:
             unmasked=states[1][:, 0] if self.needs.unmasked else None,
             peek=partial(self.flights[0].peek, start, self.rows.steered(places, ends)),
             penalty=self.penalty,
-            texts=self.rows.texts(places, ends),
+            texts=partial(self.rows.texts, places, ends),
             product=self.backend.head,
         )
         tokens = self.rule.choose(step)

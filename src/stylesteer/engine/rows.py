@@ -28,7 +28,7 @@ class Rows:
         self._novel = np.zeros((slots, width), np.int32)
         kinds = dict.fromkeys(each.endings for each in waiting.values() if each.answered)
         self._endings = {kind: number for number, kind in enumerate(kinds)}
-        self._ending_ids = [None if each is None else np.array([*each], np.int64) for each in kinds]
+        self._is_ending = [None if each is None else _flags(each) for each in kinds]
         self.history: dict[int, list[Tensor]] = {}  # by the request's index
 
     def __len__(self) -> int:
@@ -83,10 +83,10 @@ class Rows:
 
     def objects(self, places: Ints, ends: Ints) -> list[Row]:
         """For the rules and the drafts that are written in Python."""
-        indices, starts = self.indices[places].tolist(), self._table["prompt"][places]
+        spans = np.array([self.indices[places], places, self._table["prompt"][places], ends])
         return [
             Row(n, self._requests[n], self._texts[e, start:end].tolist(), self.history.get(n, []))
-            for n, e, start, end in zip(indices, places, starts, ends, strict=True)
+            for n, e, start, end in spans.T.tolist()
         ]
 
     def extend(self, chosen: Ints) -> tuple[dict[int, Completion], Ints]:
@@ -102,8 +102,9 @@ class Rows:
             self._write(places, columns, tokens)
             lengths[places] += 1
             stops = self._stops(places, tokens)
-            for place, stop in np.stack([places, stops], 1)[stops != _GOING].tolist():
-                finished[place] = Completion(self._output(place), _STOPS[stop])
+            for done in (stops != _GOING).nonzero()[0].tolist():
+                place = int(places[done])
+                finished[place] = Completion(self._output(place), _STOPS[stops[done]])
             places = places[guessed & (stops == _GOING)]
             left[places] -= 1
             at[places] += 1
@@ -133,22 +134,28 @@ class Rows:
 
     def _stops(self, places: Ints, tokens: Ints) -> Ints:
         """Places in `_STOPS`. A request's `answered` is asked only where it may be true."""
-        rows = self._table[places]
-        stops = np.where(rows["length"] >= rows["most"], _STOPS.index("length"), _GOING)
-        ended = np.isin(tokens, self._stop_ids)
+        lengths, kinds = self._table["length"][places], self._table["endings"][places]
+        stops = np.where(lengths >= self._table["most"][places], _STOPS.index("length"), _GOING)
+        ended = (tokens[:, None] == self._stop_ids).any(1)
         stops[ended] = _STOPS.index("eos")
-        before = np.maximum(rows["length"] - 2, rows["prompt"])
-        recent = np.stack([self._texts[places, before], tokens])
-        for kind, endings in enumerate(self._ending_ids):
-            possible = ~ended & (rows["endings"] == kind)
+        for kind, endings in enumerate(self._is_ending):
+            possible = ~ended & (kinds == kind)
             if endings is not None:
-                possible &= np.isin(recent, endings).any(0)
-            for at in np.flatnonzero(possible).tolist():
-                answered = self._requests[int(rows["index"][at])].answered
-                if answered and answered(self._output(places[at])):
-                    stops[at] = _STOPS.index("answer")
+                before = self._texts[places, np.maximum(lengths - 2, self._table["prompt"][places])]
+                possible &= endings.take(before, mode="clip") | endings.take(tokens, mode="clip")
+            at = possible.nonzero()[0]
+            for number, row in zip(at.tolist(), self.objects(places[at], lengths[at]), strict=True):
+                if row.request.answered and row.request.answered(row.tokens):
+                    stops[number] = _STOPS.index("answer")
         return stops
 
     def _output(self, place: int) -> list[int]:
         row = self._table[place]
         return self._texts[place, row["prompt"] : row["length"]].tolist()
+
+
+def _flags(tokens: frozenset[int]) -> Bools:
+    """By token. The last is false, and stands for all the later ones."""
+    flags = np.zeros(max(tokens, default=0) + 2, bool)
+    flags[[*tokens]] = True
+    return flags

@@ -12,7 +12,9 @@ from stylesteer.models.language_model import LanguageModel
 
 _PREFIXES = 64
 _FREE_TOKENS = 16
-_CACHE_BYTES = 3 << 30  # where free memory is not asked
+_CACHE_BYTES = 3 << 30
+# Where a GPU's free memory is not asked. A job requests 8 GB beside the weights.
+_FIXED_CACHE_BYTES = 5 << 30
 # The rest of a GPU's free memory is for activations and logits.
 _GPU_CACHE_SHARE = 0.7
 
@@ -82,7 +84,9 @@ def choose_sizes(
     prefixes = min(_PREFIXES, len({request.prefix for request in requests}))
     on_gpu = model.device.type == "cuda"
     if batch_size is None:
-        room = limits.cache_bytes if fixed or not on_gpu else _free_bytes(model, limits)
+        room = limits.cache_bytes
+        if on_gpu:
+            room = _fixed_bytes(model) if fixed else _free_bytes(model, limits)
         token = limits.token_bytes * model.shape.layers
         room = room // (1 + needs.unmasked) - prefixes * prefix_capacity * token
         batch_size = max(1, min(limits.rows, room // (limits.capacity * token + limits.row_bytes)))
@@ -94,6 +98,12 @@ def choose_sizes(
     free = _FREE_TOKENS if needs.drafts and limits.drafts else 0
     shared = min(rows, prefixes), prefix_capacity
     return Sizes(rows, limits.capacity, *shared, tokens, logit_rows, free, limits.one_pass)
+
+
+def _fixed_bytes(model: LanguageModel) -> int:
+    """A small model is often given a small card."""
+    weights = sum(each.nbytes for each in model.network.parameters())
+    return min(_FIXED_CACHE_BYTES, max(1 << 30, weights // 3))
 
 
 def _free_bytes(model: LanguageModel, limits: Limits) -> int:

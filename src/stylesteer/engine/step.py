@@ -46,7 +46,8 @@ class Step:
     unmasked: Tensor | None  # as `final`
     peek: Callable[[Tensor], Tensor]  # [rows, k] tokens -> [rows, k, 1 + taps, hidden size]
     penalty: Penalty
-    texts: Ints  # [rows, the longest]: each prompt and output, filled up with a token that it has
+    # [rows, the longest]: each prompt and output, filled up with a token that it has.
+    texts: Callable[[], Ints]
     product: Callable[[Tensor], Tensor]  # with the head's matrix, as the back end computes it
     # Stays on the device, so that the check costs no synchronisation of its own.
     finite: Tensor | bool = True
@@ -73,9 +74,10 @@ class Step:
         """Apply the repetition penalty to [rows, vocabulary], in place."""
         if (strength := self.penalty.strength) == 1:
             return scores
-        factors = np.where(np.isin(self.texts, self.penalty.exempt_ids), 1, strength)
+        texts = self.texts()
+        factors = np.where(np.isin(texts, self.penalty.exempt_ids), 1, strength)
         factor = torch.from_numpy(factors).to(scores.dtype).to(scores.device)
-        tokens = torch.from_numpy(self.texts).to(scores.device)
+        tokens = torch.from_numpy(texts).to(scores.device)
         # A token that occurs twice is written twice, with the same value.
         old = scores.gather(1, tokens)
         return scores.scatter_(1, tokens, torch.where(old < 0, old * factor, old / factor))

@@ -136,10 +136,13 @@ class LanguageModel:
         """Apply the final norm, keeping the device: a tied head may be on another than the norm."""
         return self.norm(hidden).to(hidden.device)
 
-    def scaled(self, logits: Tensor) -> Tensor:
+    @property
+    def logit_divisor(self) -> float:
         """Granite divides the head's output by a constant."""
-        divisor = self.config.logits_scaling if self.config.model_type == "granite" else 1
-        return logits if divisor == 1 else logits / divisor
+        return self.config.logits_scaling if self.config.model_type == "granite" else 1
+
+    def scaled(self, logits: Tensor) -> Tensor:
+        return logits if self.logit_divisor == 1 else logits / self.logit_divisor
 
     def cap(self, logits: Tensor) -> Tensor:
         """All that the model does to the head's output: Gemma 2 squashes it."""

@@ -29,7 +29,7 @@ class Restyler:
     def __init__(self, job: Job, pairs: Sequence[StylePair]) -> None:
         """`pairs` share one target, and have each source style that a sentence may be in."""
         self._job, self.pairs, self._model = job, pairs, pairs[0].models.language
-        engine = Engine(self._model, job.settings.batch_size)
+        engine = Engine(self._model, job.settings.batch_size, job.settings.backend)
         self._rewriter = Rewriter(engine, job.settings, abandon=bool(job.method.choose))
         examples = (style.examples for each in pairs for style in (each.source, each.target))
         self._languages = job.settings.languages or languages_of(examples) or ["en"]

@@ -89,7 +89,7 @@ class Scorers(Settings):
 
 
 class Jobs(Settings):
-    """How the work is cut up. None of this changes a result."""
+    """How the work is cut up. None of this runs a job again."""
 
     split_by: Literal["run", "benchmark", "direction"] = "benchmark"
     batch_size: CountOrAuto = "auto"

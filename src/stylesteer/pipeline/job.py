@@ -1,6 +1,6 @@
-"""What every job does around its work: keep a log, keep to its threads and GPUs, and end on a
-message, not a traceback. Scripts import their libraries inside it, since some of those read the
-environment as they are imported."""
+"""What every job does around its work: keep a log, keep to its threads, GPUs and batches, and end
+on a message, not a traceback. Scripts import their libraries inside it, since some of those read
+the environment as they are imported."""
 
 import io
 import logging
@@ -13,6 +13,7 @@ from contextlib import contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
+from stylesteer.base.batches import JOB_BATCHES, JobBatches
 from stylesteer.base.errors import UserError, explain
 from stylesteer.base.garbage_collection import collect_rarely
 from stylesteer.base.plugins import load_plugins, plugin_errors
@@ -59,6 +60,8 @@ def job(snakemake: Any) -> Iterator[Inputs]:
         logger.setLevel(logging.INFO)
         logger.handlers = [terminal, logging.StreamHandler(_Log(file))]
         logger.propagate = False
+        rows = snakemake.config["jobs"]["batch_size"]
+        outer = JOB_BATCHES.set(JobBatches(None if rows == "auto" else rows))
         try:
             gpus = claimed(resources.get("gpu", 0), resources.get("vram_mb", 0))
             with gpus as given, plugin_errors():
@@ -76,6 +79,8 @@ def job(snakemake: Any) -> Iterator[Inputs]:
         except Exception:
             traceback.print_exc()
             raise SystemExit(1) from None
+        finally:
+            JOB_BATCHES.reset(outer)
 
 
 def corpus_folders(config: Mapping[str, Any]) -> tuple[Path, Path]:

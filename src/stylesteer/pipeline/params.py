@@ -128,7 +128,8 @@ def pack_settings(plan: Plan, benchmark: str) -> dict[str, Any]:
     entry = plan.benchmarks[benchmark]
     own: dict[str, Any] = {"seed": plan.config.seed, "split_above": entry.cleaning.max_length}
     own |= {} if entry.language in (ENGLISH, UNDETERMINED) else {"languages": [entry.language]}
-    return plan.config_of(entry).generation.model_dump() | own
+    # A back end suits a machine, and a pack may go to any.
+    return plan.config_of(entry).generation.model_dump(exclude={"backend"}) | own
 
 
 def judges(plan: Plan, entries: Iterable[Benchmark | Corpus]) -> dict[str, Any]:

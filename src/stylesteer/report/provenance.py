@@ -15,7 +15,8 @@ def provenance(summaries: Sequence[StrPath]) -> Header:
     environments: list[Header] = []
     models, prompts = dict[str, str](), dict[tuple[str, str, str], list[str]]()
     for kind, header in _headers(summaries):
-        environments += filter(None, map(header.get, ("made_with", "scored_with")))
+        for made_with in filter(None, map(header.get, ("made_with", "scored_with"))):
+            environments.append({k: v for k, v in made_with.items() if k != "batches"})
         judges = header.get("judges", {}).values()
         named = [header, *map(header.get, ("model", "perplexity"))]
         named += [*header.get("scorers", {}).values(), *header.get("other_models", ())]

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import Dtype, check_known, parse
+from stylesteer.base.settings import BackendSetting, Dtype, check_known, parse
 from stylesteer.base.storage import Header, read_json, seed_for
 from stylesteer.engine.interventions import Mixture
 from stylesteer.engine.rule import DECODINGS, DecodingRule
@@ -26,6 +26,7 @@ class ContinueSettings(RetrievalSettings):
     repetition_penalty: float = Field(default=1.0, gt=0)
     seed: NonNegativeInt = 0
     dtype: Dtype = "auto"
+    backend: BackendSetting = "auto"
     batch_size: PositiveInt | None = None
 
 
@@ -103,7 +104,8 @@ def continue_prompts(
             except UserError as error:
                 raise UserError(f"{rows[index].place}: {error}") from None
 
-    engine, penalty = Engine(model, settings.batch_size), Penalty(settings.repetition_penalty)
+    engine = Engine(model, settings.batch_size, settings.backend)
+    penalty = Penalty(settings.repetition_penalty)
     with progress(len(requests), "Continuing", "prompts") as bar:
         for start in range(0, len(prompts), _LINES_AT_ONCE):
             span = range(start, min(start + _LINES_AT_ONCE, len(prompts)))

@@ -82,4 +82,5 @@ class Inside:
             neurons[layer, index] = True
         words = self._styles.descriptions[source], self._styles.descriptions[target]
         tasks = [Task(text, *words, Greedy(), mask) for mask in (None, Mask(neurons))]
-        return [each.output for each in Rewriter(Engine(model), how).rewrite(tasks)]
+        rewriter = Rewriter(Engine(model, backend=how.backend), how)
+        return [each.output for each in rewriter.rewrite(tasks)]

@@ -134,10 +134,9 @@ class Rewriter:
         """The tasks must share one decoding rule and penalty."""
         requests, first = [*map(self.request, tasks)], tasks[0]
         penalty = self.penalty(first)
-        generate = partial(self._engine.generate, rule=first.decoding, penalty=penalty)
         if self._saved is None:
-            return generate(requests)
-        return self._saved.generate(requests, first.decoding, penalty.strength, generate)
+            return self._engine.generate(requests, first.decoding, penalty)
+        return self._saved.generate(self._engine, requests, first.decoding, penalty)
 
     @cached_property
     def _endings(self) -> frozenset[int]:

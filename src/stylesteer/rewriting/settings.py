@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from stylesteer.base.settings import Dtype, Settings
+from stylesteer.base.settings import BackendSetting, Dtype, Settings
 
 # From Table 9 of Lai et al.
 INSTRUCTION = (
@@ -19,6 +19,7 @@ class Generation(Settings):
     instruction: str = INSTRUCTION
     repetition_penalty: float = Field(default=1.0, gt=0)
     dtype: Dtype = "auto"
+    backend: BackendSetting = "auto"
 
     @field_validator("instruction")
     @classmethod

@@ -90,7 +90,8 @@ class Teacher:
             (completions := self.folder / "completions").mkdir(parents=True, exist_ok=True)
             completions.chmod(stat.S_IRWXU)
             saved = SavedCompletions(completions, made_with)
-        rewriter = Rewriter(Engine(language), self.generation, saved)
+        engine = Engine(language, backend=self.generation.backend)
+        rewriter = Rewriter(engine, self.generation, saved)
         with progress(len(inputs) * len(method.attempts), "Writing pairs", "outputs") as bar:
             outputs = [each.output for each in rewrite_all(rewriter, inputs, bar.update)]
 

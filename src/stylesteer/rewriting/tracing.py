@@ -33,7 +33,7 @@ class Tracer(Greedy):
 
 
 def trace(model: LanguageModel, generation: Generation, task: Task) -> Header:
-    engine, tracer = Engine(model), Tracer()
+    engine, tracer = Engine(model, backend=generation.backend), Tracer()
     rewriter = Rewriter(engine, generation)
     [completion] = engine.complete([rewriter.request(task)], tracer, rewriter.penalty(task))
     return {

@@ -3,7 +3,9 @@
 import ipaddress
 import socket
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 
@@ -13,15 +15,21 @@ from stylesteer.server.shelf import Shelf
 
 
 def run(
-    packs: list[Path], model: str | None, host: str, port: int, token: str | None, names: list[str]
+    packs: list[Path],
+    model: str | None,
+    host: str,
+    port: int,
+    token: str | None,
+    names: list[str],
+    values: Mapping[str, Any] | None = None,
 ) -> None:
-    """`names` are the server's further host names."""
+    """`names` are the server's further host names, and `values` those of `--set`."""
     if not token and (names or not _is_loopback(host)):
         raise UserError(
             "Others could reach this server, so it needs a token. Choose a long secret, and give "
             "it as STYLESTEER_TOKEN in the environment, or with --token."
         )
-    shelf, names = Shelf(packs, model), [host, *names]
+    shelf, names = Shelf(packs, model, values), [host, *names]
     if not _is_loopback(host):
         names.append(socket.gethostname())
     try:

@@ -142,7 +142,7 @@ class Service:
             raise UserError(
                 "strength only works with the default method. Leave out strength or method."
             )
-        return read_job(contents, given.to, given.method, settings, *options)
+        return read_job(contents, given.to, given.method, settings | self._shelf.settings, *options)
 
     def _described(self, name: str) -> dict[str, Any]:
         """A pack, with those of the methods worth comparing that it can run."""

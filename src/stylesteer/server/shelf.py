@@ -1,18 +1,29 @@
 """The packs of a server, and the models that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from stylesteer.base.errors import UserError
-from stylesteer.base.settings import check_known, unknown
+from stylesteer.base.settings import BackendSetting, Settings, check_known, parse, unknown
 from stylesteer.base.storage import digest
 from stylesteer.packs.pack import StylePack, load_pack
 
 _WARM_UP = "This is a first sentence, so that all is loaded."
 
 
+class ServeSettings(Settings):
+    backend: BackendSetting = "auto"
+
+
 class Shelf:
-    def __init__(self, paths: Sequence[Path], model: str | None = None) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        model: str | None = None,
+        values: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.settings = parse(ServeSettings, values or {}, "--set").model_dump()
         self.packs: dict[str, StylePack] = {}
         for path in paths:
             if path.stem in self.packs:
@@ -28,7 +39,7 @@ class Shelf:
             sample = contents.weights.round(2).tolist()
             key = digest([roles, contents.settings.get("dtype"), sample])
             pack._models = shared.setdefault(key, pack)._models
-            pack.rewrite(_WARM_UP, pack.styles[-1], "vector")
+            pack.rewrite(_WARM_UP, pack.styles[-1], "vector", **self.settings)
             _ = pack._open_as_saved().embed
 
     def find(self, name: str | None, *styles: str | None) -> tuple[str, StylePack]:

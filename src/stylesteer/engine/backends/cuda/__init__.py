@@ -1,0 +1,1 @@
+"""Triton kernels and CUDA graphs, for the Llama-shaped families on one GPU."""
