@@ -28,9 +28,9 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
     return work(), now() - start
 
 
-def matmul_rate(device: torch.device, dtype: torch.dtype) -> float:
+def matmul_rate(device: torch.device, dtype: torch.dtype, size: int | None = None) -> float:
     """FLOP/s of the best of ten large square products: the most that this machine gives torch."""
-    size = 8192 if device.type == "cuda" else 2048
+    size = size or (8192 if device.type == "cuda" else 2048)
     matrix = torch.randn(size, size, device=device, dtype=dtype)
     out = torch.empty_like(matrix)
     seconds = min(timed(lambda: torch.mm(matrix, matrix, out=out))[1] for _ in range(10))

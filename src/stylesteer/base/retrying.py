@@ -3,12 +3,14 @@
 import errno
 import logging
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-import tenacity
 from huggingface_hub.errors import HFValidationError, LocalEntryNotFoundError, OfflineModeIsEnabled
 
 from stylesteer.base.errors import UserError
+
+if TYPE_CHECKING:
+    import tenacity
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +25,8 @@ class Corrupt(Exception):
 
 
 def retried(download: Callable[[], T]) -> T:
+    import tenacity  # The engine imports this module, and runs where there is little but torch.
+
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception(_may_pass),
         stop=tenacity.stop_after_attempt(len(PAUSES) + 1),
@@ -48,6 +52,6 @@ def _may_pass(error: BaseException) -> bool:
     return isinstance(error, Exception) and not isinstance(error, _LASTING) and not full
 
 
-def _announce(state: tenacity.RetryCallState) -> None:
+def _announce(state: "tenacity.RetryCallState") -> None:
     cause = " ".join(str(state.outcome and state.outcome.exception()).split())
     log.warning("A download failed (%s). Trying again in %g s.", cause, state.upcoming_sleep)
