@@ -114,6 +114,17 @@ def test_a_plugins_rule_and_a_datastore_work_on_every_back_end():
         assert found[0] != found[1] and all(each == found for each in others)
 
 
+@pytest.mark.parametrize("token", [101, 102, 103], ids=["prefix", "body", "output"])
+def test_the_penalty_counts_each_part_of_the_text_and_spares_the_exempt(token):
+    """It is a reward here, so strong that the one token of the text that is not exempt wins."""
+    model, text = small.model(num_key_value_heads=1), (101, 102, 103)
+    model.head.weight.data[101:104] = 0
+    model.head.bias = torch.nn.Parameter(torch.ones(tiny.VOCABULARY, device=DEVICE))
+    penalty = Penalty(1e-3, frozenset(text) - {token})
+    [done] = small.complete(model, "cuda", [Request(text, 1, shared=1)], Greedy(), penalty)
+    assert done.tokens == [token]
+
+
 @pytest.fixture
 def launched(monkeypatch):
     """The kernels that were to run. None does, and every token that they choose is 5."""

@@ -8,7 +8,7 @@ import pytest
 import tiny
 from engine import naive
 from gpu import small
-from hypothesis import given, seed, settings
+from hypothesis import Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from stylesteer.engine.loop import Engine
@@ -66,7 +66,7 @@ def test_cuda_gives_the_tokens_of_torch(rule):
     llama, batches = small.llama(), st.lists(steered(), min_size=3, max_size=4)
 
     @seed(str(rule))
-    @settings(max_examples=4)
+    @settings(max_examples=4, phases=[Phase.generate])  # Shrinking a failure would take minutes.
     @given(
         batches, BATCH_SIZES, st.sampled_from([1, 2]), st.sampled_from([None, small.adapter(llama)])
     )
