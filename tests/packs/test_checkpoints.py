@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import peft
@@ -10,6 +11,7 @@ import tiny
 import torch
 import transformers
 from cli.command import stylesteer as command
+from safetensors.torch import load_file
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import stylesteer
@@ -80,6 +82,38 @@ def test_a_checkpoint_gives_the_packs_outputs(exported, pack_file):
     assert chat(exported, TEXTS) == outputs(pack, MASKED) != outputs(pack, "prompt")
 
 
+def test_a_pipeline_gives_them_too(exported, pack_file):
+    pipeline = transformers.pipeline("text-generation", str(exported))
+    most = 2 * len(pipeline.tokenizer.encode(TEXTS[0], add_special_tokens=False)) + 16
+    [answer] = pipeline([said(TEXTS[0])], max_new_tokens=most)
+    expected = outputs(load_pack(pack_file), MASKED)[0]
+    assert answer["generated_text"][-1]["content"].strip() == expected
+
+
+def test_a_scale_multiplies_the_neurons_columns_and_nothing_else(pack_file, model_folder, tmp_path):
+    options = "--format", "checkpoint", "--method", "zero-source", "--set", "k=40"
+    command("export", pack_file, "--to", TO, "--out", tmp_path, *options, "--set", "scale=-2")
+    pack = load_pack(pack_file)
+    assert chat(tmp_path, TEXTS) == outputs(pack, MASKED, scale=-2) != outputs(pack, MASKED)
+    old, new = (load_file(Path(each, "model.safetensors")) for each in (model_folder, tmp_path))
+    count = 0
+    for name in old:
+        changed = (old[name] != new[name]).any(0)
+        if "down_proj" in name:
+            assert torch.equal(new[name][:, changed], -2 * old[name][:, changed])
+            count += int(changed.sum())
+        else:
+            assert not changed.any()
+    card = (tmp_path / "README.md").read_text("utf-8")
+    assert f"- {count} of the 192 feed-forward neurons are multiplied by -2" in card
+
+
+def test_no_example_sentence_is_in_any_file(exported, pack_file):
+    first, second = load_pack(pack_file)._contents.style_model.examples
+    held = b"".join(each.read_bytes() for each in exported.iterdir())
+    assert first and not [each for each in first + second if each.encode() in held]
+
+
 def test_the_weights_are_as_readable_as_any_new_file(exported):
     assert len({each.stat().st_mode for each in exported.iterdir()}) == 1
 
@@ -126,6 +160,12 @@ def test_the_default_method_is_the_packs_adapter(pack_file, tmp_path):
     assert chat(tmp_path, TEXTS) == outputs(pack, "adapter") != outputs(pack, {"prompt": "editor"})
     assert "may remember sentences" in (tmp_path / "README.md").read_text("utf-8")
 
+    both = {"mask": MASKED["mask"] | {"scale": -2}, "adapter": {}}
+    pack.export_checkpoint(TO, folder := tmp_path / "both", both, scale=0.5)
+    assert chat(folder, TEXTS) == outputs(pack, both, scale=0.5) != outputs(pack, both)
+    card = (folder / "README.md").read_text("utf-8")
+    assert "strength of 0.5" in card and "multiplied by -2" in card
+
 
 def test_a_pack_that_was_learnt_in_int8_exports_its_models_own_weights(
     model_folder, pack_settings, tmp_path
@@ -169,6 +209,7 @@ def test_only_the_last_message_of_the_user_is_read(exported):
     alone = prompt(said("a b"))
     assert alone.endswith('Input: "a b"<|end|>\n<|turn|>assistant\nOutput: "')
     assert prompt(system, said("c"), answer, said(" a\r\nb\n")) == alone == prompt(said(parts))
+    assert prompt(said("a\rb")) == alone
 
 
 def test_descriptions_and_sentences_stay_text(pack_file, tmp_path):
@@ -225,6 +266,9 @@ def test_the_decoder_cuts_an_answer_as_the_pack_does(exported, raw, source):
         ({"prompt": "careful"}, {}, "shorthand"),
         ({"prompt": "driver"}, {}, "longer answer"),
         ("adapter", {}, "has none"),
+        ("adapter+vector", {}, "adds a vector"),  # and not: learn it with --train
+        ("zero-source", {"scale": 1e39}, "cannot scale by 1e.39"),
+        ("zero-source", {"grid": "fine"}, "unknown key 'grid'"),
         ("prompt", {"dtype": "int8"}, "float32, bfloat16 or float16"),
         ("prompt", {"instruction": "Be <|end|> {target}."}, "control tokens"),
     ],

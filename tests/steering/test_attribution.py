@@ -173,6 +173,12 @@ def test_a_ranking_may_need_several_artefacts_and_give_any_gains():
     assert Effects in mask.artefacts
 
 
+def test_gains_that_are_not_finite_are_refused(monkeypatch):
+    monkeypatch.setattr(attribution.Attribution, "scales", lambda *_: np.nan)
+    with pytest.raises(UserError, match="cannot scale by nan"):
+        learnt(tiny.model()).prepared(Deactivation(ranking="attribution", k=5))
+
+
 def test_ties_go_to_the_smaller_k_and_then_the_gentler_scale():
     rows = [(5, 0.0, 0), (10, 0.0, 1), (10, 0.5, 1), (10, 2.0, 1), (10, 0.9, 0), (20, 0.9, 1)]
     sweep = pd.DataFrame(rows, columns=["k", "scale", "joint"]).assign(benchmark="x", source="a")

@@ -85,6 +85,7 @@ def read_job(
     load_plugins()
     styles = contents.style_model
     target, (chosen, settings) = styles.place(to), read_method(contents, method, values)
+    _check_learnt(contents, chosen, method_name(contents, method))
     if type(alternatives) is not int or not 0 <= alternatives <= _MOST_ALTERNATIVES:
         raise UserError(f"Ask for 0 to {_MOST_ALTERNATIVES} alternatives, not {alternatives!r}.")
     if alternatives and not chosen.choose:
@@ -100,6 +101,13 @@ def default_method(contents: Contents) -> str:
     return "adapter+checked" if contents.has_adapters else "checked"
 
 
+def method_name(contents: Contents, given: GivenMethod | None) -> str:
+    """For messages."""
+    if given is None:
+        return default_method(contents)
+    return given if isinstance(given, str) else "The method"
+
+
 def read_method(
     contents: Contents, given: GivenMethod | None, values: Mapping[str, Any]
 ) -> tuple[Method, RewriteSettings]:
@@ -108,7 +116,6 @@ def read_method(
     if given is None:
         given = default_method(contents)
     where = f"Settings of {given if isinstance(given, str) else 'the method'}"
-    name = given if isinstance(given, str) else "The method"
     if isinstance(given, str):
         named = {**built_in_methods(), **stored}
         check_known("method", [given], set(named) - {"reference"})
@@ -131,14 +138,14 @@ def read_method(
         owners |= {key: mask["ranking"] for key in mask["ranking"] if key != "name"}
     for part in reversed(["choose", *sorted(each.name for each in method.components), "decoding"]):
         owners |= {key: keys[part] for key in keys[part] or () if key not in ("name", "rounds")}
-    for key in COMPONENTS["mask"].model_fields if mask else ():
-        owners.setdefault(key, keys["mask"])  # Its dump leaves out some that it does not use.
+    # A mask's dump leaves these out while it does not use them. A pack tunes on no `grid`.
+    for key in ("scale", "shuffle") if mask else ():
+        owners.setdefault(key, keys["mask"])
     check_known("key", values, owners, where)
     for key, value in values.items():
         owners[key][key] = value
 
     method = parse(Method, keys, where)
-    _check_learnt(contents, method, name)
     method.check(contents.shape, f"{where}, with {contents.models['model']['name']}")
     return method, parse(RewriteSettings, general, where)
 

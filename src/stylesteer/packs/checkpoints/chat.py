@@ -28,7 +28,8 @@ _SENTENCE = """\
     {%- endfor -%}
   {%- endif -%}
 {%- endfor -%}
-{%- set sentence = last.text | trim | replace("\\r", "") | replace("\\n", " ") -%}
+{%- set lines = last.text | trim | replace("\\r\\n", " ") -%}
+{%- set sentence = lines | replace("\\r", " ") | replace("\\n", " ") -%}
 """
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"})
 

@@ -7,8 +7,10 @@ from typing import Any
 from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
 from stylesteer.packs.contents import Contents
-from stylesteer.packs.settings import GivenMethod, Job, read_job
+from stylesteer.packs.settings import GivenMethod, Job, method_name, read_job, read_method
 from stylesteer.rewriting.built_in import built_in_methods
+from stylesteer.rewriting.method import Method
+from stylesteer.rewriting.settings import Generation
 from stylesteer.steering.component import Component
 
 _COMPONENTS = {
@@ -34,10 +36,11 @@ def read_foldable(
     if method is None and not contents.has_adapters:
         raise UserError(f"Say which method to fold in, with --method. {_advice(contents, to)}")
     method = "adapter" if method is None else method
-    job = read_job(contents, to, method, values, source)
-    if reason := _obstacle(job):
-        name = method if isinstance(method, str) else "The method"
+    # First, so that nobody is told to learn a pack again for a method that is then refused.
+    if reason := _obstacle(*read_method(contents, method, values)):
+        name = method_name(contents, method)
         raise UserError(f"{name} cannot be folded into a model: {reason}. {_advice(contents, to)}")
+    job = read_job(contents, to, method, values, source)
     if len(job.sources) > 1:
         others = ", ".join(contents.style_model.styles[each] for each in job.sources)
         raise UserError(
@@ -46,8 +49,7 @@ def read_foldable(
     return job
 
 
-def _obstacle(job: Job) -> str | None:
-    method = job.method
+def _obstacle(method: Method, settings: Generation) -> str | None:
     if method.choose:
         return "it makes several candidates and chooses among them with other models"
     if method.control:
@@ -59,7 +61,7 @@ def _obstacle(job: Job) -> str | None:
             return f"`{each.name}` steers each sentence in its own way"
     if method.decoding.name != "greedy":
         return f"its decoding rule, {method.decoding.name}, is not part of the weights"
-    if (method.repetition_penalty or job.settings.repetition_penalty) != 1:
+    if (method.repetition_penalty or settings.repetition_penalty) != 1:
         return "its repetition penalty spares the tokens that end an answer, and others' do not"
     return _PROMPTS.get(method.prompt)
 
@@ -69,5 +71,6 @@ def _advice(contents: Contents, to: str) -> str:
     names = []
     for name in {**built_in_methods(), **contents.methods}:
         with suppress(UserError):  # The pack lacks what the method needs.
-            names += [] if _obstacle(read_job(contents, to, name, {})) else [name]
+            job = read_job(contents, to, name, {})
+            names += [] if _obstacle(job.method, job.settings) else [name]
     return f"These can be folded: {', '.join(names)}." if names else "Set repetition_penalty=1."

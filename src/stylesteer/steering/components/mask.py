@@ -133,4 +133,6 @@ class Deactivation(Component):
         found = np.asarray(self.ranking.scales(style, other, scale))
         if found.shape not in ((), shape) or found.dtype.kind not in "fiu":
             raise self.ranking.error(f"must scale by a number, or numbers of the shape {shape}.")
+        if not (largest := np.abs(found).max()) <= np.finfo(np.float32).max:
+            raise self.ranking.error(f"cannot scale by {largest:g}. Use a smaller, finite number.")
         return found
