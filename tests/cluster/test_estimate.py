@@ -165,6 +165,17 @@ def test_small_batches_wait_for_memory_and_large_ones_for_the_products(tiny_conf
     assert seconds(160_000, tflops=1e9) == pytest.approx(cache + 17 * a_step)
 
 
+@pytest.mark.parametrize(("size", "cache"), [(1, 2**30), (6, 4e9), (70, 5 * 2**30)])
+def test_the_estimate_has_the_batches_that_a_job_gets(tiny_config, size, cache):
+    def work(batch_size):
+        changes = {"jobs": {"batch_size": batch_size}, "generation": {"dtype": "auto"}}
+        config = Plan(tiny_config | changes, LIBRARY).config
+        return decoding(config, model, [Outputs(10_000, 26, 16, 48, 0, size)])
+
+    model = f"nobody/a-{size}B"
+    assert work("auto") == work(int(cache / 1e6 / cache_mb(model) / (26 + 48)))
+
+
 def test_a_job_serves_the_knn_lm_if_nothing_else_needs_it(tiny_config):
     shared, own = Job("fetch_model"), Job("fetch_corpus")
     scoring = Job("score_continuations", needs=[shared, own])

@@ -17,3 +17,9 @@ class JobBatches:
 
 
 JOB_BATCHES: ContextVar[JobBatches | None] = ContextVar("job batches", default=None)
+
+
+def job_cache_bytes(weight_bytes: int) -> int:
+    """For keys and values on a GPU, where `rows` is None. A small model is often given a small
+    card, and a job requests 8 GB beside the weights."""
+    return min(5 << 30, max(1 << 30, weight_bytes // 3))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from stylesteer.base.batches import job_cache_bytes
 from stylesteer.engine.request import Request
 from stylesteer.engine.rule import Needs
 from stylesteer.models.language_model import LanguageModel
@@ -13,8 +14,6 @@ from stylesteer.models.language_model import LanguageModel
 _PREFIXES = 64
 _FREE_TOKENS = 16
 _CACHE_BYTES = 3 << 30
-# Where a GPU's free memory is not asked. A job requests 8 GB beside the weights.
-_FIXED_CACHE_BYTES = 5 << 30
 # The rest of a GPU's free memory is for activations and logits.
 _GPU_CACHE_SHARE = 0.7
 
@@ -101,9 +100,7 @@ def choose_sizes(
 
 
 def _fixed_bytes(model: LanguageModel) -> int:
-    """A small model is often given a small card."""
-    weights = sum(each.nbytes for each in model.network.parameters())
-    return min(_FIXED_CACHE_BYTES, max(1 << 30, weights // 3))
+    return job_cache_bytes(sum(each.nbytes for each in model.network.parameters()))
 
 
 def _free_bytes(model: LanguageModel, limits: Limits) -> int:

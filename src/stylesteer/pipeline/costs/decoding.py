@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from stylesteer.base.batches import job_cache_bytes
 from stylesteer.base.errors import UserError
 from stylesteer.models.families import shape_of
 from stylesteer.models.hub import read_config
 from stylesteer.models.sizes import billions, width_of
 from stylesteer.pipeline.config import Config
-from stylesteer.pipeline.costs.work import WORKING_MB, Work, holding, reading
+from stylesteer.pipeline.costs.work import Work, holding, reading
 
 _USUAL_KEY_WIDTH = 1024  # Llama 3's, at every size
 
@@ -35,7 +36,8 @@ def decoding(config: Config, model: str, together: Sequence[Outputs]) -> Work:
     weights_mb, rows = holding(billions(model)).weights_mb, config.jobs.batch_size
     if rows == "auto":
         longest = max(each.prompt + each.cap for each in together)
-        rows = max(1, int(WORKING_MB / (wide * token_mb * longest)))
+        room_mb = job_cache_bytes(int(1e6 * wide * weights_mb)) / 1e6
+        rows = max(1, int(room_mb / (wide * token_mb * longest)))
     tokens = sum(each.count * each.new for each in together)
     context = sum(each.count * each.new * (each.prompt + each.new / 2) for each in together)
     work = sum((reading(each.billions, each.count * each.new) for each in together), Work())
