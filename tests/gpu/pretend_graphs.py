@@ -1,6 +1,7 @@
 """CUDA graphs on a CPU. As on a GPU, a replay repeats the recorded launches with the recorded
 arguments, and none of the Python that made them."""
 
+import gc
 from contextlib import contextmanager
 from unittest import mock
 
@@ -53,6 +54,7 @@ def pretended():
         def record(kernel, *arguments, **keywords):
             graph.work.append(lambda: run(kernel, *arguments, **keywords))
 
+        assert not gc.isenabled(), "the collector could destroy an older graph"
         captured.append(graph)
         with graph, mock.patch.object(InterpretedFunction, "run", record):
             yield

@@ -1,5 +1,6 @@
 """Whole passes of the cuda back end, against those of the torch back end."""
 
+import gc
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -95,6 +96,7 @@ def test_graphs_give_the_tokens_of_torch_while_rows_come_and_go():
         found = small.complete(model, "cuda", *arguments)
     assert found == small.complete(model, "torch", *arguments)
     assert captured is None or [each.replays > 3 for each in captured] == [True]
+    assert gc.isenabled()
 
 
 @pytest.mark.slow

@@ -1,6 +1,8 @@
 """Replay a small pass as one CUDA graph: launching its kernels takes longer than running them."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -39,9 +41,22 @@ class Graphs:
             return table[:count], self._run(table, size)[:count]
         table = self._tables[size].copy_(padded, non_blocking=True)
         if size not in self._graphs:
-            graph, stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
-            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+            with _capturing() as graph:
                 self._graphs[size] = graph, self._run(table, size)
         graph, states = self._graphs[size]
         graph.replay()
         return table[:count], states[:count].clone()
+
+
+@contextmanager
+def _capturing() -> Iterator[torch.cuda.CUDAGraph]:
+    """With no garbage collection. A failed request's traceback may still hold its graphs, and to
+    destroy one during a capture makes that fail."""
+    graph, stream, collecting = torch.cuda.CUDAGraph(), torch.cuda.Stream(), gc.isenabled()
+    gc.disable()
+    try:
+        with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+            yield graph
+    finally:
+        if collecting:
+            gc.enable()
