@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from gpu import small
 from interpreter import DEVICE
 
 from stylesteer.engine.backends.cuda import kernels
@@ -76,6 +77,11 @@ def test_the_norm_and_the_gate_steer_each_token_by_its_own_line():
     gated = torch.nn.functional.silu(first) * second + vectors[lines["ffn_vector"], :width]
     found = stream.gate(torch.cat([first, second], 1), table, gains, vectors)
     torch.testing.assert_close(found, gated * gains[lines["gains"]])
+
+
+def test_in_16_bits_the_norm_rounds_as_the_models_own():
+    norm, hidden = small.llama(torch.float16).norm, normal(9, small.WIDTH, dtype=torch.float16)
+    assert (stream.add_norm(norm, hidden)[1] == norm(hidden)).float().mean() > 0.98
 
 
 @pytest.mark.parametrize("window", [None, 35])

@@ -30,6 +30,8 @@ def _add_norm(
     tl.store(total + at, rounded, inside)
     x = rounded.to(tl.float32)
     x *= tl.rsqrt(tl.sum(x * x, 1) / WIDTH + epsilon)[:, None]
+    # transformers rounds here too, and layer contrast's choice turns on the last bit.
+    x = x.to(normed.dtype.element_ty).to(tl.float32)
     tl.store(normed + at, x * tl.load(weight + column, column < WIDTH, 0.0).to(tl.float32), inside)
 
 
