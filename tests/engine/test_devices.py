@@ -90,6 +90,15 @@ def test_every_decoding_rule(both, settings):
     assert found == expected
 
 
+def test_a_plugins_rule_may_give_its_tokens_on_the_cpu(both):
+    class Drawing(Greedy):
+        def choose(self, step):
+            return torch.tensor(step.logits().argmax(-1).tolist())
+
+    expected, found = both(lambda model: Engine(model).complete(naive.requests(2), Drawing()))
+    assert found == expected
+
+
 # The settings of those that have no default for one.
 COMPONENT_SETTINGS = {"mask": {"ranking": "sneuron"}, "examples": {"count": 2}}
 # Each layer is its own case: at the first of a GPU, the stream is still on the GPU before.

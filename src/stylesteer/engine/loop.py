@@ -241,7 +241,8 @@ class _Run:
         tokens = self.rule.choose(step)
         if not isinstance(tokens, Tensor) or tokens.shape != (len(step.rows),):
             raise self.rule.error("must give a tensor of the shape [rows].")
-        return tokens.where(torch.as_tensor(step.finite), -1)
+        # A rule that draws in Python has its tokens on the CPU.
+        return tokens.to(step.final.device).where(torch.as_tensor(step.finite), -1)
 
 
 def _unsteered(request: Request) -> Request:
