@@ -15,12 +15,13 @@ test: $(READY)
 test-slow: $(READY)
 	$(BIN)/pytest -m slow
 
-# The kernels' tests on a real GPU, then the benchmark. For a small card: make test-gpu SHAPE=smollm2-135m
+# The kernels' tests and all that need a real GPU, then the benchmark. For a small card: make test-gpu SHAPE=smollm2-135m
 SHAPE ?= llama3-8b
 test-gpu: export TRITON_INTERPRET = 0
 test-gpu: $(READY)
 	@$(BIN)/python -c 'import sys, torch; sys.exit(not torch.cuda.is_available() and "make test-gpu needs an NVIDIA GPU, and torch sees none. make test-slow runs the kernels without one.")'
 	$(BIN)/pytest tests/gpu tests/properties/test_engine.py; failed=$$?; \
+		$(BIN)/pytest -m gpu || failed=1; \
 		$(BIN)/python benchmarks/shapes.py $(SHAPE) && exit $$failed
 
 lint: $(READY)

@@ -33,6 +33,7 @@ def pytest_configure(config):
     cache = os.environ.setdefault("HF_ASSETS_CACHE", str(ROOT / ".pytest_cache/assets"))
     huggingface_hub.constants.HF_ASSETS_CACHE = cache
     config.addinivalue_line("markers", "slow: takes many minutes; `make test-slow` runs these")
+    config.addinivalue_line("markers", "gpu: outside tests/gpu, but for `make test-gpu` too")
 
 
 def pytest_collection_modifyitems(items):
