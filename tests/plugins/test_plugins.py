@@ -22,6 +22,7 @@ from stylesteer.engine.rule import DECODINGS
 from stylesteer.pipeline.plan import Plan
 from stylesteer.pipeline.publish import export, rebuild
 from stylesteer.plugins import load_plugins
+from stylesteer.rewriting.style_model import artefact_kinds
 from stylesteer.scores.score import SCORES
 from stylesteer.steering.component import COMPONENTS
 from stylesteer.steering.ranking import RANKINGS
@@ -299,3 +300,16 @@ def test_a_plug_in_that_fails_at_work_is_named_too(plugin, pack_file, code, meth
     pack = load_pack(pack_file)
     with pytest.raises(UserError, match=rf"mine\.py, {message}"), plugins.plugin_errors():
         pack.score("Good day.", pack.rewrite("Good day.", "casual", method, **SHORT), "casual")
+
+
+def test_a_copy_of_a_ranking_cannot_keep_the_name_of_its_artefact(plugin):
+    code = (ROOT / "src/stylesteer/steering/rankings/attribution.py").read_text()
+    load_plugins([plugin(code.replace('register("attribution")', 'register("mine")'))])
+    with pytest.raises(UserError, match="Two artefacts are named 'attribution'"):
+        artefact_kinds()
+
+
+def test_the_neurons_of_a_plug_ins_ranking_are_listed(plugin, pack_file):
+    path = plugin(RANKING + "top(style.mean - other.mean, 3)")
+    listed = command("neurons", pack_file, "--ranking", "a", "--plugin", path)
+    assert listed.count(": 3 neurons") == 2

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from stylesteer.base.errors import UserError
+from stylesteer.base.plugins import load_plugins
 from stylesteer.cli import options
 from stylesteer.files.claiming import claimed, is_one_of
 from stylesteer.packs.pack import load_pack
@@ -40,6 +41,7 @@ def neurons(
         ),
     ] = "sneuron",
     model: options.MovedModel = None,
+    plugins: options.Plugins = None,
     as_json: Annotated[
         bool, Option("--json", help="Print one JSON object for each neuron.")
     ] = False,
@@ -49,6 +51,7 @@ def neurons(
     Each comes with the tokens that it makes more likely. If the pack was learnt with --examples,
     it also comes with the words that activate it most.
     """
+    load_plugins(plugins or ())
     styles = load_pack(pack, model)
     if masks:
         if is_one_of(masks, [pack]):

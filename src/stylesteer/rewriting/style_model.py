@@ -32,7 +32,7 @@ def artefact_kinds() -> dict[str, type[Artefact]]:
     for needs in (part.needs for parts in (COMPONENTS, RANKINGS) for part in parts.values()):
         for kind in needs:
             parse(Name, getattr(kind, "name", ""), f"The name of {kind.__name__}")
-            if kinds.setdefault(kind.name, kind).__qualname__ != kind.__qualname__:
+            if kinds.setdefault(kind.name, kind) is not kind:
                 raise UserError(f"Two artefacts are named '{kind.name}'. Rename one.")
     return kinds
 
