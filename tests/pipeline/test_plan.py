@@ -62,7 +62,7 @@ def test_k_is_tuned_on_faithful_unless_the_config_turns_meaning_off(tiny_config)
 
 
 def test_offline_without_the_models_of_meaning_is_an_error(tiny_config, tmp_path):
-    scorers = {key: tiny_config["scorers"][key] for key in ("similarity", "perplexity")}
+    scorers = {key: tiny_config["scorers"][key] for key in ("similarity", "perplexity", "fluency")}
     config, env = tiny_config | {"scorers": scorers}, {"HF_HOME": str(tmp_path / "empty")}
     output = snakemake(tmp_path, config, "table2", check=False, env=env)
     assert "Error: Could not download the model cross-encoder/" in output
