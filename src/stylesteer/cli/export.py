@@ -10,7 +10,7 @@ from stylesteer.base.plugins import load_plugins
 from stylesteer.base.settings import check_known
 from stylesteer.cli import options
 from stylesteer.files.claiming import claimed
-from stylesteer.packs.pack import load_pack
+from stylesteer.packs.loading import load_pack
 
 
 def export(

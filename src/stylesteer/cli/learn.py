@@ -22,7 +22,7 @@ from stylesteer.files.styled import examples_of, style_names
 from stylesteer.packs import learn as learning
 from stylesteer.packs import saving
 from stylesteer.packs.examples import MOST_STYLES
-from stylesteer.packs.pack import load_pack
+from stylesteer.packs.loading import load_pack
 from stylesteer.packs.settings import LearnSettings
 
 

@@ -12,7 +12,7 @@ from stylesteer.base.errors import UserError
 from stylesteer.base.plugins import load_plugins
 from stylesteer.cli import options
 from stylesteer.files.claiming import claimed, is_one_of
-from stylesteer.packs.pack import load_pack
+from stylesteer.packs.loading import load_pack
 from stylesteer.packs.settings import HOW_TO_GET_EXAMPLES
 from stylesteer.steering.neurons.masks import write_masks
 

@@ -24,7 +24,9 @@ Model = Annotated[str, Option(help="The language model: a Hugging Face id or a f
 MovedModel = Annotated[
     str | None, Option(help="Where a pack's language model is now, if it has moved.")
 ]
-Pack = Annotated[Path, Argument(help="A style pack, the file that `stylesteer learn` writes.")]
+Pack = Annotated[
+    Path, Argument(help="A style pack that `stylesteer learn` wrote, or the ready-made `tones`.")
+]
 To = Annotated[str, Option(metavar="NAME", help="The target style.")]
 Column = Annotated[str | None, Option(help="In a table, the column that has the text.")]
 Encoding = Annotated[

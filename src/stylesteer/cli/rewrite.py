@@ -13,7 +13,7 @@ from stylesteer.files.documents.parsing import BY_SUFFIX, FORMATS
 from stylesteer.files.reading import Options, opened
 from stylesteer.files.structures import check_rewritable
 from stylesteer.packs.file_rewriting import rewritten
-from stylesteer.packs.pack import load_pack
+from stylesteer.packs.loading import load_pack
 from stylesteer.packs.settings import GivenMethod, read_job
 from stylesteer.packs.writing import check_out, write
 
@@ -106,6 +106,6 @@ def rewrite(
     with (
         claimed(out),
         opened(file, reading) as (document, count),
-        rewritten(styles, pack, job, document, count, out) as results,
+        rewritten(styles, job, document, count, out) as results,
     ):
         write(document, results, out, as_json)

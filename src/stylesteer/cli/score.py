@@ -14,7 +14,7 @@ from stylesteer.files.formats import Row
 from stylesteer.files.reading import Options, opened
 from stylesteer.files.spreadsheets import unguarded
 from stylesteer.files.structures import check_sentences
-from stylesteer.packs.pack import load_pack
+from stylesteer.packs.loading import load_pack
 from stylesteer.packs.results import Result
 
 

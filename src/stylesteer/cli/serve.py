@@ -11,7 +11,8 @@ from stylesteer.cli import options
 
 def serve(
     packs: Annotated[
-        list[Path], Argument(help="Style packs, the files that `stylesteer learn` writes.")
+        list[Path],
+        Argument(help="Style packs that `stylesteer learn` wrote, or the ready-made `tones`."),
     ],
     *,
     host: Annotated[

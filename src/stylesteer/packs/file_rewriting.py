@@ -21,7 +21,7 @@ from stylesteer.packs.writing import Results
 
 @contextmanager
 def rewritten(
-    pack: StylePack, pack_path: Path, job: Job, document: Document, count: int, out: Path | None
+    pack: StylePack, job: Job, document: Document, count: int, out: Path | None
 ) -> Iterator[Results]:
     """The document's `count` rows, to write in the block. With `out`, a stopped call can go on.
 
@@ -43,25 +43,25 @@ def rewritten(
         else:
             yield from restyler.texts((row.text for row in rows), skip)
 
-    journal = Journal(out, _made_with(pack_path, job, document)) if out else None
+    journal = Journal(out, _made_with(pack, job, document)) if out else None
     with keeping(journal, count) if journal else nullcontext():
         found = journal.results(results, count) if journal else results(0)
         yield Results(_watched(document, counted(found), count), job.alternatives)
     print(summary(sentences, left_alone), file=sys.stderr)
 
 
-def _made_with(pack: Path, job: Job, document: Document) -> dict[str, str]:
+def _made_with(pack: StylePack, job: Job, document: Document) -> dict[str, str]:
     texts = hashlib.sha256(document.kind.encode())
     for row in document.rows():
         texts.update(repr(row[1:]).encode())
-    with pack.open("rb") as file:
-        of_pack = hashlib.file_digest(file, "sha256")
+    # The ready-made pack has no file. It follows from its models and the code.
+    of_pack = pack._file.read_bytes() if pack._file else repr(pack._contents.models).encode()
     settings = job.method.model_dump(mode="json"), job.settings.model_dump(mode="json")
     options = job.target, job.sources, job.alternatives, job.parser.format, job.parser.keep
     code = plugin_digests(job.method)
     return {
         "the input": texts.hexdigest(),
-        "the pack": of_pack.hexdigest(),
+        "the pack": hashlib.sha256(of_pack).hexdigest(),
         "the settings": digest([*settings, *options]),
         "the code of stylesteer or a plug-in": digest([__version__, VERSIONS["outputs"], *code]),
     }

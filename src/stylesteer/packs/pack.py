@@ -215,7 +215,9 @@ class StylePack:
     def _pairs(self, job: Job, opened: Models) -> list[StylePair]:
         opposite, seed = bool(self._judges[self.styles[job.target]]["opposite"]), job.settings.seed
         pair = self._contents.style_model.pair
-        return [pair(each, job.target, opened, seed, opposite) for each in job.sources]
+        pairs = (pair(each, job.target, opened, seed, opposite) for each in job.sources)
+        shown = job.settings.demonstrations.get(self.styles[job.target], ())
+        return [replace(e, demonstrations=shown, courtesies=job.settings.courtesies) for e in pairs]
 
     @cached_property
     def _judges(self) -> dict[str, Header]:
@@ -263,10 +265,3 @@ class StylePack:
 def _check_new(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} is not an empty folder. Name a new one.")
-
-
-def load_pack(path: StrPath, model: Any = None, tokenizer: Any = None) -> StylePack:
-    """Open a saved pack. `model` is as for `learn`; by default the pack's own is fetched."""
-    pack = StylePack(Contents.read(path), model, tokenizer)
-    pack._file = Path(path).absolute()
-    return pack

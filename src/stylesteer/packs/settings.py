@@ -18,7 +18,7 @@ from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.selector import DEFAULT_ENCODER
 from stylesteer.rewriting.settings import Generation
 from stylesteer.scores.score import DEFAULT_MODELS
-from stylesteer.steering.component import COMPONENTS
+from stylesteer.steering.component import COMPONENTS, Demonstrations
 from stylesteer.steering.components.mask import Deactivation
 from stylesteer.steering.ranking import RANKINGS
 
@@ -54,6 +54,10 @@ class RewriteSettings(Generation):
     entailment: bool = True
     # Sentences in any other are left alone. By default, those of the pack's examples.
     languages: tuple[Annotated[str, Field(pattern="^[a-z]{2,3}$")], ...] = ()
+    # By target style: sentences and their rewrites, which the model is shown as earlier turns.
+    demonstrations: dict[str, Demonstrations] = Field(default_factory=dict)
+    # Phrases that only set a tone. The checks read a sentence without them.
+    courtesies: tuple[Annotated[str, Field(min_length=1)], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -70,6 +70,7 @@ def task_for(text: str, attempt: Attempt, pair: StylePair, number: int = 0) -> T
     seed = seed_for(pair.seed, number) if number and attempt.decoding.samples else pair.seed
     how: dict[str, Any] = {each.provides: _steer(each, pair, text) for each in attempt.components}
     how |= {"prompt": attempt.prompt, "repetition_penalty": attempt.repetition_penalty}
+    how |= {"demonstrations": pair.demonstrations}
     styles = pair.source.description, pair.target.description
     return Task(text, *styles, attempt.decoding, seed=seed, **how)
 

@@ -15,9 +15,11 @@ from stylesteer.base.languages import is_foreign
 from stylesteer.base.shorthand import has_shorthand, spelt_out
 from stylesteer.rewriting.answer import answer_end, clean
 from stylesteer.rewriting.settings import INSTRUCTION
+from stylesteer.steering.component import Demonstrations
 from stylesteer.steering.datastore.settings import ANSWER_FRAME
 
 _HOLE = "\ue000"  # private use, so in no template
+_REQUEST = '{}\nInput: "{}"'
 # Small models chat ("Sure! Here is..."), so the answer is started for them.
 _ANSWER = ANSWER_FRAME[0]
 
@@ -38,6 +40,7 @@ class Prompt:
 
     quoted = True  # The answer then starts at once, and ends at one of `answer.ENDINGS`.
     system = ""  # the chat's first turn, in place of the template's own
+    demonstrations: Demonstrations = ()  # shown as earlier turns of the chat
 
     def __init__(self, tokenizer: Any, instruction: str, source: str, target: str) -> None:
         self._tokenizer, self._target = tokenizer, target
@@ -72,10 +75,14 @@ class Prompt:
     @cached_property
     def _frame(self) -> list[str]:
         """The fixed text around the instruction and the sentence."""
-        request = f'{_HOLE}\nInput: "{_HOLE}"'
+        turns = []
+        # Within one turn, a small model would answer with the first of the rewrites.
+        for text, rewrite in self.demonstrations:
+            turns += [{"role": "user", "content": _REQUEST.format(self._instruction, text)}]
+            turns += [{"role": "assistant", "content": f'{_ANSWER}{rewrite}"'}]
+        turns += [{"role": "user", "content": _REQUEST.format(_HOLE, _HOLE)}]
         if not self._chat:
-            return f"{request}\n{_ANSWER}".split(_HOLE)
-        turns = [{"role": "user", "content": request}]
+            return "\n".join([*(each["content"] for each in turns), _ANSWER]).split(_HOLE)
         if self.system:
             with suppress(TemplateError):  # Gemma 2 has no system turn.
                 return self._in_template([{"role": "system", "content": self.system}, *turns])

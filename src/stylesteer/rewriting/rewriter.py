@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 from stylesteer.base.shorthand import spelt_out
 from stylesteer.base.storage import seed_for
@@ -18,6 +19,7 @@ from stylesteer.rewriting.prompt import CarefulPrompt, EditorPrompt, Prompt
 from stylesteer.rewriting.saved import SavedCompletions
 from stylesteer.rewriting.settings import Generation, PromptKind
 from stylesteer.scores.form import surface_flaw
+from stylesteer.steering.component import Demonstrations
 
 _PROMPTS = {
     "quoted": Prompt,
@@ -41,6 +43,12 @@ class Task:
     adapter: Lora | None = None
     prompt: PromptKind = "quoted"
     repetition_penalty: float | None = None  # the run's, if None
+    demonstrations: Demonstrations = ()
+
+    def prompt_for(self, tokenizer: Any, instruction: str) -> Prompt:
+        prompt = _PROMPTS[self.prompt](tokenizer, instruction, self.source, self.target)
+        prompt.demonstrations = self.demonstrations
+        return prompt
 
 
 @dataclass(frozen=True)
@@ -64,7 +72,7 @@ class Rewriter:
         self._abandon = abandon
         self._engine, self._model = engine, engine.model
         self._settings, self._saved = settings, saved
-        self._prompts: dict[tuple[str, str, str], Prompt] = {}
+        self._prompts: dict[object, Prompt] = {}
 
     def rewrite(
         self, tasks: Sequence[Task], finished: Callable[[int], object] = lambda count: None
@@ -125,9 +133,10 @@ class Rewriter:
         return Penalty(strength, self._endings | spared | self._model.stop_ids)
 
     def _prompt(self, task: Task) -> Prompt:
-        if (key := (task.prompt, task.source, task.target)) not in self._prompts:
-            kind = _PROMPTS[task.prompt]
-            self._prompts[key] = kind(self._model.tokenizer, self._settings.instruction, *key[1:])
+        if (
+            key := (task.prompt, task.source, task.target, task.demonstrations)
+        ) not in self._prompts:
+            self._prompts[key] = task.prompt_for(self._model.tokenizer, self._settings.instruction)
         return self._prompts[key]
 
     def _generate(self, tasks: list[Task]) -> Iterator[tuple[int, Completion]]:

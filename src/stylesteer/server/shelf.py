@@ -7,7 +7,8 @@ from typing import Any
 from stylesteer.base.errors import UserError
 from stylesteer.base.settings import BackendSetting, Settings, check_known, parse, unknown
 from stylesteer.base.storage import digest
-from stylesteer.packs.pack import StylePack, load_pack
+from stylesteer.packs.loading import load_pack
+from stylesteer.packs.pack import StylePack
 
 _WARM_UP = "This is a first sentence, so that all is loaded."
 

@@ -16,6 +16,7 @@ from stylesteer.steering.ranking import Sweep
 
 A = TypeVar("A", bound=Artefact)
 Provided = Literal["mask", "vector", "examples", "retrieval", "adapter"]
+Demonstrations = tuple[tuple[str, str], ...]  # sentences and their rewrites
 
 
 class Learnt(Protocol):
@@ -42,6 +43,8 @@ class StylePair:
     tuned_k: Mapping[str, int]  # by a sweep's key
     opposite: bool = False  # whether a rewrite should change the opinion of its source
     tuned_scale: Mapping[str, float] = field(default_factory=dict)
+    demonstrations: Demonstrations = ()  # for the prompt
+    courtesies: tuple[str, ...] = ()  # phrases that a rewrite may add or drop
     _prepared: dict[str, Any] = field(default_factory=dict, init=False)
 
     def prepared(self, component: "Component") -> Any:

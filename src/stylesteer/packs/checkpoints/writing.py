@@ -17,7 +17,6 @@ from stylesteer.packs.checkpoints.chat import save_tokenizer
 from stylesteer.packs.checkpoints.weights import folded
 from stylesteer.packs.contents import Contents
 from stylesteer.packs.models import open_model
-from stylesteer.rewriting.prompt import EditorPrompt, Prompt
 from stylesteer.rewriting.rewriter import Task
 
 _MOST_TOKENS = 256
@@ -45,8 +44,7 @@ def write(
     network = model.network.to(getattr(torch, dtype))
     if not all(each.isfinite().all() for each in network.parameters()):
         raise UserError(f"Some of the folded weights are too large for {dtype}.")
-    kind = EditorPrompt if task.prompt == "editor" else Prompt
-    prompt = kind(model.tokenizer, instruction, task.source, task.target)
+    prompt = task.prompt_for(model.tokenizer, instruction)
     shown = model.tokenizer.decode(prompt.encode("YOUR SENTENCE")[0])
     text = card(model, contents.models["model"], merged, task, shown)
     network.generation_config = _greedy(model)

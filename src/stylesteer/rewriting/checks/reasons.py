@@ -1,10 +1,11 @@
 """Every reason to doubt a rewrite, in the words of a flag."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stylesteer.base.shorthand import spelt_out
 from stylesteer.rewriting.checks import qualifiers, wording
+from stylesteer.rewriting.checks.courtesies import without_courtesies
 from stylesteer.rewriting.checks.facts import lost_facts, unmatched
 from stylesteer.scores.form import surface_flaw, words
 from stylesteer.steering.component import StylePair
@@ -33,6 +34,7 @@ def verdicts(
     candidates: Sequence[Candidate], is_name: Callable[[str], bool], least_entailment: float | None
 ) -> list[Verdict]:
     """With no `least_entailment`, only flaws and lost facts count. With one, so does wording."""
+    candidates = [*map(_without_courtesies, candidates)]
     entailments = _entailments(candidates) if least_entailment else {}
     found = []
     for each in candidates:
@@ -41,6 +43,12 @@ def verdicts(
         reasons += [CHANGED] * (entailment < (least_entailment or 0))
         found.append(Verdict(tuple(reasons), entailment))
     return found
+
+
+def _without_courtesies(candidate: Candidate) -> Candidate:
+    texts, phrases = (candidate.source, candidate.output), candidate.pair.courtesies
+    source, output = (without_courtesies(each, phrases) for each in texts)
+    return replace(candidate, source=source, output=output)
 
 
 def _cheap_reasons(candidate: Candidate, is_name: Callable[[str], bool], basic: bool) -> list[str]:

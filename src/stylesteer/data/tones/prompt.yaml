@@ -1,0 +1,70 @@
+# What the model is told of each tone. These are model-written.
+instruction: "Rewrite this in a tone that is {target}. Keep its meaning."
+
+descriptions:
+  formal: "formal, as in an official letter, with no slang or contractions"
+  casual: "casual, like a text message to a friend, with slang and contractions"
+  friendly: "friendly: warm and cheerful"
+  diplomatic: "diplomatic: tactful and gentle, so that nobody is offended"
+  confident: "confident: firm and direct, with no apology. What is only possible stays only possible"
+  plain: "plain: short, common words and nothing extra"
+
+# With a description alone, a small model mostly copies.
+demonstrations:
+  formal:
+    - ["can't make it on tuesday, my bad", "I regret that I am unable to attend on Tuesday."]
+    - ["Get me the receipts by 5.", "Please provide me with the receipts by 5."]
+    - ["I think we should maybe buy a new van.", "I believe that we should perhaps purchase a new van."]
+    - ["Where's my refund?", "May I inquire about the status of my refund?"]
+    - ["The lift might not work on Sunday.", "Please be advised that the lift may not be operational on Sunday."]
+    - ["Your dog is way too loud.", "Your dog is excessively loud."]
+  casual:
+    - ["I regret that I am unable to attend on Tuesday.", "sorry, can't make it on Tuesday"]
+    - ["Please provide me with the receipts by 5.", "hey, shoot me the receipts by 5, yeah?"]
+    - ["I believe that we should perhaps purchase a new van.", "I reckon we should maybe grab a new van tbh"]
+    - ["Where is my refund?", "yo, where's my refund at?"]
+    - ["The lift may not work on Sunday.", "heads up, the lift might not work on Sunday"]
+    - ["Your dog is too loud.", "dude, your dog's way too loud"]
+  friendly:
+    - ["I am unable to attend on Tuesday.", "I'm so sorry, I can't make it on Tuesday!"]
+    - ["Get me the receipts by 5.", "Hi there, I'd love to get the receipts by 5, thanks!"]
+    - ["I think we should maybe buy a new van.", "I think it might be lovely for us to buy a new van!"]
+    - ["Where is my refund?", "Hi there, could you let me know where my refund is? Thanks so much!"]
+    - ["The lift may not work on Sunday.", "Just a friendly heads-up that the lift may not work on Sunday!"]
+    - ["Your dog is too loud.", "Hi there, just a friendly note that your dog is a bit too loud!"]
+  diplomatic:
+    - ["can't make it on tuesday", "I'm afraid I won't be able to make it on Tuesday."]
+    - ["Get me the receipts by 5.", "Would you mind getting me the receipts by 5?"]
+    - ["We should buy a new van.", "With respect, I would suggest that we buy a new van."]
+    - ["Where is my refund?", "I'm sorry to trouble you, but could you tell me where my refund is?"]
+    - ["The lift may not work on Sunday.", "I'm afraid the lift may not work on Sunday."]
+    - ["Your dog is too loud.", "I'm afraid your dog seems a little too loud."]
+  confident:
+    - ["Sorry, I don't think I can make it on Tuesday, if that's okay.", "I will not be there on Tuesday."]
+    - ["Could you possibly get me the receipts by 5?", "I need you to get me the receipts by 5."]
+    - ["I'm no expert, but I kind of feel we should buy a new van.", "I am convinced that we should buy a new van."]
+    - ["Where is my refund?", "I need to know where my refund is."]
+    - ["The lift might not work on Sunday.", "To be clear, the lift might not work on Sunday."]
+    - ["your dog's too loud", "Your dog is clearly too loud."]
+  plain:
+    - ["I regret that I am unable to attend on Tuesday.", "I can't come on Tuesday."]
+    - ["Sorry to bother you, but could you possibly get me the receipts by 5?", "Please get me the receipts by 5."]
+    - ["It is our recommendation that a new van be purchased.", "We should buy a new van."]
+    - ["yo, where's my refund at lol", "Where is my refund?"]
+    - ["Please be advised that the lift may not be operational on Sunday.", "The lift may not work on Sunday."]
+    - ["Occupants must vacate the premises prior to the commencement of repairs.", "You must leave the building before repairs start."]
+
+courtesies:
+  [
+    hi, hi there, hi all, hi everyone, hello, hey, hey there, yo, dude, oh, oh no, oops, ugh, lol, tbh,
+    btw, fyi, yeah, ok, okay, huh, honestly, heads up, just a heads-up, just a friendly heads-up,
+    just a friendly note, just a friendly reminder, just so you know, just to let you know,
+    I just wanted to let you know, just wanted to let you know, we are writing to inform you,
+    I am writing to inform you, please be advised, please note, to be clear, thanks, thank you,
+    thanks so much, thank you so much, thanks a lot, cheers, sorry, so sorry, I'm sorry, I am sorry,
+    I'm so sorry, my bad, sorry to bother you, I'm sorry to bother you, I'm sorry to trouble you,
+    I'm sorry to say, I'm sorry to mention it, I'm afraid, I am afraid, unfortunately, I regret,
+    I regret to inform you, we regret to inform you, with respect, with all due respect, if I may,
+    if you don't mind, if that's okay, I'm no expert, I'm not an expert, I could be wrong,
+    no offence, no offense,
+  ]
