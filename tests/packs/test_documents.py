@@ -58,6 +58,23 @@ def test_a_file_comes_back_byte_for_byte(rewrite, tmp_path, name, encoding):
     assert out.read_bytes() == data
 
 
+@pytest.mark.parametrize(
+    ("text", "format", "output", "reasons"),
+    [
+        ("it is time to say bye{name}", "lines", "It is time to say goodbye X1", ""),
+        ("we met Dana{mark} there", "lines", "We met her X1 there", "lost Dana"),
+        ("we met DanaB{mark} there", "lines", "We met her X1 there", "lost DanaB"),
+        ("send 15 to {name} now", "lines", "Send 15 now", "lost {name}"),
+        ("send it to {name} now", "lines", "Send X2 to X1 now", "invented a placeholder"),
+        ("look at <img src=a> for it", "html", "Look for it", "lost <img src=a>"),
+    ],
+)
+def test_a_flag_has_the_texts_words_and_no_stand_in(pack, model, text, format, output, reasons):
+    model(lambda _: output)
+    [result] = pack.rewrite(text, "casual", "prompt", format=format, entailment=False)
+    assert result.flag.partition("”): ")[2].removeprefix("no acceptable rewrite; ") == reasons
+
+
 def test_there_is_a_row_for_each_line_and_a_flag_where_its_sentence_starts(rewrite, model):
     model(lambda text: "We regret it all, sir." if "77120" in text else "The size was wrong.")
     printed = rewrite("--format", "prose", "--json", method="prompt", stdin=EMAIL)

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import socket
 import threading
 import time
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ import uvicorn
 
 from stylesteer import load_pack
 from stylesteer.server.app import create_app
+from stylesteer.server.running import listen
 from stylesteer.server.shelf import Shelf
 
 
@@ -60,7 +60,7 @@ def serving(*packs, token=None):
     shelf.load()
     app = create_app(shelf, ["team.example"], token)
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, ws="none"))
-    with socket.create_server(("127.0.0.1", 0), backlog=128) as listener:
+    with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

@@ -1,5 +1,9 @@
+import html
 import json
+import re
+import shlex
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -13,7 +17,8 @@ from server.serving import Client, answer, serving, short_pack, until
 from stylesteer import UserError, load_pack
 from stylesteer.packs.restyling import Restyler
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter
-from stylesteer.server import guard
+from stylesteer.server import guard, wording
+from stylesteer.server.running import listen
 from stylesteer.steering.rankings.attribution import Effects
 
 FORMAL = "Très formel"
@@ -119,17 +124,23 @@ def test_a_full_queue_is_refused_and_a_client_that_leaves_frees_its_place(
     [
         ("rewrite", b"{not json", 422, "JSON object"),
         ("rewrite", [], 422, "JSON object"),
-        ("rewrite", {"texts": ["a"]}, 422, "to: Field required"),
-        ("rewrite", {"texts": "a", "to": "casual"}, 422, "texts: "),
-        ("rewrite", {"texts": ["\ud83d"], "to": "casual"}, 422, "texts.0"),
-        ("rewrite", {"texts": ["a"], "to": "casual", "strenght": 1}, 422, "strenght"),
+        ("rewrite", {"texts": ["a"]}, 422, "'to' is missing."),
+        ("rewrite", {"texts": "a", "to": "casual"}, 422, "'texts' must be a list."),
+        ("rewrite", {"texts": ["a", 5], "to": "casual"}, 422, "Item 2 of 'texts' must be text"),
+        ("rewrite", {"texts": ["\ud83d"], "to": "casual"}, 422, "'texts' has half of an emoji"),
+        ("rewrite", ASKED | {"texts": ["a"] * 1001}, 422, "'texts' has more than 1,000 items."),
+        ("rewrite", ASKED | {"texts": ["a"], "strenght": 1}, 422, "Did you mean 'strength'?"),
+        ("rewrite", ASKED | {"texts": ["a"], "strength": 2}, 422, "'strength' must be 1 at most."),
+        ("rewrite", ASKED | {"texts": ["a"], "format": "pdf"}, 422, "'format' must be 'lines', "),
+        ("compare", {"text": "a" * 301, "to": "casual"}, 422, "over the limit of 300 characters"),
+        ("sentences", ASKED | {"text": "a" * 20_001}, 400, "The text: over the limit of 20,000"),
         ("rewrite", {"texts": ["a"], "to": "posh"}, 400, "unknown style 'posh'"),
         ("rewrite", {"texts": ["a"], "to": "casual", "pack": "x"}, 400, "unknown pack 'x'"),
         ("rewrite", {"texts": ["a"], "to": "casual", "method": "x"}, 400, "unknown method"),
-        ("rewrite", {"texts": ["a" * 20_001], "to": "casual"}, 400, "20,000"),
+        ("rewrite", ASKED | {"texts": ["a", "a" * 20_001]}, 400, "Item 2 of 'texts': over"),
         ("rewrite", {"texts": ["a" * 200_001], "to": "casual"}, 413, "200,000 bytes"),
         ("rewrite", ASKED | {"texts": ["a"], "strength": 1}, 400, "only works with the default"),
-        ("excitation", {"text": " "}, 422, "no text"),
+        ("excitation", {"text": " "}, 422, "'text' is blank."),
         ("switch", {"text": "a", "to": "casual", "off": [[9, 0]]}, 400, "4 layers of 48"),
     ],
     ids=lambda value: str(value)[:30],
@@ -172,6 +183,52 @@ def test_methods_are_compared_with_the_packs_own_scores(server, packs):
     expected = load_pack(packs[0]).score(asked["text"], paper["output"], FORMAL)
     assert copy["scores"]["copied"] and paper["method"] == "sneuron"
     assert 100 * paper["scores"]["similarity"] == pytest.approx(expected["similarity"], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"faithful": 0.5}, ""),
+        ({"faithful": None, "moved": False}, ""),
+        ({"faithful": 0.004}, "its meaning times its fluency is that low"),
+        ({"hit": False, "flaw": "loop"}, "it missed the style, and it is repetitive"),
+        ({"hit": False, "flagged": True}, "the method gave up, and returned the original"),
+        ({"moved": False}, "it did not move, as it has hardly more of the style than the original"),
+    ],
+)
+def test_a_faithful_score_that_shows_as_0_has_a_reason(change, why):
+    scores = {"faithful": 0, "hit": True, "moved": True, "flaw": "", "flagged": False}
+    assert wording.why_zero(scores | change) == why
+
+
+def test_a_switch_splits_and_protects_a_text_as_a_comparison_does(server, monkeypatch):
+    def rewrite(self, tasks, finished):
+        return [Rewrite(f"So {each.text}", "", "length", 1) for each in tasks]
+
+    monkeypatch.setattr(Rewriter, "rewrite", rewrite)
+    asked = {"text": 'It is for {name}. He said "no way" to it.', "to": FORMAL}
+    [plain] = server("/api/compare", asked | {"methods": ["prompt"]})[1]["results"]
+    found = server("/api/switch", asked | {"off": []})[1]
+    assert found["before"] == found["after"] == plain["output"]
+    assert plain["output"] == 'So It is for {name}. So He said "no way" to it.'
+    assert found["before_notes"] == found["after_notes"] == plain["notes"]
+    assert plain["notes"][1].startswith("Sentence 2. Check this one: cut off")
+    assert plain["notes"][2] == "Left alone: 1 quotation."
+
+
+def test_each_route_has_an_example_that_works(server):
+    examples = re.findall("<pre>(.*?)</pre>", server("/docs")[1], re.DOTALL)
+    assert len(examples) == len(server("/openapi.json")[1]["paths"])
+    for example in examples:
+        _, url, *options = shlex.split(html.unescape(example).replace("\\\n", ""))
+        body = options[-1].encode() if "-d" in options else None
+        assert server(url.replace(server.url, "/"), body)[0] == 200
+
+
+def test_a_connection_sends_without_delay():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        with listener.accept()[0] as connection:
+            assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_switching_off_a_styles_neurons_is_the_papers_mask(server, packs):

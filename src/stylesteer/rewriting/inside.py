@@ -9,12 +9,11 @@ import numpy as np
 from stylesteer.base.arrays import Neurons
 from stylesteer.base.errors import UserError
 from stylesteer.engine.interventions import Mask
-from stylesteer.engine.loop import Engine
-from stylesteer.engine.rules.greedy import Greedy
+from stylesteer.models.families import Shape
 from stylesteer.models.loaded import Models
-from stylesteer.rewriting.rewriter import Rewriter, Task
-from stylesteer.rewriting.settings import Generation
+from stylesteer.rewriting.method import Method
 from stylesteer.rewriting.style_model import StyleModel
+from stylesteer.steering.component import Component, StylePair
 from stylesteer.steering.components.mask import Deactivation
 from stylesteer.steering.neurons.describing import Neuron, describe
 from stylesteer.steering.neurons.masks import SWITCHED_OFF, style_mask
@@ -67,20 +66,33 @@ class Inside:
                 word["styles"][style] = {"level": round(float(level), 2), "neurons": strongest}
         return words
 
-    def rewrites(
-        self, text: str, source: int, target: int, off: Iterable[tuple[int, int]], how: Generation
-    ) -> list[str]:
-        """With the plain prompt: first as the model is, then with those neurons switched off."""
-        model = self.models.language
-        neurons: Neurons = np.zeros((model.shape.layers, model.shape.ffn_width), bool)
-        for layer, index in off:
-            if not (0 <= layer < neurons.shape[0] and 0 <= index < neurons.shape[1]):
+
+class _Off(Component):
+    """Not registered, since its neurons are picked by hand and no config names it."""
+
+    name = "mask"
+    provides = "mask"
+
+    places: tuple[tuple[int, int], ...]
+
+    def check(self, shape: Shape) -> None:
+        for layer, index in self.places:
+            if not (0 <= layer < shape.layers and 0 <= index < shape.ffn_width):
                 raise UserError(
                     f"There is no neuron {index} in layer {layer}. The model has "
-                    f"{neurons.shape[0]} layers of {neurons.shape[1]}, counted from 0."
+                    f"{shape.layers} layers of {shape.ffn_width}, counted from 0."
                 )
-            neurons[layer, index] = True
-        words = self._styles.descriptions[source], self._styles.descriptions[target]
-        tasks = [Task(text, *words, Greedy(), mask) for mask in (None, Mask(neurons))]
-        rewriter = Rewriter(Engine(model, backend=how.backend), how)
-        return [each.output for each in rewriter.rewrite(tasks)]
+
+    def prepare(self, pair: StylePair) -> Mask:
+        shape = pair.models.language.shape
+        neurons: Neurons = np.zeros((shape.layers, shape.ffn_width), bool)
+        for place in self.places:
+            neurons[place] = True
+        return Mask(neurons)
+
+
+def with_neurons_off(method: Method, places: Iterable[tuple[int, int]], shape: Shape) -> Method:
+    """`places` has the layer and index of each neuron."""
+    off = _Off(places=tuple(places))
+    off.check(shape)
+    return method.model_copy(update={"mask": off})

@@ -11,8 +11,8 @@ OUTCOME_NOTE = (
     f"that style, but hardly more so than its input. It is {FLAGGED} if the method gave up, and "
     "returned the input."
 )
-_FLAWS = {"cut": "cut off", "loop": "repetitive", "run-on": "too long", "improbable": "gibberish"}
-_FLAWS["translated"] = "in another language"
+FLAWS = {"cut": "cut off", "loop": "repetitive", "run-on": "too long", "improbable": "gibberish"}
+FLAWS["translated"] = "in another language"
 
 
 def reasons(record: Mapping[str, Any]) -> list[str]:
@@ -22,7 +22,7 @@ def reasons(record: Mapping[str, Any]) -> list[str]:
     if (flaw := record["flaw"]) == "empty":
         return [flaw]
     style = [MISSED] if not record["hit"] else [] if record["moved"] else [UNMOVED]
-    return style + ([_FLAWS.get(flaw, flaw)] if flaw else [])
+    return style + ([FLAWS.get(flaw, flaw)] if flaw else [])
 
 
 def outcome(record: Mapping[str, Any]) -> str:

@@ -5,14 +5,13 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import jinja2
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, StreamingResponse
+from fastapi.responses import HTMLResponse, JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
 from stylesteer.base.errors import UserError
-from stylesteer.server import guard, messages
+from stylesteer.server import guard, messages, pages, wording
 from stylesteer.server.service import Service
 from stylesteer.server.shelf import Shelf
 
@@ -45,13 +44,14 @@ def create_app(shelf: Shelf, names: list[str], token: str | None) -> guard.Guard
         return {"status": "ready"}
 
     @app.get("/", include_in_schema=False)
-    async def page() -> FileResponse:
-        return FileResponse(_STATIC / "page.html")
+    async def page() -> HTMLResponse:
+        return HTMLResponse(pages.page())
 
     @app.get("/docs", include_in_schema=False)
-    async def docs() -> HTMLResponse:
-        source = Path(__file__).with_name("docs.html").read_text("utf-8")
-        return HTMLResponse(jinja2.Template(source, autoescape=True).render(api=app.openapi()))
+    async def docs(request: Request) -> HTMLResponse:
+        # Anyone may read this page, so with a token it names none of the styles.
+        style = None if token else shelf.find(None)[1].styles[-1]
+        return HTMLResponse(pages.docs(app.openapi(), str(request.base_url), style, bool(token)))
 
     return guard.Guard(app, names, token)
 
@@ -71,8 +71,9 @@ def _add_api(app: FastAPI, service: Service) -> None:
 
         The first line has `parts`: a string is no sentence, and an object has a sentence as its
         `source`. Its `left_alone` is empty, or says what will not be rewritten. Each further line
-        has the number of a `part`, its `versions` (the rewrite and then any alternatives), and the
-        `reasons` to doubt it. A line with an `error` is the last.
+        has the number of a `part`, its `versions` (the rewrite and then any alternatives), the
+        `reasons` to doubt it, and a `note` that says those in a sentence. A line with an `error` is
+        the last.
         """
         [outline] = await service.outlines(request, [request.text])
         events = service.events(request, outline)
@@ -85,7 +86,8 @@ def _add_api(app: FastAPI, service: Service) -> None:
 
     @app.get("/api/packs")
     async def packs() -> list[dict[str, Any]]:
-        """Each pack's `name` and `styles`, and some `methods` and neuron `rankings` that it has."""
+        """Each pack's `name`, `styles` and `default_method`, and some `methods` and neuron
+        `rankings` that it has."""
         return service.packs
 
     @app.get("/api/neurons")
@@ -106,14 +108,9 @@ def _add_api(app: FastAPI, service: Service) -> None:
     @app.post("/api/switch")
     async def switch(request: messages.Switch) -> messages.Switched:
         """Rewrite one sentence with and without some neurons."""
-        before, after = await service.switch(request)
-        return messages.Switched(before=before, after=after)
+        return await service.switch(request)
 
 
 async def _name_the_field(request: Request, error: Exception) -> JSONResponse:
     assert isinstance(error, RequestValidationError)
-    first = error.errors()[0]
-    if first["type"] == "json_invalid" or len(first["loc"]) < 2:
-        return guard.refusal(422, "Send a JSON object, with Content-Type: application/json.")
-    field = ".".join(map(str, first["loc"][1:]))
-    return guard.refusal(422, f"{field}: {first['msg'].removeprefix('Value error, ')}.")
+    return guard.refusal(422, wording.bad_request(error.errors()[0]))

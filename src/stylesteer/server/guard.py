@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 LARGEST_BODY = 200_000  # bytes
 MOST_REQUESTS = 64  # in the queue or at work
 FAILED = "The server failed. Its log says where."
-_TOO_LARGE = f"The body is over the limit of {LARGEST_BODY:,} bytes. Send less at once."
+_TOO_LARGE = f"The request is over the limit of {LARGEST_BODY:,} bytes. Send less at once."
 _BODY_SECONDS = 30
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -131,5 +131,5 @@ async def _body(receive: Receive) -> bytes | None:
                 if not message.get("more_body"):
                     return body
     except TimeoutError:
-        raise Refused(408, f"The body did not arrive within {_BODY_SECONDS} seconds.") from None
+        raise Refused(408, f"The request did not arrive within {_BODY_SECONDS} seconds.") from None
     return None

@@ -2,21 +2,22 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from stylesteer.base.settings import unknown
 from stylesteer.files.text import SURROGATE
 from stylesteer.packs.paragraphs import LONGEST_SENTENCE
 
 
 def _whole(text: str) -> str:
     if SURROGATE.search(text):
-        raise ValueError("the text has half of an emoji")
+        raise ValueError("has half of an emoji")
     return text
 
 
 def _filled(text: str) -> str:
     if not text.strip():
-        raise ValueError("there is no text")
+        raise ValueError("is blank")
     return " ".join(text.split())
 
 
@@ -26,17 +27,33 @@ def _optional(description: str, default: Any = None, **limits: Any) -> Any:
 
 Text = Annotated[str, AfterValidator(_whole)]
 Name = Annotated[str, Field(max_length=200)]
+_EXAMPLE = "gonna be late, sorry"
 OneSentence = Annotated[
-    str, Field(max_length=LONGEST_SENTENCE, description="One sentence."), AfterValidator(_filled)
+    str,
+    Field(
+        max_length=LONGEST_SENTENCE,
+        description=f"One sentence, of up to {LONGEST_SENTENCE} characters.",
+        examples=[_EXAMPLE],
+    ),
+    AfterValidator(_filled),
 ]
 Format = Literal["lines", "prose", "markdown", "html"]
-Style = Annotated[Name, Field(description="The target style.")]
+Style = Annotated[Name, Field(description="The target style.", examples=["formal"])]
+Notes = Annotated[list[str], Field(description="Why to doubt the rewrite, in sentences.")]
 
 
 class ToPack(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     pack: Name | None = _optional("By default, the first that has the styles.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"has the {unknown('key', ascii(key)[1:-1], cls.model_fields)}")
+        return given
 
 
 class Options(ToPack):
@@ -50,11 +67,13 @@ class Options(ToPack):
 
 
 class Texts(Options):
-    texts: list[Text] = Field(max_length=1000, description="Up to 1000 texts.")
+    texts: list[Text] = Field(
+        max_length=1000, description="Up to 1000 texts.", examples=[[_EXAMPLE]]
+    )
 
 
 class Document(Options):
-    text: Text = Field(description="One text, of any number of sentences.")
+    text: Text = Field(description="One text, of any number of sentences.", examples=[_EXAMPLE])
 
 
 class Rewrite(BaseModel):
@@ -85,6 +104,8 @@ class Comparison(ToPack):
 class Scored(Rewrite):
     method: str
     scores: dict[str, Any] = Field(description="As `stylesteer score --json` gives them.")
+    why_zero: str = Field(description="Empty, or why the faithful score is 0.")
+    notes: Notes
 
 
 class Compared(BaseModel):
@@ -101,9 +122,13 @@ class Excitation(Sentence):
 
 class Switch(Sentence):
     to: Style
-    off: list[tuple[int, int]] = Field(description="The layer and index of each neuron.")
+    off: list[tuple[int, int]] = Field(
+        description="The layer and index of each neuron.", examples=[[[0, 0]]]
+    )
 
 
 class Switched(BaseModel):
-    before: str = Field(description="The rewrite with the plain prompt.")
+    before: str = Field(description="The rewrite with the method prompt.")
     after: str = Field(description="The same, with the neurons off.")
+    before_notes: Notes
+    after_notes: Notes

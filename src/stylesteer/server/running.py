@@ -32,14 +32,7 @@ def run(
     shelf, names = Shelf(packs, model, values), [host, *names]
     if not _is_loopback(host):
         names.append(socket.gethostname())
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise UserError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
-        ) from None
-    with listener:
+    with listen(host, port) as listener:
         shelf.load()
         shown = f"[{host}]" if ":" in host else host
         print(f"Ready at http://{shown}:{listener.getsockname()[1]}/", file=sys.stderr, flush=True)
@@ -48,6 +41,19 @@ def run(
         config = uvicorn.Config(app, log_level="warning", access_log=False, ws="none")
         config.timeout_graceful_shutdown = 5
         uvicorn.Server(config).run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise UserError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port."
+        ) from None
+    # Connections inherit this. Without it, an answer's body waits until its head is acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _is_loopback(host: str) -> bool:

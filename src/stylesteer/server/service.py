@@ -4,20 +4,21 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache, partial
 from typing import Any
 
 from stylesteer.base.errors import UserError
 from stylesteer.packs.documents.outline import Done, Outline
 from stylesteer.packs.documents.sentence import Sentence
+from stylesteer.packs.examples import check_text
 from stylesteer.packs.restyling import Restyler, outlines_of
 from stylesteer.packs.results import Result, what_was_left
 from stylesteer.packs.settings import Job, default_method, read_job
 from stylesteer.report.method_words import WORDS
 from stylesteer.report.neuron_list import neuron_map
-from stylesteer.rewriting.choosing import likeliest_source
-from stylesteer.server import messages
+from stylesteer.rewriting.inside import with_neurons_off
+from stylesteer.server import messages, wording
 from stylesteer.server.batching import Batcher
 from stylesteer.server.guard import FAILED
 from stylesteer.server.shelf import Shelf
@@ -45,13 +46,15 @@ class Service:
 
     async def rewrite(self, options: messages.Options, texts: Sequence[str]) -> list[Result]:
         outlines = await self.outlines(options, texts)
-        done: Done = {}
-        async for part in self._rewritten(options, outlines, _SLICE):
-            done |= part
+        done = await self._done(options, outlines)
         return [each.result(done) for each in outlines]
 
     async def outlines(self, options: messages.Options, texts: Sequence[str]) -> list[Outline]:
-        parsing = outlines_of(texts, self._job(options))
+        job = self._job(options)
+        for number, text in enumerate(texts, 1):
+            place = f"Item {number} of 'texts'" if len(texts) > 1 else "The text"
+            check_text(text, place, job.longest_text)
+        parsing = outlines_of(texts, job)
         return await asyncio.to_thread(lambda: [*parsing])
 
     async def events(self, options: messages.Options, outline: Outline) -> AsyncIterator[str]:
@@ -62,7 +65,9 @@ class Service:
             async for done in self._rewritten(options, [outline], 2):
                 for place, each in enumerate(outline.parts):
                     if isinstance(each, Sentence) and each.pieces in done:
-                        yield _line({"part": place, **done[each.pieces]._asdict()})
+                        own = done[each.pieces]
+                        note = wording.note(own.reasons)
+                        yield _line({"part": place, **own._asdict(), "note": note})
         except UserError as error:
             yield _line({"error": str(error)})
         except Exception:
@@ -74,15 +79,21 @@ class Service:
         asked = [messages.Options(pack=name, to=request.to, method=e) for e in request.methods]
         for options in asked:
             self._job(options)
-        results = [(await self.rewrite(options, [request.text]))[0] for options in asked]
-        if not results:
+        if not asked:
             return []
+        [outline] = await self.outlines(asked[0], [request.text])
+        made = [await self._done(options, [outline]) for options in asked]
+        results = [*map(outline.result, made)]
         sources = [request.text] * len(results)
         frame = await self._batcher.call(partial(pack._score_rows, sources, results, request.to))
         scores = json.loads(frame.drop(columns=["input", "output"]).to_json(orient="records"))
         return [
-            asdict(result) | {"alternatives": None, "method": method, "scores": own}
-            for method, result, own in zip(request.methods, results, scores, strict=True)
+            asdict(result)
+            | {"alternatives": None, "method": method, "scores": own}
+            | {"why_zero": wording.why_zero(own), "notes": wording.notes(outline, done)}
+            for method, result, done, own in zip(
+                request.methods, results, made, scores, strict=True
+            )
         ]
 
     async def neurons(self, name: str | None, ranking: str) -> dict[str, Any]:
@@ -96,17 +107,26 @@ class Service:
             lambda: pack._inside(request.ranking).excitation(request.text)
         )
 
-    async def switch(self, request: messages.Switch) -> list[str]:
+    async def switch(self, request: messages.Switch) -> messages.Switched:
         name, pack = self._shelf.find(request.pack, request.to)
         options = messages.Options(pack=name, to=request.to, method="prompt")
-        job, text = self._job(options), request.text
+        job = self._job(options)
+        job = replace(job, method=with_neurons_off(job.method, request.off, pack._contents.shape))
+        [outline] = await self.outlines(options, [request.text])
+        before = await self._done(options, [outline])
+        after = await self._batcher.call(lambda: pack._restyler(job).rewritten(outline.sentences))
+        return messages.Switched(
+            before=outline.result(before).output,
+            after=outline.result(after).output,
+            before_notes=wording.notes(outline, before),
+            after_notes=wording.notes(outline, after),
+        )
 
-        def rewrites() -> list[str]:
-            [pair] = likeliest_source([text], self._restyler(self._kind(options)).pairs)
-            places = pair.source.place, pair.target.place
-            return pack._inside().rewrites(text, *places, request.off, job.settings)
-
-        return await self._batcher.call(rewrites)
+    async def _done(self, options: messages.Options, outlines: Sequence[Outline]) -> Done:
+        done: Done = {}
+        async for part in self._rewritten(options, outlines, _SLICE):
+            done |= part
+        return done
 
     async def _rewritten(
         self, options: messages.Options, outlines: Sequence[Outline], size: int
@@ -147,13 +167,14 @@ class Service:
     def _described(self, name: str) -> dict[str, Any]:
         """A pack, with those of the methods worth comparing that it can run."""
         pack, methods = self._shelf.packs[name], []
-        for method in (*_COMPARED, default_method(pack._contents)):
+        default = default_method(pack._contents)
+        for method in (*_COMPARED, default):
             with suppress(UserError):
                 self._job(messages.Options(pack=name, to=pack.styles[0], method=method))
                 methods.append({"name": method, "about": WORDS[method]})
         rankings = [each["name"] for each in methods if each["name"] in _RANKINGS]
         about = {"name": name, "styles": pack.styles, "about": repr(pack)}
-        return about | {"methods": methods, "rankings": rankings}
+        return about | {"methods": methods, "default_method": default, "rankings": rankings}
 
 
 def _line(event: object) -> str:

@@ -40,6 +40,7 @@ class Sentence:
         if disguised or (kept and len(self.readable) > 2 * LONGEST_SENTENCE):
             shown = _stand_ins(kept, self.readable)
         self._kept = [*zip(shown, kept, strict=True)]
+        self._stand_ins = [each for each, piece in self._kept if each not in (piece.text, OBJECT)]
         self.text = ""  # what the model reads
         self._marks: list[Mark] = []
         self._wraps: list[tuple[int, str]] = []
@@ -56,17 +57,23 @@ class Sentence:
         return ()
 
     def explained(self, reason: str) -> str:
-        """A check's reason in the document's words. A stand-in's digit is no lost number."""
+        """A check's reason in the document's words. Empty if it was only about a stand-in."""
         verb, _, things = reason.partition(" ")
         if verb != "lost":
             return self._revealed(reason)
-        digits = {shown[1:] for shown, piece in self._kept if shown != piece.text}
-        own = [e for e in things.split(", ") if e not in digits or e in self.readable]
-        return self._revealed(f"lost {', '.join(own)}") if own else ""
+        own = [*filter(None, map(self._without_stand_in, self._revealed(things).split(", ")))]
+        return f"lost {', '.join(own)}" if own else ""
+
+    def _without_stand_in(self, thing: str) -> str:
+        """The checks read a stand-in's letter as part of a word, and its digits as a number."""
+        pattern = re.compile(rf"(?<!\d){re.escape(thing)}(?!\d)")
+        if self._stand_ins and pattern.search(self.text) and not pattern.search(self.readable):
+            return re.sub(rf"^\d+\W*|{self._stand_ins[0][0]}$", "", thing)
+        return thing
 
     def _revealed(self, text: str) -> str:
-        for shown, piece in self._kept:
-            text = piece.text.join(re.split(self._pattern(shown), text))
+        for shown, piece in self._kept[::-1]:  # X12 comes before X1.
+            text = _name(piece).join(re.split(self._pattern(shown), text, flags=re.IGNORECASE))
         return text
 
     def placed(self, output: str) -> str:
@@ -129,7 +136,7 @@ class Sentence:
         for shown in sorted({shown for shown, _ in self._kept}, key=lambda e: (-len(e), e)):
             own = [piece for each, piece in self._kept if each == shown]
             found = [*re.finditer(self._pattern(shown), rest, re.IGNORECASE)]
-            lost += [own[0].text] * (len(found) < len(own))
+            lost += [_name(own[0])] * (len(found) < len(own))
             for match, piece in zip(found, own, strict=False):
                 # A quotation that ends with its own stop or comma needs no other after it.
                 has_stop = piece.left == "quotation" and QUOTED_STOP.search(piece.text[-3:])
@@ -138,11 +145,13 @@ class Sentence:
                 edits.append(_Edit(match.start(), (2, 0), end, piece.raw))
                 rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
             if len(found) > len(own):
-                raise Misfit(f"repeated {own[0].text}")
+                raise Misfit(f"repeated {_name(own[0])}")
         if lost:
             raise Misfit(f"lost {', '.join(lost)}")
         if not self._kept:
             return edits
+        if self._stand_ins and re.search(rf"{self._stand_ins[0][0]}\d", rest):
+            raise Misfit("invented a placeholder")
         others = "".join(piece.text for piece in self.pieces if piece.kind != "kept")
         new = [each[0] for each in PROTECTED.finditer(rest)]
         new = new or [each for each in _SPECIAL if rest.count(each) > others.count(each)]
@@ -185,6 +194,11 @@ class Sentence:
             best = min(free, key=lambda each: abs(each - wanted))
             spaces = spaces[spaces.index(best) + 1 :]
             yield _Edit(best, (2, 0), best + 1, markup)
+
+
+def _name(piece: Piece) -> str:
+    """Of a protected span, in a flag. An image has no text."""
+    return piece.text.strip() or piece.raw
 
 
 def _stand_ins(kept: Sequence[Piece], sentence: str) -> list[str]:

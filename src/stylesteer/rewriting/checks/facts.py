@@ -10,6 +10,8 @@ from stylesteer.rewriting.checks import numbers
 _LINK = r"""(?:https?://|www\.|\b[\w.-]+\.(?=(?:com|org|net|edu|gov|io)\b))\S*[^\s.,;:!?)>"']"""
 _ADDRESS = re.compile(rf"[\w.+-]*@\w+(?:[.-]\w+)*|{_LINK}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+# A code that is written onto a word, as a stand-in for protected text is in "byeX1".
+_JOINED_CODE = re.compile(r"(?<=[a-z])(?=[A-Z]\d)")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\"“(])\W*$")
 # "May" is more often a verb.
 DAYS = re.compile(
@@ -30,7 +32,9 @@ def lost_facts(source: str, output: str, is_name: Callable[[str], bool]) -> list
     source, output = (unicodedata.normalize("NFKC", text) for text in (source, output))
     addresses = _ADDRESS.findall(output)
     lost = [each for each in _ADDRESS.findall(source) if each not in addresses]
-    source, words = spelt_out(_ADDRESS.sub("_", source)), _WORD.findall(output.casefold())
+    source = spelt_out(_JOINED_CODE.sub(" ", _ADDRESS.sub("_", source)))
+    output = _JOINED_CODE.sub(" ", output)
+    words = _WORD.findall(output.casefold())
 
     kept = numbers.meant(output) | numbers.meant(spelt_out(output))
     lost += [each for each in numbers.in_digits(source) if each not in kept]

@@ -1,32 +1,35 @@
-// Requests to the server that sent this page.
+// Requests to the server that sent this page. Every error has a message for the user.
 
-export const secret = { token: "" };
+import { kept } from "./kept.js";
 
-export class Refusal extends Error {
-  constructor(status, reason) {
-    super(reason);
-    this.status = status;
-  }
+function lost() {
+  throw new Error("The server cannot be reached. Is it still running?");
 }
 
 async function request(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
-  if (secret.token) headers.Authorization = `Bearer ${secret.token}`;
+  // A header holds bytes, and the server reads them as UTF-8.
+  if (kept.token) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(kept.token))}`;
   const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
-  const response = await fetch(`api/${path}`, { ...options, headers, signal });
-  if (!response.ok) throw new Refusal(response.status, (await response.json()).detail);
-  return response;
+  const response = await fetch(`api/${path}`, { ...options, headers, signal }).catch(lost);
+  if (response.ok) return response;
+  if (response.status === 401) {
+    dispatchEvent(new Event("locked"));
+    throw new Error(kept.token ? "That is not this server's token. Enter the right one." : "Enter this server's token.");
+  }
+  const refusal = await response.json().catch(() => null); // A proxy answers in HTML.
+  throw new Error(refusal?.detail ?? `The server did not take the request (error ${response.status}). Try again soon.`);
 }
 
 export async function ask(path, body, signal) {
-  return (await request(path, body, signal)).json();
+  return (await request(path, body, signal)).json().catch(lost);
 }
 
 // Each line of JSON, as it arrives.
 export async function* listen(path, body, signal) {
   const reader = (await request(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+  for (let read; !(read = await reader.read().catch(lost)).done; ) {
     const lines = (rest + read.value).split("\n");
     rest = lines.pop();
     yield* lines.map((line) => JSON.parse(line));

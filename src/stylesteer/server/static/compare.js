@@ -4,41 +4,37 @@ import { ask } from "./api.js";
 import { marked } from "./changes.js";
 
 const byId = (id) => document.getElementById(id);
-const TICKED = ["prompt", "sneuron", "vector"];
 
-// The last of `methods` is the pack's default.
-export function offer(methods) {
-  const labels = methods.map(({ name, about }, place) => {
-    const checked = TICKED.includes(name) || place === methods.length - 1;
-    const input = Object.assign(element("input"), { type: "checkbox", value: name, checked, title: about });
-    return element("label", input, element("span", name, " ", element("small", about)));
-  });
-  byId("methods").lastElementChild.replaceChildren(...labels);
-}
+export const action = "Compare";
 
-export async function compare(request, signal, say) {
+export async function run(request, signal, say, show) {
   const ticked = [...byId("methods").querySelectorAll("input:checked")];
   if (!ticked.length) throw new Error("Tick at least one method.");
-  byId("compared").replaceChildren();
+  const result = { title: `${request.to}: ${request.text.slice(0, 80)}`, rows: [] };
   for (const { value, title } of ticked) {
     say(`Running ${value}…`);
-    const [result] = (await ask("compare", { ...request, methods: [value] }, signal)).results;
-    byId("compared").append(row(result, title));
-    byId("scores-explained").hidden = false;
+    const [made] = (await ask("compare", { ...request, methods: [value] }, signal)).results;
+    const done = result.rows.push({ ...made, about: title });
+    result.summary = `${done} of ${ticked.length} method${ticked.length === 1 ? "" : "s"} done.`;
+    (done === 1 ? show : draw)(result);
   }
-  return "Done.";
 }
 
-function row({ method, input, output, flag, scores }, about) {
+export function draw({ rows }) {
+  byId("compared").replaceChildren(element("p.notes", `The original: ${rows[0].input}`), ...rows.map(row));
+}
+
+function row({ method, about, input, output, scores, why_zero, notes }) {
   const shown = { Style: scores.style_probability, Meaning: scores.meaning, Fluency: scores.fluency, Faithful: scores.faithful };
   const figures = Object.entries(shown).map(([name, value]) =>
-    element("span", `${name} `, element("b", value == null ? "n/a" : (100 * value).toFixed(0))),
+    element("span", `${name} `, element("b", value == null ? "n/a" : Math.round(100 * value))),
   );
+  if (why_zero) figures.at(-1).append(`: ${why_zero}.`);
   return element(
     "div.compared",
     element("h3", `${method} `, element("small", about)),
-    element("p.output", ...marked(output, input)),
+    element("p.output", ...marked(output, input), output === input ? element("small", " (unchanged)") : ""),
     element("p.scores", ...figures),
-    flag ? element("p.reasons", `Flagged: ${flag.replace(/^sentence 1 \(“[^“”]*”\): /, "")}`) : "",
+    ...notes.map((note) => element("p.reasons", note)),
   );
 }

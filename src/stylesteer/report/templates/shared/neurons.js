@@ -1,8 +1,8 @@
 // A map of how many neurons each style has in each layer. A click on a cell opens its neurons.
 
-// Light enough at its darkest for black text. The hues are Okabe and Ito's.
+// Light enough at its darkest for black text. The hues follow Okabe and Ito's.
 function shade(place, amount) {
-  const hue = ["86 180 233", "230 159 0", "0 190 140", "204 121 167"][place % 4];
+  const hue = ["86 180 233", "230 159 0", "0 190 140", "204 121 167", "240 228 66", "235 130 80"][place % 6];
   return `rgb(${hue} / ${Math.min(Math.max(amount, 0), 1)})`;
 }
 
