@@ -1,6 +1,5 @@
 """The page in a real browser on a phone's screen, with text that holds HTML."""
 
-import base64
 import threading
 
 import pytest
@@ -55,6 +54,11 @@ def page(server, browser):
 def unlock(page, token):
     page.get_by_label("needs its token").fill(token)
     page.keyboard.press("Enter")
+
+
+def reload(page):
+    page.reload()
+    unlock(page, "secret")
 
 
 def start(page, text, view=None):
@@ -155,7 +159,7 @@ def test_edits_and_choices_do_not_undo_each_other(page, chosen):
     page.get_by_role("radio", name="your edit").check()
     expect(whole).to_have_value(f"{REWRITTEN} Bye")
     whole.fill("Send 5. Bye")  # across both sentences
-    page.reload()
+    reload(page)
     expect(whole).to_have_value("Send 5. Bye")
 
 
@@ -189,24 +193,30 @@ def test_work_outlasts_back_a_reload_and_a_later_result(page, chosen):
     page.get_by_role("link", name="API").click()
     page.wait_for_url("**/docs")
     page.go_back()
+    unlock(page, "secret")
     expect(page.get_by_label("Your text")).to_have_value("gimme more.")
     expect(page.locator("#strength")).to_have_value("0.9")
     expect(page.locator("#strength-shown")).to_have_text("0.9")
     page.locator("#results").select_option(index=1)
-    page.reload()
+    reload(page)
     status(page).to_have_text(SUMMARY)
     expect(page.locator("#whole")).to_have_value(chosen)
     expect(page.get_by_role("radio", name="alternative")).to_be_checked()
 
 
-def test_neither_the_disk_nor_the_next_site_gets_text_or_token(page, chosen):
-    page.reload()
-    expect(page.locator("#whole")).to_have_value(chosen)
-    halves = page.evaluate("[window.name, ...Object.values(sessionStorage)]")
-    assert len(halves) == 2
-    assert not any(word in base64.b64decode(e) for e in halves for word in (b"gimme", b"secret"))
+def test_only_this_tab_has_the_text_and_only_until_it_is_forgotten(page, chosen):
+    stored = page.evaluate("JSON.stringify(sessionStorage)")
+    assert "gimme" in stored and "secret" not in stored
     assert page.context.storage_state() == {"cookies": [], "origins": []}
-    assert page.evaluate("history.state") is None
+    assert page.evaluate("[history.state, window.name, location.search]") == [None, "", ""]
+    page.evaluate("() => { window.confirm = () => true; }")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Forget them").click()
+    unlock(page, "secret")
+    expect(page.get_by_label("Your text")).to_be_visible()
+    expect(page.get_by_label("Your text")).to_be_empty()
+    expect(page.locator("#whole")).to_be_hidden()
+    assert page.evaluate("sessionStorage.length") == 0
 
 
 def test_each_view_has_its_own_work_and_status(page, slow):
@@ -228,7 +238,7 @@ def test_each_view_has_its_own_work_and_status(page, slow):
 def test_a_reload_in_the_middle_keeps_what_was_done_and_says_so(page, slow):
     start(page, "gimme one. gimme two. gimme slow.")
     status(page).to_have_text("2 of 3 sentences done…")
-    page.reload()
+    reload(page)
     status(page).to_have_text(
         "Stopped, since you left or reloaded the page. 2 of 3 sentences done."
     )
@@ -268,7 +278,7 @@ def test_comparing_names_the_default_and_explains_each_zero(page, scripted):
     start(page, "Can you send me the report by Friday?")  # The scripted model copies it.
     expect(page.locator(".output").last).to_contain_text("Friday? (unchanged)")
     status(page).to_have_text("4 of 4 methods done.")
-    page.reload()
+    reload(page)
     faithful = page.locator(".scores span:last-child").all_text_contents()
     assert len(faithful) == 4 and all(each.startswith("Faithful 0: it ") for each in faithful)
 
@@ -282,7 +292,7 @@ def test_from_a_word_to_a_neuron_and_switching_it_off(page):
     assert page.locator(".neuron mark").count() == 4
     page.get_by_role("button", name="Switch off all").press("Enter")
     expect(page.locator(".switched")).to_be_in_viewport()
-    page.reload()
+    reload(page)
     expect(page.locator(".switched ins").first).to_be_visible()
     expect(page.locator(".neuron-map")).to_be_visible()
 
@@ -306,7 +316,7 @@ def test_each_of_six_styles_and_each_high_level_has_its_own_colour(page, monkeyp
         "all => all.map(e => e.style.background)"
     )
     assert len({*colours}) == len(colours)
-    page.reload()
+    reload(page)
     expect(page.get_by_label("Rewrite as")).to_have_value("sums")
 
 

@@ -10,10 +10,6 @@ _DEFINITIONS = {
         "Style accuracy is the percentage of rewrites that the judge, a style classifier, puts in "
         "the target style."
     ),
-    "style_probability": (
-        "The style score, from 0 to 100, is the probability of the target style that the judge, a "
-        "style classifier, gives a rewrite."
-    ),
     "meaning": "The meaning score, from 0 to 100, is how well a rewrite says what its source says.",
     "fluency": "Fluency, from 0 to 100, is how well a rewrite's words fit together, for its style.",
     "similarity": (

@@ -12,13 +12,17 @@ from stylesteer.packs.paragraphs import LONGEST_SENTENCE
 from stylesteer.report.score_words import definitions
 from stylesteer.scores.outcome import OUTCOME_NOTE
 
+_STYLE = (
+    "The style score, from 0 to 100, is how sure a style classifier is that a rewrite has the "
+    "target style."
+)
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True
 )
 
 
 def page() -> str:
-    notes = [*definitions(["style_probability", "meaning", "fluency", "faithful"]), OUTCOME_NOTE]
+    notes = [_STYLE, *definitions(["meaning", "fluency", "faithful"]), OUTCOME_NOTE]
     return _TEMPLATES.get_template("page.html").render(
         longest_text=LONGEST_TEXT, longest_sentence=LONGEST_SENTENCE, score_notes=notes
     )

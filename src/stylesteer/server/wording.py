@@ -35,7 +35,7 @@ def note(reasons: Sequence[str]) -> str:
     """The flag of one sentence. Empty if it has none."""
     causes = "; ".join(outcome.FLAWS.get(each, each) for each in reasons if each != GAVE_UP)
     if GAVE_UP in reasons:
-        return f"Left as it was, since no rewrite passed the checks: {causes}."
+        return f"Left as it was, since no rewrite passed the checks{causes and ': '}{causes}."
     return f"Check this one: {causes}." if causes else ""
 
 

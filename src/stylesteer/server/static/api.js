@@ -1,6 +1,6 @@
 // Requests to the server that sent this page. Every error has a message for the user.
 
-import { kept } from "./kept.js";
+export const secret = { token: "" };
 
 function lost() {
   throw new Error("The server cannot be reached. Is it still running?");
@@ -9,13 +9,13 @@ function lost() {
 async function request(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   // A header holds bytes, and the server reads them as UTF-8.
-  if (kept.token) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(kept.token))}`;
+  if (secret.token) headers.Authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(secret.token))}`;
   const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
   const response = await fetch(`api/${path}`, { ...options, headers, signal }).catch(lost);
   if (response.ok) return response;
   if (response.status === 401) {
     dispatchEvent(new Event("locked"));
-    throw new Error(kept.token ? "That is not this server's token. Enter the right one." : "Enter this server's token.");
+    throw new Error(secret.token ? "That is not this server's token. Enter the right one." : "Enter this server's token.");
   }
   const refusal = await response.json().catch(() => null); // A proxy answers in HTML.
   throw new Error(refusal?.detail ?? `The server did not take the request (error ${response.status}). Try again soon.`);

@@ -1,48 +1,41 @@
-// What the page remembers over a reload or Back, and no longer than its tab lives.
-//
-// A browser writes sessionStorage to disk, where it outlasts the tab. It keeps window.name only in
-// memory, but shows it to the next site in the tab. So the name holds random bytes, and the storage
-// holds the data XORed with them. Either alone says nothing.
+// What the page remembers over a reload or Back. It is in sessionStorage, which only this tab can
+// read, and only on this server's pages. The token is not in it.
 
 const KEY = `stylesteer ${location.pathname}`;
-const MOST_RANDOM = 65536; // bytes that a browser gives at once
 
-const encoded = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-const decoded = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-const mixed = (bytes, pad) => bytes.map((byte, place) => byte ^ pad[place]);
-
-function read() {
+function stored() {
   try {
-    return JSON.parse(new TextDecoder().decode(mixed(decoded(sessionStorage.getItem(KEY)), decoded(window.name))));
+    return sessionStorage.getItem(KEY);
   } catch {
-    return {}; // a new tab
+    return null; // The storage is switched off.
   }
 }
 
-export const kept = read();
-let [timer, unsaved] = [null, false];
+let [saved, unsaved, forgotten] = [stored(), false, false];
+export const kept = JSON.parse(saved) ?? {};
 
-function write() {
-  clearTimeout(timer);
-  timer = null;
-  const bytes = new TextEncoder().encode(JSON.stringify(kept));
-  const pad = new Uint8Array(bytes.length);
-  for (let start = 0; start < pad.length; start += MOST_RANDOM) crypto.getRandomValues(pad.subarray(start, start + MOST_RANDOM));
+// Call it after any change to `kept`.
+export function keep() {
+  if (forgotten) return;
   try {
-    sessionStorage.setItem(KEY, encoded(mixed(bytes, pad)));
-    window.name = encoded(pad);
-    unsaved = false;
+    const text = JSON.stringify(kept);
+    sessionStorage.setItem(KEY, text);
+    [saved, unsaved] = [text, false];
   } catch {
     unsaved = true; // The storage is full, or switched off.
   }
 }
 
-// Call it after any change to `kept`.
-export function keep() {
-  timer ??= setTimeout(write, 300);
+export function forget() {
+  [forgotten, unsaved] = [true, false];
+  if (stored()) sessionStorage.removeItem(KEY);
+  location.reload();
 }
 
 addEventListener("beforeunload", (event) => {
-  if (timer) write();
   if (unsaved) event.preventDefault(); // The browser then asks before it leaves.
+});
+// Back may wake an earlier visit to this page, which would overwrite the work done since.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted && stored() !== saved) location.reload();
 });

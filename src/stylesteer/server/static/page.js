@@ -4,11 +4,11 @@
 // leaves the last result in place. A result is plain data, which `draw` shows again after a reload.
 // Its `summary` says how far it got.
 
-import { ask } from "./api.js";
+import { ask, secret } from "./api.js";
 import * as compare from "./compare.js";
 import { offer, requested } from "./form.js";
 import * as inside from "./inside.js";
-import { keep, kept } from "./kept.js";
+import { forget, keep, kept } from "./kept.js";
 import * as rewrite from "./rewrite.js";
 
 const byId = (id) => document.getElementById(id);
@@ -87,7 +87,7 @@ async function start() {
     byId("unlock").hidden = true;
   } catch (error) {
     // Where no token was tried, the form that asks for one says enough.
-    if (kept.token || byId("unlock").hidden) problem = error.message;
+    if (secret.token || byId("unlock").hidden) problem = error.message;
   }
   byId("start-error").hidden = !problem;
   byId("start-error").textContent = problem;
@@ -96,6 +96,7 @@ async function start() {
 
 byId("ask").addEventListener("submit", submit);
 byId("stop").addEventListener("click", () => running[view()].abort());
+byId("forget").addEventListener("click", () => confirm("Remove your text and all results from this tab?") && forget());
 byId("results").addEventListener("change", () => {
   const name = view();
   kept[name].shown = byId("results").selectedIndex;
@@ -107,8 +108,7 @@ byId("results").addEventListener("change", () => {
 byId("unlock").addEventListener("submit", (event) => {
   event.preventDefault();
   // A pasted token may bring spaces or unseen characters along.
-  kept.token = byId("token").value.replace(/\p{C}/gu, "").trim();
-  keep();
+  secret.token = byId("token").value.replace(/\p{C}/gu, "").trim();
   start();
 });
 addEventListener("locked", () => {
