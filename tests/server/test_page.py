@@ -187,7 +187,7 @@ def test_a_refusal_or_a_failure_leaves_the_result_and_its_choices(page, chosen, 
 
 
 def test_work_outlasts_back_a_reload_and_a_later_result(page, chosen):
-    page.get_by_label("Strength").fill("0.9")
+    page.get_by_role("slider").fill("0.9")
     start(page, "gimme more.")
     expect(page.locator("#whole")).to_have_value("Send me more.")
     page.get_by_role("link", name="API").click()

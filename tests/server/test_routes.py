@@ -174,6 +174,9 @@ def test_a_failure_is_logged_without_the_text(server, monkeypatch, caplog):
     text = "my own secret"
     assert server("/api/rewrite", ASKED | {"texts": [text]}) == (500, {"detail": guard.FAILED})
     until(lambda: "KeyError" in caplog.text)
+    lines = server("/api/sentences", ASKED | {"text": text})[1]
+    assert json.loads(lines.splitlines()[-1]) == {"error": guard.FAILED}
+    assert caplog.text.count("failed with KeyError") == 2
     assert text not in caplog.text
 
 

@@ -30,6 +30,12 @@ def refusal(status: int, reason: str, headers: dict[str, str] | None = None) -> 
     return JSONResponse({"detail": reason.encode(errors="replace").decode()}, status, headers)
 
 
+def log_failure(error: Exception) -> None:
+    """Without the error's message, which may quote the user's text."""
+    where = "".join(traceback.format_tb(error.__traceback__))
+    log.error("A request failed with %s:\n%s", type(error).__name__, where)
+
+
 class Refused(Exception):
     """Its arguments are those of `refusal`."""
 
@@ -61,9 +67,7 @@ class Guard:
         except Refused as refused:
             await refusal(*refused.args)(scope, receive, sending)
         except Exception as error:
-            # The error's message is not logged, since it may quote the user's text.
-            where = "".join(traceback.format_tb(error.__traceback__))
-            log.error("A request failed with %s:\n%s", type(error).__name__, where)
+            log_failure(error)
             if not started:
                 await refusal(500, FAILED)(scope, receive, sending)
 

@@ -20,7 +20,7 @@ from stylesteer.report.neuron_list import neuron_map
 from stylesteer.rewriting.inside import with_neurons_off
 from stylesteer.server import messages, wording
 from stylesteer.server.batching import Batcher
-from stylesteer.server.guard import FAILED
+from stylesteer.server.guard import FAILED, log_failure
 from stylesteer.server.shelf import Shelf
 
 # A long request gives others a turn after this many sentences.
@@ -70,9 +70,10 @@ class Service:
                         yield _line({"part": place, **own._asdict(), "note": note})
         except UserError as error:
             yield _line({"error": str(error)})
-        except Exception:
+        except Exception as error:
+            # Raising would cut the connection, and a browser then drops the lines it has not read.
+            log_failure(error)
             yield _line({"error": FAILED})
-            raise
 
     async def compare(self, request: messages.Comparison) -> list[dict[str, Any]]:
         name, pack = self._shelf.find(request.pack, request.to)

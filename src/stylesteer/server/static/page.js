@@ -79,11 +79,18 @@ async function submit(event) {
   if (error && name === view() && byId("unlock").hidden) byId("error").scrollIntoView({ block: "nearest" });
 }
 
+function drawAll() {
+  for (const name in VIEWS) {
+    errors[name] = null;
+    if (current(name)) VIEWS[name].draw(current(name));
+  }
+}
+
 async function start() {
   let problem = "";
   try {
     offer(await ask("packs"));
-    if (!byId("unlock").hidden) for (const name in VIEWS) errors[name] = null;
+    if (!byId("unlock").hidden) drawAll(); // Inside needs the token for its map.
     byId("unlock").hidden = true;
   } catch (error) {
     // Where no token was tried, the form that asks for one says enough.
@@ -117,9 +124,7 @@ addEventListener("locked", () => {
 });
 addEventListener("hashchange", showView);
 
-for (const name in VIEWS) {
-  kept[name] ??= { results: [], shown: 0, status: "" };
-  if (current(name)) VIEWS[name].draw(current(name));
-}
+for (const name in VIEWS) kept[name] ??= { results: [], shown: 0, status: "" };
+drawAll();
 showView();
 start();
