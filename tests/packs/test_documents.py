@@ -65,8 +65,8 @@ def test_a_file_comes_back_byte_for_byte(rewrite, tmp_path, name, encoding):
         ("we met Dana{mark} there", "lines", "We met her X1 there", "lost Dana"),
         ("we met DanaB{mark} there", "lines", "We met her X1 there", "lost DanaB"),
         ("send 15 to {name} now", "lines", "Send 15 now", "lost {name}"),
-        ("send it to {name} now", "lines", "Send X2 to X1 now", "invented a placeholder"),
-        ("look at <img src=a> for it", "html", "Look for it", "lost <img src=a>"),
+        ("send 2 to {name} now", "lines", "Send 2 X2 to X1 now", "invented a placeholder"),
+        ("look at <code></code> for it", "html", "Look for it", "lost <code></code>"),
     ],
 )
 def test_a_flag_has_the_texts_words_and_no_stand_in(pack, model, text, format, output, reasons):

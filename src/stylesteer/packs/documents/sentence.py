@@ -66,10 +66,13 @@ class Sentence:
 
     def _without_stand_in(self, thing: str) -> str:
         """The checks read a stand-in's letter as part of a word, and its digits as a number."""
-        pattern = re.compile(rf"(?<!\d){re.escape(thing)}(?!\d)")
-        if self._stand_ins and pattern.search(self.text) and not pattern.search(self.readable):
-            return re.sub(rf"^\d+\W*|{self._stand_ins[0][0]}$", "", thing)
-        return thing
+        if not self._stand_ins or re.search(rf"(?<!\d){re.escape(thing)}(?!\d)", self.readable):
+            return thing
+        letter = self._stand_ins[0][0]
+        if letter + thing in self._stand_ins:
+            return ""
+        joined = re.search(rf"{re.escape(thing)}\d", self.text)
+        return thing.removesuffix(letter) if joined else thing
 
     def _revealed(self, text: str) -> str:
         for shown, piece in self._kept[::-1]:  # X12 comes before X1.
@@ -197,7 +200,7 @@ class Sentence:
 
 
 def _name(piece: Piece) -> str:
-    """Of a protected span, in a flag. An image has no text."""
+    """Of a protected span, in a flag. An element may have no text."""
     return piece.text.strip() or piece.raw
 
 
