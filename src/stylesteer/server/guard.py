@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 LARGEST_BODY = 200_000  # bytes
 MOST_REQUESTS = 64  # in the queue or at work
 FAILED = "The server failed. Its log says where."
-_TOO_LARGE = f"The body is over the limit of {LARGEST_BODY:,} bytes. Send less at once."
+_TOO_LARGE = f"The request is over the limit of {LARGEST_BODY:,} bytes. Send less at once."
 _BODY_SECONDS = 30
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -28,6 +28,12 @@ _HEADERS = {
 
 def refusal(status: int, reason: str, headers: dict[str, str] | None = None) -> JSONResponse:
     return JSONResponse({"detail": reason.encode(errors="replace").decode()}, status, headers)
+
+
+def log_failure(error: Exception) -> None:
+    """Without the error's message, which may quote the user's text."""
+    where = "".join(traceback.format_tb(error.__traceback__))
+    log.error("A request failed with %s:\n%s", type(error).__name__, where)
 
 
 class Refused(Exception):
@@ -61,9 +67,7 @@ class Guard:
         except Refused as refused:
             await refusal(*refused.args)(scope, receive, sending)
         except Exception as error:
-            # The error's message is not logged, since it may quote the user's text.
-            where = "".join(traceback.format_tb(error.__traceback__))
-            log.error("A request failed with %s:\n%s", type(error).__name__, where)
+            log_failure(error)
             if not started:
                 await refusal(500, FAILED)(scope, receive, sending)
 
@@ -131,5 +135,5 @@ async def _body(receive: Receive) -> bytes | None:
                 if not message.get("more_body"):
                     return body
     except TimeoutError:
-        raise Refused(408, f"The body did not arrive within {_BODY_SECONDS} seconds.") from None
+        raise Refused(408, f"The request did not arrive within {_BODY_SECONDS} seconds.") from None
     return None
