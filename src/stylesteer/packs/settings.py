@@ -102,6 +102,8 @@ def read_job(
 
 
 def default_method(contents: Contents) -> str:
+    if contents.settings.get("demonstrations"):
+        return "demonstrated"
     return "adapter+checked" if contents.has_adapters else "checked"
 
 

@@ -23,16 +23,13 @@ def tones(model: Any, tokenizer: Any) -> Contents:
     """Cached for each model, unless the caller has loaded it and so may have changed it."""
     prompt = yaml.safe_load((_DATA / "prompt.yaml").read_bytes())
     names, *rows = (e.split("\t") for e in (_DATA / "examples.tsv").read_text("utf-8").splitlines())
-    examples, descriptions = (
-        dict(zip(names, zip(*rows, strict=True), strict=True)),
-        prompt.pop("descriptions"),
-    )
+    examples = {name: [row[place] for row in rows] for place, name in enumerate(names)}
+    descriptions = prompt.pop("descriptions")
 
     def learnt() -> Contents:
         log.info("Learning the tones. This is done once for each model.")
-        return learn(
-            examples, model, tokenizer, descriptions=descriptions, opposite=False
-        )._contents
+        pack = learn(examples, model, tokenizer, descriptions=descriptions, opposite=False)
+        return pack._contents
 
     if model is None or isinstance(model, str | Path):
         name = digest(models.named(str(model or models.default_model())))

@@ -77,6 +77,16 @@ checked:
       - [{vector: {}}, {prompt: editor}]
       - [{prompt: editor, shift: {}}, &drawn {vector: {strength: 0.6, budget: 2}, decoding: nucleus}]
 
+# For a pack with demonstrations. Its attempts share the long prompt, which a vector would not.
+demonstrated:
+  choose:
+    <<: *checks
+    least_style: 0.3
+    rounds:
+      - [{prompt: editor, decoding: {name: copying, bonus: 0.75}}]
+      - [{prompt: editor, decoding: {name: copying, bonus: 3}}]
+      - [&varied {prompt: editor, decoding: {name: nucleus, temperature: 0.7}}, *varied, *varied, *varied]
+
 # Neurons picked by their effect, and two controls.
 attribution: {mask: {ranking: attribution}}
 attribution-random: {mask: {ranking: attribution, shuffle: true}}

@@ -133,9 +133,8 @@ class Rewriter:
         return Penalty(strength, self._endings | spared | self._model.stop_ids)
 
     def _prompt(self, task: Task) -> Prompt:
-        if (
-            key := (task.prompt, task.source, task.target, task.demonstrations)
-        ) not in self._prompts:
+        key = task.prompt, task.source, task.target, task.demonstrations
+        if key not in self._prompts:
             self._prompts[key] = task.prompt_for(self._model.tokenizer, self._settings.instruction)
         return self._prompts[key]
 

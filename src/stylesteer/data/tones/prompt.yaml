@@ -18,6 +18,7 @@ demonstrations:
     - ["Where's my refund?", "May I inquire about the status of my refund?"]
     - ["The lift might not work on Sunday.", "Please be advised that the lift may not be operational on Sunday."]
     - ["Your dog is way too loud.", "Your dog is excessively loud."]
+    - ["lol i left my phone at home", "I have left my telephone at home."]
   casual:
     - ["I regret that I am unable to attend on Tuesday.", "sorry, can't make it on Tuesday"]
     - ["Please provide me with the receipts by 5.", "hey, shoot me the receipts by 5, yeah?"]
@@ -26,26 +27,32 @@ demonstrations:
     - ["The lift may not work on Sunday.", "heads up, the lift might not work on Sunday"]
     - ["Your dog is too loud.", "dude, your dog's way too loud"]
   friendly:
-    - ["I am unable to attend on Tuesday.", "I'm so sorry, I can't make it on Tuesday!"]
-    - ["Get me the receipts by 5.", "Hi there, I'd love to get the receipts by 5, thanks!"]
-    - ["I think we should maybe buy a new van.", "I think it might be lovely for us to buy a new van!"]
-    - ["Where is my refund?", "Hi there, could you let me know where my refund is? Thanks so much!"]
-    - ["The lift may not work on Sunday.", "Just a friendly heads-up that the lift may not work on Sunday!"]
-    - ["Your dog is too loud.", "Hi there, just a friendly note that your dog is a bit too loud!"]
+    - ["I am unable to attend on Tuesday.", "Hi there, so sorry, I can't make it on Tuesday!"]
+    - ["Get me the receipts by 5.", "Hi there, could you get me the receipts by 5? Thanks so much!"]
+    - ["Your dog is too loud.", "Hi there, your dog is just a little too loud!"]
+    - ["Please be advised that the lift may not work.", "Just so you know, the lift may not work!"]
+    - ["Stop slamming the door.", "Hi there, could you stop slamming the door? Thanks!"]
+    - ["i guess we could buy a new van lol", "Hi there, I guess we could buy a new van!"]
+    - ["You forgot my order again.", "Hi there, you forgot my order again, no worries!"]
+    - ["The rent is due on the 1st.", "Just a friendly reminder that the rent is due on the 1st!"]
   diplomatic:
     - ["can't make it on tuesday", "I'm afraid I won't be able to make it on Tuesday."]
     - ["Get me the receipts by 5.", "Would you mind getting me the receipts by 5?"]
-    - ["We should buy a new van.", "With respect, I would suggest that we buy a new van."]
-    - ["Where is my refund?", "I'm sorry to trouble you, but could you tell me where my refund is?"]
+    - ["Your sums are wrong.", "With respect, your sums seem to be incorrect."]
+    - ["Where is my refund?", "If I may ask, where is my refund?"]
     - ["The lift may not work on Sunday.", "I'm afraid the lift may not work on Sunday."]
-    - ["Your dog is too loud.", "I'm afraid your dog seems a little too loud."]
+    - ["You never wash up.", "I'm sorry to mention it, but you never seem to wash up."]
+    - ["Stop slamming the door.", "If you don't mind, please stop slamming the door."]
+    - ["This song is awful.", "If I may say so, this song is rather poor."]
   confident:
-    - ["Sorry, I don't think I can make it on Tuesday, if that's okay.", "I will not be there on Tuesday."]
+    - ["Sorry, I can't really make it on Tuesday.", "I will not be there on Tuesday."]
     - ["Could you possibly get me the receipts by 5?", "I need you to get me the receipts by 5."]
-    - ["I'm no expert, but I kind of feel we should buy a new van.", "I am convinced that we should buy a new van."]
+    - ["I'm no expert, but I kind of feel we need a van.", "I firmly believe that we need a van."]
     - ["Where is my refund?", "I need to know where my refund is."]
     - ["The lift might not work on Sunday.", "To be clear, the lift might not work on Sunday."]
     - ["your dog's too loud", "Your dog is clearly too loud."]
+    - ["We will probably finish in May.", "Make no mistake, we will probably finish in May."]
+    - ["The parcel goes out at 8.", "Rest assured, the parcel goes out at 8."]
   plain:
     - ["I regret that I am unable to attend on Tuesday.", "I can't come on Tuesday."]
     - ["Sorry to bother you, but could you possibly get me the receipts by 5?", "Please get me the receipts by 5."]
@@ -66,5 +73,6 @@ courtesies:
     I'm sorry to say, I'm sorry to mention it, I'm afraid, I am afraid, unfortunately, I regret,
     I regret to inform you, we regret to inform you, with respect, with all due respect, if I may,
     if you don't mind, if that's okay, I'm no expert, I'm not an expert, I could be wrong,
-    no offence, no offense,
+    no offence, no offense, if I may say so, if I may ask, no worries, rest assured,
+    make no mistake, I'm writing to inform you, sorry about that,
   ]

@@ -34,11 +34,13 @@ def verdicts(
     candidates: Sequence[Candidate], is_name: Callable[[str], bool], least_entailment: float | None
 ) -> list[Verdict]:
     """With no `least_entailment`, only flaws and lost facts count. With one, so does wording."""
+    # Before courtesies are taken out: a candidate that ran on was stopped in mid-sentence.
+    flaws = [surface_flaw(each.source, each.output, each.cut) for each in candidates]
     candidates = [*map(_without_courtesies, candidates)]
     entailments = _entailments(candidates) if least_entailment else {}
     found = []
-    for each in candidates:
-        reasons = _cheap_reasons(each, is_name, basic=least_entailment is None)
+    for each, flaw in zip(candidates, flaws, strict=True):
+        reasons = _cheap_reasons(each, flaw, is_name, basic=least_entailment is None)
         entailment = entailments.get(id(each), 1)
         reasons += [CHANGED] * (entailment < (least_entailment or 0))
         found.append(Verdict(tuple(reasons), entailment))
@@ -51,9 +53,11 @@ def _without_courtesies(candidate: Candidate) -> Candidate:
     return replace(candidate, source=source, output=output)
 
 
-def _cheap_reasons(candidate: Candidate, is_name: Callable[[str], bool], basic: bool) -> list[str]:
+def _cheap_reasons(
+    candidate: Candidate, flaw: str, is_name: Callable[[str], bool], basic: bool
+) -> list[str]:
     source, output = candidate.source, candidate.output
-    if (flaw := surface_flaw(source, output, candidate.cut)) == "empty":
+    if flaw == "empty":
         return [flaw]
     lost = lost_facts(source, output, is_name)
     if basic:
