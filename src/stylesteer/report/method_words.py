@@ -33,6 +33,7 @@ WORDS = {
     "best-of-n": "the best of eight samples",
     "adaptive": "the best of up to eight steered tries",
     "checked": "tries until one passes the checks",
+    "demonstrated": "shown rewrites, with the checks",
     "adapter": "a trained adapter",
     "adapter+vector": "an adapter and a style vector",
     "adapter+checked": "an adapter, with the checks",

@@ -81,7 +81,7 @@ checked:
 demonstrated:
   choose:
     <<: *checks
-    least_style: 0.3
+    least_style: 0.2
     rounds:
       - [{prompt: editor, decoding: {name: copying, bonus: 0.75}}]
       - [{prompt: editor, decoding: {name: copying, bonus: 3}}]

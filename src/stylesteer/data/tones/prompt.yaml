@@ -41,9 +41,10 @@ demonstrations:
     - ["Your sums are wrong.", "With respect, your sums seem to be incorrect."]
     - ["Where is my refund?", "If I may ask, where is my refund?"]
     - ["The lift may not work on Sunday.", "I'm afraid the lift may not work on Sunday."]
-    - ["You never wash up.", "I'm sorry to mention it, but you never seem to wash up."]
-    - ["Stop slamming the door.", "If you don't mind, please stop slamming the door."]
-    - ["This song is awful.", "If I may say so, this song is rather poor."]
+    - ["You never wash up.", "If I may say so, you never seem to wash up."]
+    - ["Stop slamming the door.", "Would you mind not slamming the door?"]
+    - ["This song is awful.", "I'm afraid this song is rather poor."]
+    - ["Why is my bill so high?", "If I may ask, why is my bill so high?"]
   confident:
     - ["Sorry, I can't really make it on Tuesday.", "I will not be there on Tuesday."]
     - ["Could you possibly get me the receipts by 5?", "I need you to get me the receipts by 5."]
@@ -74,5 +75,6 @@ courtesies:
     I regret to inform you, we regret to inform you, with respect, with all due respect, if I may,
     if you don't mind, if that's okay, I'm no expert, I'm not an expert, I could be wrong,
     no offence, no offense, if I may say so, if I may ask, no worries, rest assured,
-    make no mistake, I'm writing to inform you, sorry about that,
+    make no mistake, I'm writing to inform you, sorry about that, I hope you're doing well,
+    to be frank, I can assure you,
   ]
