@@ -44,8 +44,8 @@ def source_style(text: str, pair: StylePair) -> float:
 
 def already_styled(text: str, pair: StylePair, rewrites: Collection[Rating]) -> bool:
     # A model that has seen demonstrations seldom copies a text that needs a change.
-    if pair.demonstrations and rewrites and all(each.copied for each in rewrites):
-        return True
+    if pair.demonstrations:
+        return bool(rewrites) and all(each.copied for each in rewrites)
     selector, style = pair.target.learnt(Selector), source_style(text, pair)
     gains_little = bool(rewrites) and all(each.style < style + _LEAST_GAIN for each in rewrites)
     passes = selector.passes(pair.source.place, text, pair.models.embed([text])[0])

@@ -83,8 +83,8 @@ demonstrated:
     <<: *checks
     least_style: 0.2
     rounds:
-      - [{prompt: editor, decoding: {name: copying, bonus: 0.75}}]
-      - [{prompt: editor, decoding: {name: copying, bonus: 3}}]
+      - [{prompt: editor, decoding: {name: copying, bonus: 1.25}}]
+      - [{prompt: editor, decoding: {name: copying, bonus: 4}}]
       - [&varied {prompt: editor, decoding: {name: nucleus, temperature: 0.7}}, *varied, *varied, *varied]
 
 # Neurons picked by their effect, and two controls.

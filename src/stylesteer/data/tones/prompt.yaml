@@ -6,19 +6,19 @@ descriptions:
   casual: "casual, like a text message to a friend, with slang and contractions"
   friendly: "friendly: warm and cheerful"
   diplomatic: "diplomatic: tactful and gentle, so that nobody is offended"
-  confident: "confident: firm and direct, with no apology. What is only possible stays only possible"
   plain: "plain: short, common words and nothing extra"
 
 # With a description alone, a small model mostly copies.
 demonstrations:
   formal:
-    - ["can't make it on tuesday, my bad", "I regret that I am unable to attend on Tuesday."]
+    - ["can't make it on tuesday, my bad", "I am sorry, but I cannot attend on Tuesday."]
     - ["Get me the receipts by 5.", "Please provide me with the receipts by 5."]
-    - ["I think we should maybe buy a new van.", "I believe that we should perhaps purchase a new van."]
-    - ["Where's my refund?", "May I inquire about the status of my refund?"]
-    - ["The lift might not work on Sunday.", "Please be advised that the lift may not be operational on Sunday."]
+    - ["I guess we should maybe buy a new van.", "I suppose that we should perhaps purchase a new van."]
+    - ["hey can u water my plants", "Could you please water my plants?"]
+    - ["The lift might not work on Sunday.", "Please note that the lift might not operate on Sunday."]
     - ["Your dog is way too loud.", "Your dog is excessively loud."]
-    - ["lol i left my phone at home", "I have left my telephone at home."]
+    - ["Shut the window, it's freezing.", "Please close the window, as it is very cold."]
+    - ["thx dude, that map really helped", "Thank you, that map was very helpful."]
   casual:
     - ["I regret that I am unable to attend on Tuesday.", "sorry, can't make it on Tuesday"]
     - ["Please provide me with the receipts by 5.", "hey, shoot me the receipts by 5, yeah?"]
@@ -29,7 +29,7 @@ demonstrations:
   friendly:
     - ["I am unable to attend on Tuesday.", "Hi there, so sorry, I can't make it on Tuesday!"]
     - ["Get me the receipts by 5.", "Hi there, could you get me the receipts by 5? Thanks so much!"]
-    - ["Your dog is too loud.", "Hi there, your dog is just a little too loud!"]
+    - ["Your dog is too loud.", "Hi there, just so you know, your dog is too loud!"]
     - ["Please be advised that the lift may not work.", "Just so you know, the lift may not work!"]
     - ["Stop slamming the door.", "Hi there, could you stop slamming the door? Thanks!"]
     - ["i guess we could buy a new van lol", "Hi there, I guess we could buy a new van!"]
@@ -42,18 +42,10 @@ demonstrations:
     - ["Where is my refund?", "If I may ask, where is my refund?"]
     - ["The lift may not work on Sunday.", "I'm afraid the lift may not work on Sunday."]
     - ["You never wash up.", "If I may say so, you never seem to wash up."]
-    - ["Stop slamming the door.", "Would you mind not slamming the door?"]
+    - ["Stop slamming the door.", "If you don't mind, please stop slamming the door."]
     - ["This song is awful.", "I'm afraid this song is rather poor."]
+    - ["I want my drill back.", "If you don't mind, I would like my drill back."]
     - ["Why is my bill so high?", "If I may ask, why is my bill so high?"]
-  confident:
-    - ["Sorry, I can't really make it on Tuesday.", "I will not be there on Tuesday."]
-    - ["Could you possibly get me the receipts by 5?", "I need you to get me the receipts by 5."]
-    - ["I'm no expert, but I kind of feel we need a van.", "I firmly believe that we need a van."]
-    - ["Where is my refund?", "I need to know where my refund is."]
-    - ["The lift might not work on Sunday.", "To be clear, the lift might not work on Sunday."]
-    - ["your dog's too loud", "Your dog is clearly too loud."]
-    - ["We will probably finish in May.", "Make no mistake, we will probably finish in May."]
-    - ["The parcel goes out at 8.", "Rest assured, the parcel goes out at 8."]
   plain:
     - ["I regret that I am unable to attend on Tuesday.", "I can't come on Tuesday."]
     - ["Sorry to bother you, but could you possibly get me the receipts by 5?", "Please get me the receipts by 5."]
@@ -64,7 +56,7 @@ demonstrations:
 
 courtesies:
   [
-    hi, hi there, hi all, hi everyone, hello, hey, hey there, yo, dude, oh, oh no, oops, ugh, lol, tbh,
+    hi, hi there, hi all, hi everyone, hello, hey, hey there, yo, dude, oh, oh no, um, mate, oops, ugh, lol, tbh,
     btw, fyi, yeah, ok, okay, huh, honestly, heads up, just a heads-up, just a friendly heads-up,
     just a friendly note, just a friendly reminder, just so you know, just to let you know,
     I just wanted to let you know, just wanted to let you know, we are writing to inform you,
