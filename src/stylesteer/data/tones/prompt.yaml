@@ -65,7 +65,7 @@ courtesies:
     I'm so sorry, my bad, sorry to bother you, I'm sorry to bother you, I'm sorry to trouble you,
     I'm sorry to say, I'm sorry to mention it, I'm afraid, I am afraid, unfortunately, I regret,
     I regret to inform you, we regret to inform you, with respect, with all due respect, if I may,
-    if you don't mind, if that's okay, I'm no expert, I'm not an expert, I could be wrong,
+    if you don't mind, if that's okay, I'm no expert, I'm not an expert,
     no offence, no offense, if I may say so, if I may ask, no worries, rest assured,
     make no mistake, I'm writing to inform you, sorry about that, I hope you're doing well,
     to be frank, I can assure you,
