@@ -1,6 +1,7 @@
 """The ready-made pack, its demonstrations and its courtesies."""
 
 from functools import partial
+from types import SimpleNamespace
 
 import huggingface_hub.constants
 import pytest
@@ -13,6 +14,7 @@ from stylesteer.packs import tones
 from stylesteer.packs.settings import read_job
 from stylesteer.rewriting.checks.courtesies import without_courtesies
 from stylesteer.rewriting.checks.reasons import Candidate, verdicts
+from stylesteer.rewriting.choosing import Rating, already_styled
 from stylesteer.rewriting.rewriter import Task
 
 PHRASES = "hi", "hi there", "sorry", "thanks", "thanks so much", "I'm afraid", "please note"
@@ -115,3 +117,13 @@ def test_the_checks_pass_over_courtesies_but_not_over_what_follows_them(pack_fil
     assert polite("I'm no expert, but it might rain.", "It will rain.") == ("lost might",)
     # Generation is stopped at this length, so the candidate is unfinished.
     assert polite("It is late.", "I just wanted to let you know that it is far.") == ("run-on",)
+
+
+def test_a_text_stays_if_the_model_only_copies_or_the_selector_agrees_with_its_copy():
+    def stays(*made):
+        return already_styled("", SimpleNamespace(demonstrations=[("a", "b")]), made)
+
+    weak, strong = (Rating(("too little",), style, 0, False, True) for style in (0.2, 0.6))
+    failed, passed = Rating(("lost 7",), 0.9, 0, False, False), Rating((), 0.9, 1, True, False)
+    assert stays(weak) and stays(failed, strong)
+    assert not any([stays(), stays(failed), stays(failed, weak), stays(passed, strong)])

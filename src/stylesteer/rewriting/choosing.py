@@ -43,9 +43,12 @@ def source_style(text: str, pair: StylePair) -> float:
 
 
 def already_styled(text: str, pair: StylePair, rewrites: Collection[Rating]) -> bool:
-    # A model that has seen demonstrations seldom copies a text that needs a change.
+    # A model that has seen demonstrations seldom copies a text that needs a change. Once it has
+    # tried a change and failed, the selector must agree.
     if pair.demonstrations:
-        return bool(rewrites) and all(each.copied for each in rewrites)
+        copies = [each for each in rewrites if each.copied]
+        agreed = any(each.style >= 0.5 for each in copies) and all(e.reasons for e in rewrites)
+        return agreed or 0 < len(copies) == len(rewrites)
     selector, style = pair.target.learnt(Selector), source_style(text, pair)
     gains_little = bool(rewrites) and all(each.style < style + _LEAST_GAIN for each in rewrites)
     passes = selector.passes(pair.source.place, text, pair.models.embed([text])[0])

@@ -25,7 +25,8 @@ demonstrations:
     - ["I believe that we should perhaps purchase a new van.", "I reckon we should maybe grab a new van tbh"]
     - ["Where is my refund?", "yo, where's my refund at?"]
     - ["The lift may not work on Sunday.", "heads up, the lift might not work on Sunday"]
-    - ["Your dog is too loud.", "dude, your dog's way too loud"]
+    - ["Your dog is too loud.", "dude, your dog's too loud"]
+    - ["Telephone me before dinner.", "hey, gimme a ring before dinner"]
   friendly:
     - ["I am unable to attend on Tuesday.", "Hi there, so sorry, I can't make it on Tuesday!"]
     - ["Get me the receipts by 5.", "Hi there, could you get me the receipts by 5? Thanks so much!"]
@@ -46,6 +47,7 @@ demonstrations:
     - ["This song is awful.", "I'm afraid this song is rather poor."]
     - ["I want my drill back.", "If you don't mind, I would like my drill back."]
     - ["Why is my bill so high?", "If I may ask, why is my bill so high?"]
+    - ["Tell Ana the shop will probably be shut.", "Would you mind telling Ana that the shop will probably be shut?"]
   plain:
     - ["I regret that I am unable to attend on Tuesday.", "I can't come on Tuesday."]
     - ["Sorry to bother you, but could you possibly get me the receipts by 5?", "Please get me the receipts by 5."]
@@ -68,5 +70,5 @@ courtesies:
     if you don't mind, if that's okay, I'm no expert, I'm not an expert,
     no offence, no offense, if I may say so, if I may ask, no worries, rest assured,
     make no mistake, I'm writing to inform you, sorry about that, I hope you're doing well,
-    to be frank, I can assure you,
+    to be frank, I can assure you, we regret to advise, if I may remind you, hello everyone, omg, bro,
   ]
