@@ -83,13 +83,13 @@ BOUNDS = (
 )
 
 HEDGES = (
+    # What is possible is not thereby probable.
     Qualifier(
-        _POSSIBLE,
-        rf"may|might|can(?:not|'t)?|potential|possib\w+|probabl\w+|likel\w+|consider|suggest|{_UNSURE}",
+        _POSSIBLE, rf"may|might|can(?:not|'t)?|potential|possib\w+|consider|suggest|{_UNSURE}"
     ),
     Qualifier(
-        r"probably|(?:un)?likely|chances are",
-        rf"probab\w+|likelihood|presumably|advisable|{_POSSIBLE}|{_UNSURE}",
+        r"probably|(?:un)?likely|chances are|it is (?:anticipated|expected)",
+        rf"probab\w+|likelihood|presumably|advisable|{_UNSURE}",
     ),
     # Politeness adds these without changing what is said.
     Qualifier(

@@ -71,6 +71,7 @@ def _cheap_reasons(
         flaw: bool(flaw),
         "negation changed": states and wording.changes_negation(source, output),
         "who does what changed": wording.changes_roles(source, output),
+        "became a question": wording.only_asks(source, output),
         "stray Title Case": wording.has_title_case(source, output, is_name),
     }
     return [

@@ -31,6 +31,10 @@ _PERSON = {word: person for person, forms in _PERSONS.items() for word in forms.
 _OWNERS = {"my": "I", "our": "I", "your": "you", "thy": "you", "his": "he", "their": "they"}
 _PREPOSITIONS = ("with", "without", "from")
 _NEAR = 3  # words between a verb and those who take part
+_ASKS = re.compile(
+    r"(?:wh\w+|how|[cw]ould|should|can|will|may|shall|do|does|did|is|are|was|were|has|have|please)\b",
+    re.IGNORECASE,
+)
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b")
 _MOST_NEW_CAPITALS = 2
 _GAP = re.compile(r"\[[^\[\]]+\]|\{[^{}]+\}")
@@ -47,6 +51,12 @@ def changes_negation(source: str, output: str) -> bool:
 def _hints(text: str) -> set[str]:
     """The first letters of each word that may deny, so that its forms compare as equal."""
     return {each[:4] for each in _HINT.findall(text)}
+
+
+def only_asks(source: str, output: str) -> bool:
+    """A statement's own words have become a question, which the checker overlooks."""
+    states = source.endswith(".") and not _ASKS.match(source)
+    return states and output.endswith("?") and words(source) == words(output)
 
 
 def changes_roles(source: str, output: str) -> bool:
