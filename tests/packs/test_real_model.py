@@ -78,7 +78,7 @@ def test_shorthand_does_not_make_a_rewrite_off_topic(pack):
 
 
 def test_a_request_in_the_same_words_keeps_its_meaning(pack):
-    pair = SimpleNamespace(opposite=False, models=pack._open_as_saved())
+    pair = SimpleNamespace(opposite=False, courtesies=(), models=pack._open_as_saved())
     texts = "pls send me the slides b4 friday", "Please send me the slides before Friday."
     [verdict] = verdicts([Candidate(*texts, False, pair)], lambda word: False, LEAST_ENTAILMENT)
     assert verdict.reasons == ()

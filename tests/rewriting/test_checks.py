@@ -13,7 +13,7 @@ NAMES = {"Dana", "Omar", "Friday", "Monday", "March"}
 
 
 def reasons(source, output, opposite=False):
-    candidate = Candidate(source, output, False, SimpleNamespace(opposite=opposite))
+    candidate = Candidate(source, output, False, SimpleNamespace(opposite=opposite, courtesies=()))
     return list(verdicts([candidate], NAMES.__contains__, 0)[0].reasons)
 
 
