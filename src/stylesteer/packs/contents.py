@@ -56,7 +56,9 @@ class Contents:
     @classmethod
     def read(cls, path: StrPath) -> "Contents":
         if not Path(path).is_file():
-            raise UserError(f"There is no style pack {path}. Make one with `stylesteer learn`.")
+            raise UserError(
+                f"There is no style pack {path}. Make one with `stylesteer learn`, or use `tones`."
+            )
         arrays, header = read_pack(path)
         weights, sketch = arrays.pop("weights"), arrays.pop("sketch", None)
         model = header.pop("style_model")
