@@ -21,7 +21,7 @@ def read(text, format, keep=()):
 def rewritten(text, format, change):
     found = outline(text, format)
     plain = (each.undisguised() for each in found.sentences)
-    done = {e.pieces: Rewritten((e.placed(change(e.text)),), ()) for e in plain}
+    done = {e.key: Rewritten((e.placed(change(e.text)),), ()) for e in plain}
     return found.result(done).output
 
 

@@ -10,14 +10,24 @@ from transformers import AutoTokenizer
 
 import stylesteer
 from stylesteer.engine.rules.greedy import Greedy
-from stylesteer.packs import tones
+from stylesteer.packs import restyling, tones
 from stylesteer.packs.settings import read_job
+from stylesteer.rewriting.candidates import Output
 from stylesteer.rewriting.checks.courtesies import without_courtesies
 from stylesteer.rewriting.checks.reasons import Candidate, verdicts
 from stylesteer.rewriting.choosing import Rating, already_styled
 from stylesteer.rewriting.rewriter import Task
 
-PHRASES = "hi", "hi there", "sorry", "thanks", "thanks so much", "I'm afraid", "please note"
+PHRASES = (
+    "hi",
+    "hi there",
+    "sorry",
+    "thanks",
+    "thanks so much",
+    "thank you",
+    "I'm afraid",
+    "please note",
+)
 
 
 @pytest.fixture
@@ -93,6 +103,7 @@ def test_an_exported_chat_template_has_the_demonstrations(pack_file, tmp_path):
         ("Please note that we close at 5, thanks!", "We close at 5."),
         ("Thanks for the flowers!", "Thanks for the flowers."),
         ("Thanks so much for the flowers!", "Thanks so much for the flowers."),
+        ("Thank you cards are here.", "Thank you cards are here."),
         ("I'm afraid of dogs", "I'm afraid of dogs."),
         ("She was not sorry.", "She was not sorry."),
         ("His hi-fi is loud.", "His hi-fi is loud."),
@@ -127,3 +138,24 @@ def test_a_text_stays_if_the_model_only_copies_or_the_selector_agrees_with_its_c
     failed, passed = Rating(("lost 7",), 0.9, 0, False, False), Rating((), 0.9, 1, True, False)
     assert stays(weak) and stays(failed, strong)
     assert not any([stays(), stays(failed), stays(failed, weak), stays(passed, strong)])
+
+
+@pytest.mark.parametrize(
+    ("text", "format", "expected"),
+    [
+        ("It is late. It is late.", "prose", "Hi there, it is late! It is late!"),
+        ("Hi Sam,\n\nIt is late.\n\nIt is far.", "prose", "Hi Sam,\n\nIt is late!\n\nIt is far!"),
+        ("It is late.\nIt is far.", "lines", "Hi there, it is late!\nHi there, it is far!"),
+    ],
+)
+def test_only_the_start_of_a_text_gains_a_greeting(pack_file, monkeypatch, text, format, expected):
+    def greeted(rewriter, inputs):
+        texts = (f"Hi there, {each.text[:-1].lower()}!" for each in inputs)
+        return [Output(each, each, "answer", 0, 1, False) for each in texts]
+
+    monkeypatch.setattr(restyling, "rewrite_all", greeted)
+    pack = stylesteer.load_pack(pack_file)
+    job = read_job(pack._contents, pack.styles[1], None, {"courtesies": PHRASES}, format=format)
+    restyler = pack._restyler(job)
+    assert next(restyler.texts([text])).output == expected
+    assert "\n".join(each.output for each in restyler.lines(text.splitlines(True))) == expected

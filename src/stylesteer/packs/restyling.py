@@ -13,6 +13,7 @@ from stylesteer.packs.models import evaluating
 from stylesteer.packs.results import GAVE_UP, Result
 from stylesteer.packs.settings import Job
 from stylesteer.rewriting.candidates import Input, Output, rewrite_all
+from stylesteer.rewriting.checks.courtesies import without_new_greeting
 from stylesteer.rewriting.checks.reasons import LEAST_ENTAILMENT, Candidate, verdicts
 from stylesteer.rewriting.choosing import likeliest_source
 from stylesteer.rewriting.rewriter import Rewriter
@@ -45,8 +46,8 @@ class Restyler:
     def lines(self, lines: Iterable[str], skip: int = 0) -> Iterator[Result]:
         """A result for each line of one document, after the first `skip`. Lines have their ends."""
         parser, split_above = self._job.parser, self._job.settings.split_above
-        runs = whole_lines(parser.pieces(lines))
-        for chunk in self._chunks(Outline(run, parser, split_above) for run in runs):
+        runs = enumerate(whole_lines(parser.pieces(lines)))
+        for chunk in self._chunks(Outline(run, parser, split_above, not n) for n, run in runs):
             count = sum(len(LINE.findall(each.source)) for each in chunk)
             if skip < count:
                 done = self._rewritten(chunk)
@@ -76,17 +77,17 @@ class Restyler:
 
     def rewritten(self, sentences: Sequence[Sentence]) -> Done:
         """A sentence that fails with stand-ins gets another try with its own protected spans."""
-        sentences = [*{each.pieces: each for each in sentences}.values()]
+        sentences = [*{each.key: each for each in sentences}.values()]
         own = [each for each in sentences if not is_foreign(each.text, self._languages)]
         done = self._attempt(own)
-        failed = (e for e in own if GAVE_UP in done[e.pieces].reasons)
+        failed = (e for e in own if GAVE_UP in done[e.key].reasons)
         if again := [plain for e in failed if (plain := e.undisguised()).text != e.text]:
             done |= {k: v for k, v in self._attempt(again).items() if GAVE_UP not in v.reasons}
-        return {each.pieces: self._unless_foreign(each, done) for each in sentences}
+        return {each.key: self._unless_foreign(each, done) for each in sentences}
 
     def _unless_foreign(self, sentence: Sentence, done: Done) -> Rewritten:
         """A model translates or garbles another language, and the checks cannot read it."""
-        made, known = done.get(sentence.pieces), (self._languages, self._model.has_word)
+        made, known = done.get(sentence.key), (self._languages, self._model.has_word)
         if made and not proves_foreign(sentence.raw, made.versions[0], *known):
             return made
         return Rewritten((sentence.raw,), (GAVE_UP, "seems to be in another language"))
@@ -107,7 +108,9 @@ class Restyler:
         if not job.method.uses_checker:
             least = LEAST_ENTAILMENT * job.settings.entailment
             outputs = _checked(inputs, outputs, self._rewriter, least)
-        return {e.pieces: _placed(e, output) for e, output in zip(sentences, outputs, strict=True)}
+        if job.settings.courtesies:
+            outputs = [*map(_greeting_once, sentences, outputs)]
+        return {e.key: _placed(e, output) for e, output in zip(sentences, outputs, strict=True)}
 
 
 def _checked(
@@ -129,6 +132,16 @@ def _checked(
         )
         for each, made in zip(inputs, outputs, strict=True)
     ]
+
+
+def _greeting_once(sentence: Sentence, made: Output) -> Output:
+    """The model sees one sentence at a time, and so would greet the reader in each."""
+    if sentence.opens:
+        return made
+    texts = (without_new_greeting(sentence.text, e) for e in (made.output, *made.alternatives))
+    output, *others = dict.fromkeys(texts)
+    fitting = tuple(each for each in others if not sentence.faults(each))
+    return replace(made, output=output, alternatives=fitting)
 
 
 def _placed(sentence: Sentence, made: Output) -> Rewritten:

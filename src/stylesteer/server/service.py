@@ -64,10 +64,9 @@ class Service:
         try:
             async for done in self._rewritten(options, [outline], 2):
                 for place, each in enumerate(outline.parts):
-                    if isinstance(each, Sentence) and each.pieces in done:
-                        own = done[each.pieces]
-                        note = wording.note(own.reasons)
-                        yield _line({"part": place, **own._asdict(), "note": note})
+                    if isinstance(each, Sentence) and each.key in done:
+                        own = done[each.key]
+                        yield _line({"part": place, **own._asdict(), "note": wording.note(own)})
         except UserError as error:
             yield _line({"error": str(error)})
         except Exception as error:
@@ -133,17 +132,17 @@ class Service:
         self, options: messages.Options, outlines: Sequence[Outline], size: int
     ) -> AsyncIterator[Done]:
         """A slice at a time, which starts at `size` sentences and doubles."""
-        left = [*{e.pieces: e for outline in outlines for e in outline.sentences}.values()]
+        left = [*{e.key: e for outline in outlines for e in outline.sentences}.values()]
         kind = self._kind(options)
 
         def work(sentences: list[Sentence]) -> list[Any]:
             done = self._restyler(kind).rewritten(sentences)
-            return [done[each.pieces] for each in sentences]
+            return [done[each.key] for each in sentences]
 
         while left:
             part, left, size = left[:size], left[size:], min(2 * size, _SLICE)
             found = await self._batcher.submit(kind, work, part)
-            yield dict(zip((each.pieces for each in part), found, strict=True))
+            yield dict(zip((each.key for each in part), found, strict=True))
 
     def _kind(self, options: messages.Options) -> str:
         """Equal for requests that can share a batch. `keep` is applied before batching."""

@@ -1,9 +1,9 @@
 """Flags, scores and refusals, in sentences for the person who asked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from stylesteer.packs.documents.outline import Done, Outline
+from stylesteer.packs.documents.outline import Done, Outline, Rewritten
 from stylesteer.packs.results import GAVE_UP, what_was_left
 from stylesteer.scores import outcome
 
@@ -31,17 +31,19 @@ _PROBLEMS = {
 }
 
 
-def note(reasons: Sequence[str]) -> str:
+def note(made: Rewritten) -> str:
     """The flag of one sentence. Empty if it has none."""
+    reasons = made.reasons
     causes = "; ".join(outcome.FLAWS.get(each, each) for each in reasons if each != GAVE_UP)
     if GAVE_UP in reasons:
-        return f"Left as it was, since no rewrite passed the checks{causes and ': '}{causes}."
+        why = "its first rewrites failed" if made.versions[1:] else "no rewrite passed"
+        return f"Left as it was, since {why} the checks{causes and ': '}{causes}."
     return f"Check this one: {causes}." if causes else ""
 
 
 def notes(outline: Outline, done: Done) -> list[str]:
     """The flags of a short text, and what was left alone in it."""
-    found = [note(done[each.pieces].reasons) for each in outline.sentences]
+    found = [note(done[each.key]) for each in outline.sentences]
     if len(found) > 1:
         found = [f"Sentence {number}. {each}" for number, each in enumerate(found, 1) if each]
     return [*filter(None, [*found, what_was_left(outline.left_alone)])]

@@ -32,19 +32,23 @@ class Rewritten(NamedTuple):
     reasons: tuple[str, ...]
 
 
-Done = dict[tuple[Piece, ...], Rewritten]  # by a sentence's pieces
+Done = dict[tuple[tuple[Piece, ...], bool], Rewritten]  # by a sentence's key
 
 
 class Outline:
-    def __init__(self, pieces: Iterable[Piece], parser: Parser, split_above: int = 0) -> None:
+    def __init__(
+        self, pieces: Iterable[Piece], parser: Parser, split_above: int = 0, opens: bool = True
+    ) -> None:
         """A passage of up to `split_above` characters is one sentence, and the model reads it as
-        it is, as in a benchmark."""
+        it is, as in a benchmark. `opens` is false for a later part of a document."""
         self.parts: list[str | Sentence] = []
         self._left: list[tuple[int, str]] = []  # the line of each thing left alone, and its kind
         self._starts: list[int] = []  # the line of each sentence
         line = 0
         for part, is_sentence, whole in _parts(pieces, split_above):
-            made = Sentence(part, parser.escape, not whole) if is_sentence else raw(part)
+            opens |= parser.format == "lines" and line not in self._starts[-1:]
+            made = Sentence(part, parser.escape, not whole, opens) if is_sentence else raw(part)
+            opens &= not any(map(str.isalpha, raw(part)))
             self.parts.append(made)
             self._starts += [line] * is_sentence
             for piece in part:
@@ -72,7 +76,7 @@ class Outline:
 
     def _versions(self, done: Done) -> Iterator[str]:
         """The whole text in each version. A sentence with too few versions repeats its first."""
-        parts = [(e,) if isinstance(e, str) else done[e.pieces].versions for e in self.parts]
+        parts = [(e,) if isinstance(e, str) else done[e.key].versions for e in self.parts]
         for number in range(max(map(len, parts), default=1)):
             yield "".join(each[number if number < len(each) else 0] for each in parts)
 
@@ -99,7 +103,7 @@ def _result(
     left_alone: Mapping[str, int],
     done: Done,
 ) -> Result:
-    made = [(each, done[each.pieces]) for each in sentences]
+    made = [(each, done[each.key]) for each in sentences]
     flag = flag_of((each.readable, own.reasons) for each, own in made)
     fates = Counter(
         "flagged" if own.reasons else "unchanged" if own.versions[0] == each.raw else "rewritten"

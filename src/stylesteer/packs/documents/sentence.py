@@ -30,10 +30,16 @@ class _Edit(NamedTuple):
 
 class Sentence:
     def __init__(
-        self, pieces: Sequence[Piece], escape: Escape | None, disguised: bool = True
+        self,
+        pieces: Sequence[Piece],
+        escape: Escape | None,
+        disguised: bool = True,
+        opens: bool = True,
     ) -> None:
-        """If `disguised`, the model reads a simple word in place of each protected span."""
-        self.pieces, self._escape = tuple(pieces), escape
+        """If `disguised`, the model reads a simple word in place of each protected span. It `opens`
+        its text if no word comes before it."""
+        self.pieces, self._escape, self.opens = tuple(pieces), escape, opens
+        self.key = self.pieces, opens  # Sentences with one key get one rewrite.
         self.raw, self.readable = raw(pieces), "".join(each.text for each in pieces)
         kept = [each for each in pieces if each.kind == "kept"]
         shown = [each.text or OBJECT for each in kept]
@@ -47,7 +53,7 @@ class Sentence:
         self._lay_out(iter(shown))
 
     def undisguised(self) -> "Sentence":
-        return Sentence(self.pieces, self._escape, disguised=False)
+        return Sentence(self.pieces, self._escape, disguised=False, opens=self.opens)
 
     def faults(self, output: str) -> tuple[str, ...]:
         try:

@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 _MARKS = ",.;:!?…"
+_GREETING = re.compile(r"(?:hi|hey|hello|yo)(?: there| all| everyone)?\b[,!]* +", re.IGNORECASE)
 
 
 def without_courtesies(text: str, phrases: tuple[str, ...]) -> str:
@@ -17,11 +18,18 @@ def without_courtesies(text: str, phrases: tuple[str, ...]) -> str:
     return rest[0].upper() + rest[1:].rstrip(".!") + "." * (rest[-1] != "?")
 
 
+def without_new_greeting(source: str, output: str) -> str:
+    if _GREETING.match(source) or not (greeting := _GREETING.match(output)):
+        return output
+    rest = output[greeting.end() :]
+    return rest[:1].upper() + rest[1:] if output[0].isupper() else rest
+
+
 @cache
 def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
     """A phrase counts where it opens a clause, and so not in "I feel sorry for him"."""
     phrase = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
-    # In "thanks for the flowers", the thanks are the message.
-    whole = rf"(?>{phrase})(?![\w'-]| (?:for|to|about|of|if)\b)"
+    # In "thanks for the flowers" and "thank you cards", the thanks are the message.
+    whole = rf"(?>{phrase})(?![\w'-]| (?:for|to|about|of|if)\b|(?<=thank you) \w)"
     opening = rf"(?:^|(?<=[{_MARKS}] ))(?:{whole}[{_MARKS}]*(?: but\b| that\b(?! is\b|'))? *)+"
     return re.compile(rf"{opening}|, {whole}[{_MARKS}]*$", re.IGNORECASE)
