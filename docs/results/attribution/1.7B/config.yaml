@@ -1,0 +1,138 @@
+run: open-large
+seed: 0
+seeds: []
+targets: []
+models:
+- HuggingFaceTB/SmolLM2-1.7B-Instruct
+benchmarks:
+- name: formality
+  corpus: Pavlick formality scores
+  credit: Pavlick and Tetreault 2016
+  terms: CC BY 3.0; a third party's copy
+  stand_in_for: GYAFC
+  styles:
+  - informal
+  - formal
+  sources:
+  - table:
+      path: formality/pavlick/answers
+      url: https://raw.githubusercontent.com/IgorFreik/Formality_Detection/83c3a0272017ab8d7d3a8344787d0c6d6b507050/data/answers
+      sha256: 51fd5613f11afa28000291b6c1c0d223d87a5fd8429235cebea625052de330ec
+    quoted: false
+    text: 4
+    score: 1
+    thresholds:
+      informal:
+        max: -1.0
+      formal:
+        min: 1.0
+  - table:
+      path: formality/pavlick/blog
+      url: https://raw.githubusercontent.com/IgorFreik/Formality_Detection/83c3a0272017ab8d7d3a8344787d0c6d6b507050/data/blog
+      sha256: 2a4364ed191c40b7b40a3f70bd0cb2bda6fdf9a81a446bded98c4178f805c6cf
+      encoding: cp1252
+    quoted: false
+    text: 4
+    score: 1
+    thresholds:
+      informal:
+        max: -1.0
+      formal:
+        min: 1.0
+  - table:
+      path: formality/pavlick/email
+      url: https://raw.githubusercontent.com/IgorFreik/Formality_Detection/83c3a0272017ab8d7d3a8344787d0c6d6b507050/data/email
+      sha256: e78f57a5fd854d99f51170da5403faeb1b9e1d7718100d7197c97ed2e5ca1009
+    quoted: false
+    text: 4
+    score: 1
+    thresholds:
+      informal:
+        max: -1.0
+      formal:
+        min: 1.0
+  - table:
+      path: formality/pavlick/news
+      url: https://raw.githubusercontent.com/IgorFreik/Formality_Detection/83c3a0272017ab8d7d3a8344787d0c6d6b507050/data/news
+      sha256: afc2b27bc30c00f541d8142599d75c377f917a0589139242098704758089896d
+      encoding: cp1252
+    quoted: false
+    text: 4
+    score: 1
+    thresholds:
+      informal:
+        max: -1.0
+      formal:
+        min: 1.0
+  cased: true
+  cleaning:
+    detokenize: true
+  validation: 100
+  test: 200
+sentences:
+  statistics: 200
+  datastore: 600
+  selector: 1500
+  adapter: 400
+  validation: 16
+  test: 64
+tuning:
+  k:
+  - 500
+  - 2000
+  - 5000
+  - 10000
+  by: faithful
+generation:
+  instruction: Please transfer the following {source} style sentence into a {target}
+    style sentence and maintain the meaning of the sentence.
+  repetition_penalty: 1.0
+  dtype: fastest
+scorers:
+  similarity: sentence-transformers/all-MiniLM-L6-v2
+  perplexity: openai-community/gpt2
+  nli: cross-encoder/nli-deberta-v3-small
+  sts: cross-encoder/stsb-roberta-base
+  fluency: FacebookAI/roberta-base
+  judge: FacebookAI/roberta-base
+  dtype: fastest
+  content:
+  - sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  - sentence-transformers/all-mpnet-base-v2
+  - chrf
+  evaluate: []
+selector: intfloat/e5-small-v2
+checker: cross-encoder/nli-MiniLM2-L6-H768
+methods:
+  attribution-untuned:
+    decoding:
+      name: greedy
+    prompt: quoted
+    repetition_penalty: null
+    choose: null
+    control: null
+    outputs: null
+    mask:
+      ranking:
+        name: attribution
+      side: source
+      remove_overlap: true
+      k: 100
+      scale: 0.5
+tables:
+  untuned:
+  - prompt
+  - attribution-untuned
+agreement:
+  sets:
+  - sgdd-tst
+  - detox
+  - shakespeare
+  - yelp
+  half: report
+  sentences: 1000
+knn: null
+jobs:
+  split_by: run
+  batch_size: auto
+  threads: auto
