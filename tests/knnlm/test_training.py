@@ -67,7 +67,8 @@ def test_sampled_sentences_follow_a_style_that_decides_only_some_words(backbone,
         requests = [Request((0,), 6, style=style, seed=seed) for seed in range(400)]
         written = [t for e in Engine(model.model).complete(requests, Nucleus()) for t in e.tokens]
         shares.append(np.isin(written, own[1]).sum() / np.isin(written, [*own.values()]).sum())
-    assert 100 * (shares[1] - shares[0]) > 60
+    # With no style it would be 0. "In blocks" reaches about 85, too near 80 for every CPU.
+    assert 100 * (shares[1] - shares[0]) > (70 if backbone == "in blocks" else 80)
 
 
 def test_each_of_the_top_blocks_takes_the_style_and_no_earlier_one():

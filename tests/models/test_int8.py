@@ -41,8 +41,10 @@ def test_every_family_is_close_in_int8_and_known_by_its_weights(tmp_path, family
     snapshot = fetch(tiny.save_model(tmp_path, family))
     narrow, wide = load(snapshot, "int8"), load(snapshot, "float32")
     requests = naive.requests(12, [None, tiny.mask(1)])
-    # These random models amplify any error. Unrelated logits are 1.4 apart.
-    assert 0 < distance(logits(narrow, requests), logits(wide, requests)) < 0.25
+    # Unrelated logits are 1.4 apart. These random models amplify any error: the tiny mistral3
+    # to 0.16, and the others to 0.08 at most.
+    bound = 0.25 if family == "mistral3" else 0.15
+    assert 0 < distance(logits(narrow, requests), logits(wide, requests)) < bound
     assert (narrow.precision, narrow.tied) == ("int8", wide.tied)
     assert same_weights(sketch(narrow), sketch(wide))
     np.testing.assert_array_equal(sample_weights(narrow), sample_weights(wide))
@@ -84,7 +86,7 @@ def test_a_folder_with_new_weights_is_converted_anew(tmp_path):
         logits(load(fetch(tiny.save_model(tmp_path, seed=seed)), "int8"), naive.requests())
         for seed in (0, 1)
     )
-    assert distance(second, logits(tiny.model(seed=1), naive.requests())) < 0.25
+    assert distance(second, logits(tiny.model(seed=1), naive.requests())) < 0.15
     assert distance(first, second) > 0.5
 
 

@@ -52,7 +52,7 @@ def test_a_lost_number_is_flagged_whatever_the_method(pack):
 def test_results_come_before_the_input_ends(pack):
     texts = iter(["gimme it"] * 1000)
     assert next(pack.stream(texts, "CASUAL", "copy")).output == "gimme it"
-    assert len(list(texts)) > 900
+    assert len(list(texts)) == 1000 - 16  # The first batch has 16.
 
 
 def test_settings_reach_the_part_that_has_them(pack):

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import tiny
 from cli.command import stylesteer as command
@@ -19,6 +20,7 @@ CASUAL = [
     "dunno, ask the boss i guess",
 ]
 FORMAL = ["I regret that I am unable to attend.", "We would be grateful for your prompt reply."]
+SUBJECT = "printer|late|boss|attend|reply"
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +42,23 @@ def opinions(encoder_folder, model_folder):
     return stylesteer.learn(styles, "HuggingFaceTB/SmolLM2-135M-Instruct", **scorers)
 
 
-def check(pack, sources, results, to):
-    """By the pack's judge, which has no say in the choice."""
+def works(pack, sources, results, to):
+    """Most keep their subject and gain style, by the judge, which has no say in the choice."""
     scored = pack._score_rows(sources, results, to)
-    moved = scored["moved"] & ~scored["flagged"] & ~scored["copied"]
-    assert moved.mean() > 0.5 and (moved & scored["hit"]).any(), scored["output"]
+    kept = [re.search(SUBJECT, each.input)[0] in each.output for each in results]
+    moved = scored["moved"] & ~scored["flagged"] & ~scored["copied"] & np.array(kept)
+    return moved.mean() > 0.5 and (moved & scored["hit"]).any()
 
 
 def test_the_default_rewrites_toward_the_target_in_python(pack):
-    check(pack, CASUAL, pack.rewrite(CASUAL, "formal"), "formal")
+    results = pack.rewrite(CASUAL, "formal")
+    assert works(pack, CASUAL, results, "formal"), results
+
+
+@pytest.mark.parametrize("method", ["copy", "unrelated"])
+def test_a_broken_method_fails_that_bound_even_with_no_flag(pack, method):
+    results = [replace(each, flag="") for each in pack.rewrite(CASUAL, "formal", method)]
+    assert not works(pack, CASUAL, results, "formal")
 
 
 def test_adaptive_rewrites_the_other_way_through_the_command(pack, tmp_path):
@@ -56,7 +66,7 @@ def test_adaptive_rewrites_the_other_way_through_the_command(pack, tmp_path):
     options = "--to", "informal", "--method", "adaptive", "--json"
     printed = command("rewrite", path, *options, stdin="\n".join(FORMAL))
     results = [stylesteer.Result(**json.loads(line)) for line in printed.splitlines()]
-    check(pack, FORMAL, results, "informal")
+    assert works(pack, FORMAL, results, "informal"), results
 
 
 def test_a_text_in_the_target_style_comes_back_as_it_is(pack):
