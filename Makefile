@@ -47,8 +47,8 @@ results: $(READY)
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/claims results/published/claims
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/leaderboard results/published/leaderboard
-	for model in docs/results/scale/*/; do \
-		$(BIN)/python -m stylesteer.pipeline.publish rebuild $$model results/published/scale/$$(basename $$model) || exit; \
+	for model in $$(cd docs/results && echo scale/*/ attribution/*/); do \
+		$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/$$model results/published/$$model || exit; \
 	done
 	$(BIN)/python docs/results/figures.py results/published
 	cp results/published/metrics.csv docs/results/open-metrics.csv

@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--sentences", type=int, default=24, help="in each direction")
     parser.add_argument("--dtype")
     parser.add_argument("--against", metavar="DTYPE", help="a number format to compare with")
-    parser.add_argument("--csv", type=Path, help="where to write the table")
+    parser.add_argument("--csv", type=Path, help="where to write the means")
     arguments = parser.parse_args()
 
     plan = plan_of(arguments.run)
@@ -85,13 +85,13 @@ def main() -> None:
         {score: [pooled(values(records, score)[name]) for name in names] for score in _SHOWN},
         pd.Index(names, name="method"),
     ).round(1)
-    table["difference"] = [difference(faithful[name] - faithful[names[0]]) for name in names]
+    if arguments.csv:
+        table.to_csv(arguments.csv)
+    table["difference"] = ["", *(difference(faithful[e] - faithful[names[0]]) for e in names[1:])]
     if arguments.against:
         change = faithful - values(scored(arguments.run, plan, spec, arguments.against), "faithful")
         table[f"less {arguments.against}"] = [difference(change[name]) for name in names]
     print(table.to_string())
-    if arguments.csv:
-        table.to_csv(arguments.csv)
 
 
 if __name__ == "__main__":

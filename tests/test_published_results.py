@@ -27,12 +27,16 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
     pd.testing.assert_frame_equal(found, published, rtol=1e-5, check_dtype=False)
 
 
-@pytest.mark.parametrize("folder", ["open", "claims", "leaderboard"])
+@pytest.mark.parametrize(
+    "folder", ["open", "claims", "leaderboard", "attribution/360M", "attribution/1.7B"]
+)
 def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
     ran, config = settings(f"{folder}/config.yaml"), preset("open")
     if folder == "claims":
         update_config(config, settings("claims/as-run.yaml"))
         del ran["knn"]  # which that table does not use
+    if folder.endswith("1.7B"):
+        update_config(config, settings("attribution/1.7B.yaml"))
     assert_gives(config, ran)
 
 

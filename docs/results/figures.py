@@ -1,5 +1,6 @@
 """Draw the figures of results.md from rebuilt tables: `make results`."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -57,6 +58,24 @@ def sizes(rebuilt: Path) -> None:
     plots.scaling(pd.concat(rows).reset_index(), SCORES).savefig(HERE / "sizes.png", dpi=110)
 
 
+def doses() -> None:
+    means = pd.read_csv(HERE / "attribution/doses.csv", index_col="method")
+    curves = {"vector, at its strengths": means.filter(like="vector", axis=0)}
+    for scale in ("0.75", "0.5", "0.0"):
+        curves[f"attribution, k neurons × {scale}"] = means.filter(regex=f"x{scale}$", axis=0)
+    figure, [axis] = plots.panels(1, 1, (6.5, 4.2))
+    for label, rows in curves.items():
+        rows = pd.concat([means.loc[["prompt"]], rows])
+        [line] = axis.plot(rows["meaning"], rows["accuracy"], "o-", ms=4, label=label)
+        for name, row in rows[1:].iterrows():
+            dose, place = re.split("[@x]", name)[1], (row["meaning"], row["accuracy"])
+            axis.annotate(dose, place, (3, 4), textcoords="offset points", c=line.get_color())
+    axis.annotate("prompt", means.loc["prompt", ["meaning", "accuracy"]], ha="center", va="top")
+    axis.set(xlabel=SCORES["meaning"], ylabel=SCORES["accuracy"])
+    axis.legend()
+    figure.savefig(HERE / "doses.png", dpi=110)
+
+
 def main(rebuilt: Path) -> None:
     tables = (rebuilt / f"tables/{name}.csv" for name in ("controls", "beyond"))
     rows = pd.concat(pd.read_csv(path) for path in tables if path.exists())
@@ -64,6 +83,7 @@ def main(rebuilt: Path) -> None:
     overview(rows.query("benchmark == 'pooled'").set_index("method"))
     directions(rows.query("benchmark != 'pooled'"))
     sizes(rebuilt)
+    doses()
 
 
 if __name__ == "__main__":
