@@ -69,7 +69,8 @@ def doses() -> None:
         [line] = axis.plot(rows["meaning"], rows["accuracy"], "o-", ms=4, label=label)
         for name, row in rows[1:].iterrows():
             dose, place = re.split("[@x]", name)[1], (row["meaning"], row["accuracy"])
-            axis.annotate(dose, place, (3, 4), textcoords="offset points", c=line.get_color())
+            aside = (-16, -9) if label.endswith("0.0") else (3, 4)
+            axis.annotate(dose, place, aside, textcoords="offset points", c=line.get_color())
     axis.annotate("prompt", means.loc["prompt", ["meaning", "accuracy"]], ha="center", va="top")
     axis.set(xlabel=SCORES["meaning"], ylabel=SCORES["accuracy"])
     axis.legend()

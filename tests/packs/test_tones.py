@@ -13,7 +13,7 @@ from stylesteer.engine.rules.greedy import Greedy
 from stylesteer.packs import restyling, tones
 from stylesteer.packs.settings import read_job
 from stylesteer.rewriting.candidates import Output
-from stylesteer.rewriting.checks.courtesies import without_courtesies
+from stylesteer.rewriting.checks.courtesies import without_courtesies, without_new_greeting
 from stylesteer.rewriting.checks.reasons import Candidate, verdicts
 from stylesteer.rewriting.choosing import Rating, already_styled
 from stylesteer.rewriting.rewriter import Task
@@ -145,6 +145,7 @@ def test_a_text_stays_if_the_model_only_copies_or_the_selector_agrees_with_its_c
     [
         ("It is late. It is late.", "prose", "Hi there, it is late! It is late!"),
         ("Hi Sam,\n\nIt is late.\n\nIt is far.", "prose", "Hi Sam,\n\nIt is late!\n\nIt is far!"),
+        ("\nIt is late.", "prose", "\nHi there, it is late!"),
         ("It is late.\nIt is far.", "lines", "Hi there, it is late!\nHi there, it is far!"),
     ],
 )
@@ -159,3 +160,17 @@ def test_only_the_start_of_a_text_gains_a_greeting(pack_file, monkeypatch, text,
     restyler = pack._restyler(job)
     assert next(restyler.texts([text])).output == expected
     assert "\n".join(each.output for each in restyler.lines(text.splitlines(True))) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "rest"),
+    [
+        ("There is a problem.", "yo there is a problem", "there is a problem"),
+        ("Everyone must go.", "Hey everyone must go", "Everyone must go"),
+        ("iPhones are banned.", "Hey all, iPhones are banned!", "iPhones are banned!"),
+        ("Good morning, Tom.", "Hi, Tom.", "Hi, Tom."),
+        ("His car is here.", "His car's here", "His car's here"),
+    ],
+)
+def test_only_a_new_greeting_is_taken_off(source, output, rest):
+    assert without_new_greeting(source, output) == rest

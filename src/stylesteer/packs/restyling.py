@@ -26,6 +26,13 @@ def outlines_of(texts: Iterable[str], job: Job) -> Iterator[Outline]:
         yield Outline(job.parser.pieces(LINE.findall(text)), job.parser, job.settings.split_above)
 
 
+def _outlines_in(lines: Iterable[str], job: Job) -> Iterator[Outline]:
+    opens = True
+    for run in whole_lines(job.parser.pieces(lines)):
+        yield (outline := Outline(run, job.parser, job.settings.split_above, opens))
+        opens &= not any(map(str.isalpha, outline.source))
+
+
 class Restyler:
     def __init__(self, job: Job, pairs: Sequence[StylePair]) -> None:
         """`pairs` share one target, and have each source style that a sentence may be in."""
@@ -45,9 +52,7 @@ class Restyler:
 
     def lines(self, lines: Iterable[str], skip: int = 0) -> Iterator[Result]:
         """A result for each line of one document, after the first `skip`. Lines have their ends."""
-        parser, split_above = self._job.parser, self._job.settings.split_above
-        runs = enumerate(whole_lines(parser.pieces(lines)))
-        for chunk in self._chunks(Outline(run, parser, split_above, not n) for n, run in runs):
+        for chunk in self._chunks(_outlines_in(lines, self._job)):
             count = sum(len(LINE.findall(each.source)) for each in chunk)
             if skip < count:
                 done = self._rewritten(chunk)

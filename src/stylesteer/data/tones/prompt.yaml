@@ -65,7 +65,7 @@ courtesies:
     I am writing to inform you, please be advised, please note, to be clear, thanks, thank you,
     thanks so much, thank you so much, thanks a lot, cheers, sorry, so sorry, I'm sorry, I am sorry,
     I'm so sorry, my bad, sorry to bother you, I'm sorry to bother you, I'm sorry to trouble you,
-    I'm sorry to say, I'm sorry to mention it, I'm afraid, I am afraid, unfortunately, I regret that,
+    I'm sorry to say, I'm sorry to mention it, I'm afraid, I am afraid, unfortunately,
     I regret to inform you, we regret to inform you, with respect, with all due respect, if I may,
     if you don't mind, if that's okay, I'm no expert, I'm not an expert,
     no offence, no offense, if I may say so, if I may ask, no worries, rest assured,

@@ -4,7 +4,11 @@ import re
 from functools import cache
 
 _MARKS = ",.;:!?…"
-_GREETING = re.compile(r"(?:hi|hey|hello|yo)(?: there| all| everyone)?\b[,!]* +", re.IGNORECASE)
+# In "hey there is a problem", only the first word greets.
+_GREETING = re.compile(r"(?i)(?:hi|hey|hello|yo)(?: (?:there|all|everyone)(?=[,!]))?[,!]* +")
+_GREETS = re.compile(
+    r"(?i)(?:hi|hey|hello|yo|dear|greetings|(?:good )?(?:morning|afternoon|evening))\b"
+)
 
 
 def without_courtesies(text: str, phrases: tuple[str, ...]) -> str:
@@ -19,10 +23,11 @@ def without_courtesies(text: str, phrases: tuple[str, ...]) -> str:
 
 
 def without_new_greeting(source: str, output: str) -> str:
-    if _GREETING.match(source) or not (greeting := _GREETING.match(output)):
+    if _GREETS.match(source) or not (greeting := _GREETING.match(output)):
         return output
     rest = output[greeting.end() :]
-    return rest[:1].upper() + rest[1:] if output[0].isupper() else rest
+    needs_capital = output[0].isupper() and rest.partition(" ")[0].islower()
+    return rest[0].upper() + rest[1:] if needs_capital else rest
 
 
 @cache
