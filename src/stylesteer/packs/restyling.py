@@ -30,7 +30,7 @@ def _outlines_in(lines: Iterable[str], job: Job) -> Iterator[Outline]:
     opens = True
     for run in whole_lines(job.parser.pieces(lines)):
         yield (outline := Outline(run, job.parser, job.settings.split_above, opens))
-        opens &= not any(map(str.isalpha, outline.source))
+        opens = outline.next_opens
 
 
 class Restyler:

@@ -18,6 +18,8 @@ _WEAK = "too little of the style"
 _CLEARLY_STYLED = 0.8
 # Below that, the rating may come from its topic. It has the style if a rewrite adds less than this.
 _LEAST_GAIN = 0.08
+# At this rating, a text is as likely to have the target style as not.
+_EVEN = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def already_styled(text: str, pair: StylePair, rewrites: Collection[Rating]) -> 
     # tried a change and failed, the selector must agree.
     if pair.demonstrations:
         copies = [each for each in rewrites if each.copied]
-        agreed = any(each.style >= 0.5 for each in copies) and all(e.reasons for e in rewrites)
+        agreed = any(each.style >= _EVEN for each in copies) and all(e.reasons for e in rewrites)
         return agreed or 0 < len(copies) == len(rewrites)
     selector, style = pair.target.learnt(Selector), source_style(text, pair)
     gains_little = bool(rewrites) and all(each.style < style + _LEAST_GAIN for each in rewrites)
@@ -90,7 +92,7 @@ def rate(candidate: Candidate, verdict: Verdict, choice: Choice) -> Rating:
     meaning = float(selector.meaning(place, before, after))
     # A copy is an answer only for a sentence that already has the target style. And no check of
     # meaning notices an opinion that was not turned round.
-    least = max(choice.least_style, 0.5 * (copied or turned))
+    least = max(choice.least_style, _EVEN * (copied or turned))
     reasons = [*verdict.reasons, *[CHANGED] * (meaning < choice.least_meaning)]
     reasons += [_WEAK] * (style < least or (copied and choice.keep_styled))
     merit = style * meaning * verdict.entailment

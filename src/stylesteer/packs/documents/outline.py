@@ -54,6 +54,7 @@ class Outline:
             for piece in part:
                 self._left += [(line, piece.left)] if piece.left else []
                 line += len(LINE_END.findall(piece.raw))
+        self.next_opens = opens  # for the part of the document that comes next
         self.sentences = [part for part in self.parts if isinstance(part, Sentence)]
         self.source = "".join(each if isinstance(each, str) else each.raw for each in self.parts)
         self.left_alone = dict(Counter(kind for _, kind in self._left))
