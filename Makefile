@@ -13,7 +13,7 @@ test: $(READY)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
 
 test-slow: $(READY)
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 # The kernels' tests and all that need a real GPU, then the benchmark. For a small card: make test-gpu SHAPE=smollm2-135m
 SHAPE ?= llama3-8b

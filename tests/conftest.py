@@ -32,13 +32,13 @@ def pytest_configure(config):
     # The int8 weights of tiny models stay out of the real cache, in subprocesses too.
     cache = os.environ.setdefault("HF_ASSETS_CACHE", str(ROOT / ".pytest_cache/assets"))
     huggingface_hub.constants.HF_ASSETS_CACHE = cache
-    config.addinivalue_line("markers", "slow: takes many minutes; `make test-slow` runs these")
+    config.addinivalue_line("markers", "slow: left to `make test-slow`, to keep `make test` quick")
     config.addinivalue_line("markers", "gpu: outside tests/gpu, but for `make test-gpu` too")
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "copy_of_a_run" in item.fixturenames:
+        if {"copy_of_a_run", "estimate"} & {*item.fixturenames}:
             item.add_marker("slow")
 
 

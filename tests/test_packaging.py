@@ -13,6 +13,7 @@ from stylesteer import UserError
 from stylesteer.cli.run import for_snakemake
 
 
+@pytest.mark.slow
 def test_the_wheel_alone_runs_the_workflow_from_an_empty_folder(tmp_path, tiny_config):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)

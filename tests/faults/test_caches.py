@@ -44,6 +44,7 @@ def test_int8_weights_are_converted_again(cache, model_folder, part):
 
 
 @pytest.mark.skipif(not kernels.supported(), reason="no kernels for this CPU")
+@pytest.mark.slow
 def test_a_kernel_is_compiled_again(cache):
     def compiled():
         code = "from stylesteer.models import kernels; assert kernels.available()"

@@ -11,6 +11,7 @@ import yaml
 from filelock import FileLock
 from runs import ROOT, contents, finish, planned, snakemake, start
 
+pytestmark = pytest.mark.slow
 BOTH = ("office", "sentiment")
 GROUPS = ("prompt", "sweep.sneuron", "sneuron", "sweep.own", "own")
 CODE = "EDITED = True\n"

@@ -133,6 +133,7 @@ def real():
     return load(fetch(REAL), "int8")
 
 
+@pytest.mark.slow
 def test_a_real_models_perplexity_after_the_first_token_is_within_3_percent(real):
     """No rewrite uses the prediction of a first token, and int8's error in it differs by CPU."""
     texts = tiny.sentences("authorship", 0)[:30] + tiny.sentences(side=1)[:30]

@@ -14,6 +14,7 @@ from stylesteer.engine.step import Penalty
 from stylesteer.models.hub import fetch
 from stylesteer.models.language_model import load
 
+pytestmark = pytest.mark.slow
 ROWS = [
     json.loads(line) for line in Path(__file__).with_name("tokens.jsonl").read_text().splitlines()
 ]

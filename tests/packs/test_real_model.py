@@ -14,6 +14,7 @@ import stylesteer
 from stylesteer.packs.scoring import score_results
 from stylesteer.rewriting.checks.reasons import LEAST_ENTAILMENT, Candidate, verdicts
 
+pytestmark = pytest.mark.slow
 CASUAL = [
     "hey, the printer's busted again lol",
     "gonna be late, sry",

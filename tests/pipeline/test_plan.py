@@ -61,6 +61,7 @@ def test_k_is_tuned_on_faithful_unless_the_config_turns_meaning_off(tiny_config)
         Plan(without | {"tuning": {"by": "faithful"}}, LIBRARY)
 
 
+@pytest.mark.slow
 def test_offline_without_the_models_of_meaning_is_an_error(tiny_config, tmp_path):
     scorers = {key: tiny_config["scorers"][key] for key in ("similarity", "perplexity", "fluency")}
     config, env = tiny_config | {"scorers": scorers}, {"HF_HOME": str(tmp_path / "empty")}
@@ -177,6 +178,7 @@ def test_each_target_runs_its_own_methods_only_and_no_method_runs_twice(tiny_con
         ("survey", {"evaluate_datastores", "score_continuations"}),
     ],
 )
+@pytest.mark.slow
 def test_a_target_alone_starts_only_what_it_needs(tiny_config, tmp_path, target, absent):
     jobs = planned(tmp_path, tiny_config, target)
     assert jobs.get("write_table", 0) + jobs.get("write_figure", 0) == 1
@@ -190,6 +192,7 @@ def test_table10_is_in_the_default_target_only_with_a_second_model(tiny_config):
 
 
 @pytest.mark.parametrize("name", ["all", "generate", "packs", "scaling"])
+@pytest.mark.slow
 def test_a_table_may_not_take_a_rules_name(tiny_config, tmp_path, name):
     output = snakemake(tmp_path, tiny_config | {"tables": {name: ["prompt"]}}, check=False)
     assert f"Error: config: tables.{name}: that name is taken" in output

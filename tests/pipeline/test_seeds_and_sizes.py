@@ -81,6 +81,7 @@ def test_the_report_shows_just_the_targets_that_were_asked_for(run):
         assert page.locator("img").count() == 1
 
 
+@pytest.mark.slow
 def test_a_report_of_one_table_needs_no_other_job(tmp_path, tiny_config):
     assert "pretrain" in planned(tmp_path, tiny_config, "report")
     by_path = planned(tmp_path, tiny_config, "results/tiny/tables/table7.tex", "report")

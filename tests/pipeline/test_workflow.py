@@ -279,6 +279,7 @@ def test_a_deleted_table_a_new_one_or_a_new_scorer_generates_nothing(
     assert set(pd.read_csv(results / "metrics.csv")["method"]) == {"sneuron", "copy"}
 
 
+@pytest.mark.slow
 def test_a_users_own_corpus_is_a_benchmark_through_config_alone(tmp_path, tiny_config):
     (tmp_path / "data").mkdir()
     files = {"chat": "chat.txt", "letter": "letter.txt"}

@@ -11,6 +11,7 @@ from report.made_up import DIRECTIONS, MODELS, PLAN, report, scored
 from stylesteer.report.claims import published
 from stylesteer.report.targets import TARGETS
 
+pytestmark = pytest.mark.slow
 TOXIC = "toxicity: toxic → neutral"
 # Effects of every size, so that some are near the line between two verdicts.
 HITS = {name: 0.33 + 0.006 * place for place, name in enumerate(PLAN.methods)}

@@ -52,6 +52,7 @@ def scored(scorer, pairs, score, **columns):
     )
 
 
+@pytest.mark.slow
 def test_meaning_sees_negation_roles_and_added_or_lost_facts():
     """Needs the Hub once."""
     scorer = Scorer(fetch, SIMILARITY, judges={"x": {}}, **DEFAULT_MODELS)
@@ -60,6 +61,7 @@ def test_meaning_sees_negation_roles_and_added_or_lost_facts():
     assert (found[:, 0] > 0.75).all() and (found[:, 1:] < found[:, :1] - 0.2).all(), found
 
 
+@pytest.mark.slow
 def test_between_opposite_opinions_a_contradiction_keeps_the_meaning():
     """Needs the Hub once."""
     source = "The soup was cold and the waiter was rude."
@@ -117,6 +119,7 @@ def test_names_that_are_opposite_opinions(styles, expected):
 
 
 @pytest.mark.parametrize(("benchmark", "opposite"), [("sentiment", True), ("formality", False)])
+@pytest.mark.slow
 def test_a_pack_finds_out_whether_its_styles_are_opinions(
     model_folder, scorers, benchmark, opposite
 ):

@@ -37,6 +37,7 @@ def test_a_trained_judge_weighs_texts_as_scikit_learn_did_in_training():
     np.testing.assert_allclose(judge.logits(texts), expected, atol=1e-12)
 
 
+@pytest.mark.slow
 def test_a_probe_reads_words_that_the_ngrams_never_saw():
     """Needs the Hub once."""
     good = "lovely superb delightful wonderful excellent great fantastic pleasant amazing splendid"

@@ -16,6 +16,7 @@ from stylesteer.rewriting.choosing import Rating
 from stylesteer.rewriting.inside import Inside
 from stylesteer.rewriting.rewriter import Rewrite, Rewriter
 
+pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
 TEXT = f"gimme the {MARKUP} file. we owe u 5."
 REWRITTEN = TEXT.replace("gimme", "Send me")

@@ -42,6 +42,7 @@ def test_a_pack_rewrites_as_it_did(version):
 
 
 @pytest.mark.parametrize("gone", [False, True], ids=["with its selector", "without"])
+@pytest.mark.slow
 def test_an_old_pack_keeps_its_judge_and_gains_the_meaning_scores(scorers, selector_folder, gone):
     """Needs the Hub once. The pack names models that are not here, so others stand in."""
     pack = load_pack(STORED / "office.pack", STORED / "model")
