@@ -36,15 +36,18 @@ def fluency(scorer, texts, target="plain"):
     return scorer.score(records, [Fluency()])["fluency"].to_numpy()
 
 
+@pytest.mark.slow
 def test_broken_english_scores_far_below_the_same_sentence_whole(scorer):
     whole, broken = (fluency(scorer, list(each)) for each in zip(*PAIRS, strict=True))
     assert whole.min() > 0.9 and broken.max() < 0.5, (whole, broken)
 
 
+@pytest.mark.slow
 def test_a_paragraph_is_not_punished_for_its_length(scorer):
     assert fluency(scorer, [" ".join([whole for whole, _ in PAIRS] * 3)]) > 0.9
 
 
+@pytest.mark.slow
 def test_old_english_is_fluent_as_its_own_style_unless_it_is_scrambled(scorer):
     scorer.judges["x"] = calibration({"old": ARCHAIC[::2]}, scorer)
     unseen = ARCHAIC[1::2]
