@@ -139,7 +139,7 @@ def test_a_full_queue_is_refused_and_a_client_that_leaves_frees_its_place(
         ("rewrite", {"texts": ["a"], "to": "casual", "method": "x"}, 400, "unknown method"),
         ("rewrite", ASKED | {"texts": ["a", "a" * 20_001]}, 400, "Item 2 of 'texts': over"),
         ("rewrite", {"texts": ["a" * 200_001], "to": "casual"}, 413, "200,000 bytes"),
-        ("rewrite", ASKED | {"texts": ["a"], "strength": 1}, 400, "only works with the default"),
+        ("rewrite", ASKED | {"texts": ["a"], "strength": 1}, 400, "makes several attempts"),
         ("excitation", {"text": " "}, 422, "'text' is blank."),
         ("switch", {"text": "a", "to": "casual", "off": [[9, 0]]}, 400, "4 layers of 48"),
     ],

@@ -87,8 +87,8 @@ def rewrite(
             raise UserError(f"--strength {strength:g}: give a number from 0 to 1.")
         if not read_job(styles._contents, to, given, settings).method.choose:
             raise UserError(
-                "--strength only works with the default method. To change the settings of "
-                "another method, use --set."
+                "--strength only works with a method that makes several attempts, such as the "
+                "default. To change the settings of another method, use --set."
             )
         settings["strength"] = strength
     named = format or BY_SUFFIX.get(file.suffix.lower() if file else "")

@@ -160,7 +160,8 @@ class Service:
         options = given.source, given.alternatives, given.format, given.keep
         if settings and not read_job(contents, given.to, given.method, {}).method.choose:
             raise UserError(
-                "strength only works with the default method. Leave out strength or method."
+                "strength only works with a method that makes several attempts, such as the "
+                "default. Leave out strength or method."
             )
         return read_job(contents, given.to, given.method, settings | self._shelf.settings, *options)
 
