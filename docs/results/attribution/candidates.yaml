@@ -1,4 +1,4 @@
-# For benchmarks/methods.py: `adaptive` and `checked`, each also with attribution in place of a shift.
+# For benchmarks/methods.py --sentences 16: `adaptive` and `checked`, each also with attribution in place of a shift.
 adaptive:
   choose:
     enough: 0.6
