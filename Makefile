@@ -45,10 +45,8 @@ benchmark: $(LEGACY) | $(READY)
 # The published tables and figures, from the committed scores alone.
 results: $(READY)
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
-	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/claims results/published/claims
-	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/leaderboard results/published/leaderboard
-	for model in $$(cd docs/results && echo scale/*/ attribution/*/); do \
-		$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/$$model results/published/$$model || exit; \
+	for run in $$(cd docs/results && echo claims leaderboard scale/*/ attribution/*/); do \
+		$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/$$run results/published/$$run || exit; \
 	done
 	$(BIN)/python docs/results/figures.py results/published
 	cp results/published/metrics.csv docs/results/open-metrics.csv
