@@ -7,11 +7,10 @@ from stylesteer.files.documents.emails import BY_A_PROGRAM
 from stylesteer.files.documents.lines import Line
 from stylesteer.files.documents.pieces import OBJECT, Left, left_alone, raw
 from stylesteer.files.documents.protected import PROTECTED
-from stylesteer.files.documents.words import SAYS_SOMETHING, SUBJECTS, VERDICTS, words_of
+from stylesteer.files.documents.words import GREETING, SAYS_SOMETHING, SUBJECTS, VERDICTS, words_of
 
 _HELLO = re.compile(
-    r"(?:hi|hiya|hello|hey+|yo|dear|greetings|(?:good )?(?:morning|afternoon|evening))\b"
-    r"(?: (?:there|all|everyone|again)\b)?(.*)|to whom it may concern[,:]",
+    rf"{GREETING}(?: (?:there|all|everyone|again)\b)?(.*)|to whom it may concern[,:]",
     re.IGNORECASE,
 )
 _GOODBYE = re.compile(

@@ -3,6 +3,9 @@
 import re
 
 _WORD = re.compile(r"[\w\ufffc]+(?:['-]\w+)*")
+# Patterns. The short greetings can open a sentence with no comma after them.
+HI = r"(?:hi|hiya|hello|hey+|yo)\b"
+GREETING = rf"(?:{HI}|(?:dear|greetings|(?:good )?(?:morning|afternoon|evening))\b)"
 
 
 def words_of(text: str) -> list[str]:

@@ -3,12 +3,12 @@
 import re
 from functools import cache
 
+from stylesteer.files.documents.words import GREETING, HI
+
 _MARKS = ",.;:!?…"
 # In "hey there is a problem", only the first word greets.
-_GREETING = re.compile(r"(?i)(?:hi|hey|hello|yo)(?: (?:there|all|everyone)(?=[,!]))?[,!]* +")
-_GREETS = re.compile(
-    r"(?i)(?:hi|hey|hello|yo|dear|greetings|(?:good )?(?:morning|afternoon|evening))\b"
-)
+_OPENING = re.compile(rf"(?i){HI}(?: (?:there|all|everyone)(?=[,!]))?[,!]* +")
+_GREETS = re.compile(rf"(?i){GREETING}")
 
 
 def without_courtesies(text: str, phrases: tuple[str, ...]) -> str:
@@ -23,7 +23,7 @@ def without_courtesies(text: str, phrases: tuple[str, ...]) -> str:
 
 
 def without_new_greeting(source: str, output: str) -> str:
-    if _GREETS.match(source) or not (greeting := _GREETING.match(output)):
+    if _GREETS.match(source) or not (greeting := _OPENING.match(output)):
         return output
     rest = output[greeting.end() :]
     needs_capital = output[0].isupper() and rest.partition(" ")[0].islower()
