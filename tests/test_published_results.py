@@ -28,13 +28,14 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
 
 
 @pytest.mark.parametrize(
-    "folder", ["open", "claims", "leaderboard", "attribution/360M", "attribution/1.7B"]
+    "folder", ["open", "claims", "knn", "leaderboard", "attribution/360M", "attribution/1.7B"]
 )
 def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
     ran, config = settings(f"{folder}/config.yaml"), preset("open")
     if folder == "claims":
         update_config(config, settings("claims/as-run.yaml"))
-        del ran["knn"]  # which that table does not use
+    if folder != "knn":
+        del ran["knn"]  # which their tables do not use
     if folder.endswith("1.7B"):
         update_config(config, settings("attribution/1.7B.yaml"))
     assert_gives(config, ran)
@@ -59,8 +60,6 @@ def assert_gives(config, ran):
     now = Plan(config, LIBRARY).resolved
     for key in ("jobs", "cluster", "data_dir", "plugins", "targets"):  # which change no result
         ran.pop(key, None)
-    # No scores of the workflow's continuations are committed.
-    (ran.get("knn") or {}).pop("continuations", None)
     assert restricted(now, ran) == ran
 
 
