@@ -34,8 +34,9 @@ def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(fol
     ran, config = settings(f"{folder}/config.yaml"), preset("open")
     if folder == "claims":
         update_config(config, settings("claims/as-run.yaml"))
-    if folder != "knn":
-        del ran["knn"]  # which their tables do not use
+        del ran["knn"]  # which that table does not use
+    if folder in ("open", "leaderboard"):
+        del ran["knn"]["continuations"]  # They hold none, and the defaults have changed since.
     if folder.endswith("1.7B"):
         update_config(config, settings("attribution/1.7B.yaml"))
     assert_gives(config, ran)
