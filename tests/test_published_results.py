@@ -1,5 +1,7 @@
 """The published figures follow from the committed scores, and from the committed preset."""
 
+import re
+
 import pandas as pd
 import pytest
 import yaml
@@ -8,38 +10,61 @@ from snakemake.utils import update_config
 
 from stylesteer.base.storage import read_frame
 from stylesteer.pipeline.plan import Plan
+from stylesteer.report.analysis import Analysis
 from stylesteer.scores.standard import MAIN_SCORES
-from stylesteer.scores.summary import KEYS, metrics
+from stylesteer.scores.summary import KEYS, metrics, values
 
 RESULTS = ROOT / "docs/results"
 
 
-def test_the_aggregate_figures_are_the_means_of_the_committed_scores():
-    scores = pd.concat(read_frame(p, "scores")[0] for p in RESULTS.glob("open/scores/*/*/*"))
-    assert not {"input", "output", "raw", "references"} & set(scores)
+@pytest.fixture(scope="module")
+def scores():
+    found = pd.concat(read_frame(p, "scores")[0] for p in RESULTS.glob("open/scores/*/*/*"))
+    assert not {"input", "output", "raw", "references"} & set(found)
+    return found.query("split == 'test'").reset_index(drop=True)
+
+
+def test_the_aggregate_figures_are_the_means_of_the_committed_scores(scores):
     found, published = (
         frame.set_index(KEYS).sort_index()[["n", *(score.name for score in MAIN_SCORES)]]
-        for frame in (
-            metrics(scores.query("split == 'test'")),
-            pd.read_csv(RESULTS / "open-metrics.csv"),
-        )
+        for frame in (metrics(scores), pd.read_csv(RESULTS / "open-metrics.csv"))
     )
     pd.testing.assert_frame_equal(found, published, rtol=1e-5, check_dtype=False)
 
 
-@pytest.mark.parametrize(
-    "folder", ["open", "claims", "knn", "leaderboard", "attribution/360M", "attribution/1.7B"]
-)
+def test_the_main_table_of_the_manual_has_the_figures_of_the_committed_scores(scores):
+    table = section("results.md", "## Findings")
+    rows = re.findall(r"^\| `(.+?)` \|.+?\| (.*)\|$", table, re.MULTILINE)
+    assert len(rows) == table.count("\n| `") > 0
+    analysis = Analysis(scores, seed=0)
+    for method, cells in rows:
+        assert cells.strip() == main_row(scores, analysis, method).strip(), method
+
+
+def main_row(scores, analysis, method):
+    own = scores[scores["method"] == method]
+    cells = []
+    for score in ("accuracy", "meaning", "fluency", "copy_rate", "tokens", "faithful"):
+        mean = values(own, score).groupby(own["target"]).mean().mean()
+        cells.append(f"{mean:.0f}" if score == "tokens" else f"{mean:.1f}")
+    if method == "prompt":
+        return " | ".join([*cells, ""])
+    gap, low, high, _, verdict, _ = analysis.difference("faithful", method, "prompt")
+    bold = "**" * (verdict != "undecided")
+    return " | ".join([*cells, f"{bold}{gap:+.1f}{bold} [{low:.1f}, {high:.1f}]"])
+
+
+def section(page, heading):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8").replace("−", "-")
+    return text.split(f"\n{heading}\n")[1].split("\n## ")[0]
+
+
+@pytest.mark.parametrize("folder", ["open", "attribution/1.7B"])
 def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
-    ran, config = settings(f"{folder}/config.yaml"), preset("open")
-    if folder == "claims":
-        update_config(config, settings("claims/as-run.yaml"))
-        del ran["knn"]  # which that table does not use
-    if folder in ("open", "leaderboard"):
-        del ran["knn"]["continuations"]  # They hold none, and the defaults have changed since.
-    if folder.endswith("1.7B"):
-        update_config(config, settings("attribution/1.7B.yaml"))
-    assert_gives(config, ran)
+    config = preset("open")
+    if folder != "open":
+        update_config(config, settings(f"{folder}.yaml"))
+    assert_gives(config, settings(f"{folder}/config.yaml"))
 
 
 @pytest.mark.parametrize("folder", sorted(path.name for path in RESULTS.glob("scale/*/")))

@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 KINDS = {
     "plain prompt": ["prompt"],
     "neurons switched off": ["ape", "avf", "pnma", "zero-source", "sneuron"],
-    "beyond the papers": ["few-shot", "shift", "vector", "best-of-n", "adaptive"],
+    "beyond the papers": ["few-shot", "attribution", "shift", "vector", "best-of-n", "adaptive"],
     "controls": ["random", "copy", "unrelated"],
 }
 COLOURS = dict(zip(KINDS, ("black", *plots.COLOURS[:2], "#888888"), strict=True))
@@ -78,8 +78,8 @@ def doses() -> None:
 
 
 def main(rebuilt: Path) -> None:
-    tables = (rebuilt / f"tables/{name}.csv" for name in ("controls", "beyond"))
-    rows = pd.concat(pd.read_csv(path) for path in tables if path.exists())
+    tables = (rebuilt / f"tables/{name}.csv" for name in ("controls", "beyond", "attribution"))
+    rows = pd.concat(pd.read_csv(path) for path in tables)
     rows = rows.drop_duplicates(["benchmark", "source", "method"])
     overview(rows.query("benchmark == 'pooled'").set_index("method"))
     directions(rows.query("benchmark != 'pooled'"))

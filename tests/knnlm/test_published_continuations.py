@@ -30,7 +30,7 @@ def test_the_manual_has_the_figures_of_the_scores():
 
 
 def test_the_manual_has_the_figures_of_the_trained_models():
-    scores, _ = read_frame(ROOT / "docs/results/knn/knn/scores.parquet", "continuation scores")
+    scores, _ = read_frame(ROOT / "docs/results/open/knn/scores.parquet", "continuation scores")
     assert not {"input", "output"} & set(scores)
     pooled = measure(scores, seed=0).set_index(["corpus", "method", "backbone"])
     with_input = (f"{rule} + style input" for rule in ("one store", "store contrast"))

@@ -295,6 +295,7 @@ scorers:
   perplexity: openai-community/gpt2
   nli: cross-encoder/nli-deberta-v3-small
   sts: cross-encoder/stsb-roberta-base
+  fluency: FacebookAI/roberta-base
   judge: FacebookAI/roberta-base
   dtype: fastest
   content:
@@ -704,12 +705,13 @@ knn:
     lambda: 0.8
     p: 0.9
     contrast:
-      lambda: 0.15
+      lambda: 0.05
       T: null
       neighbours: null
-      strength: 2.0
-      frequency: 1.0
-      cutoff: 0.05
+      strength: 1.0
+      frequency: 4.0
+      budget: 7.0
+      cutoff: 0.02
     curve:
       prompts: 32
       weights:
@@ -724,4 +726,4 @@ knn:
 jobs:
   split_by: run
   batch_size: auto
-  threads: 1
+  threads: auto
