@@ -11,6 +11,7 @@ from snakemake.utils import update_config
 from stylesteer.base.storage import read_frame
 from stylesteer.pipeline.plan import Plan
 from stylesteer.report.analysis import Analysis
+from stylesteer.report.marks import gap
 from stylesteer.scores.standard import MAIN_SCORES
 from stylesteer.scores.summary import KEYS, metrics, values
 
@@ -33,7 +34,8 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores(scores):
 
 
 def test_the_main_table_of_the_manual_has_the_figures_of_the_committed_scores(scores):
-    table = section("results.md", "## Findings")
+    manual = (ROOT / "docs/results.md").read_text(encoding="utf-8").replace("−", "-")
+    table = manual.split("\n## Findings\n")[1].split("\n## ")[0]
     rows = re.findall(r"^\| `(.+?)` \|.+?\| (.*)\|$", table, re.MULTILINE)
     assert len(rows) == table.count("\n| `") > 0
     analysis = Analysis(scores, seed=0)
@@ -49,14 +51,9 @@ def main_row(scores, analysis, method):
         cells.append(f"{mean:.0f}" if score == "tokens" else f"{mean:.1f}")
     if method == "prompt":
         return " | ".join([*cells, ""])
-    gap, low, high, _, verdict, _ = analysis.difference("faithful", method, "prompt")
-    bold = "**" * (verdict != "undecided")
-    return " | ".join([*cells, f"{bold}{gap:+.1f}{bold} [{low:.1f}, {high:.1f}]"])
-
-
-def section(page, heading):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8").replace("−", "-")
-    return text.split(f"\n{heading}\n")[1].split("\n## ")[0]
+    size, bounds = gap(analysis.difference("faithful", method, "prompt"))
+    shown = f"**{size.text.rstrip('↑↓')}**" if size.bold else size.text
+    return " | ".join([*cells, shown + bounds.text])
 
 
 @pytest.mark.parametrize("folder", ["open", "attribution/1.7B"])
