@@ -13,10 +13,13 @@ benchmarks:
   - open/politeness
   - open/authorship
   - open/sentiment
-sentences: {statistics: 600, datastore: 600, selector: 1500, validation: 16, test: 32}
+sentences: {statistics: 600, datastore: 600, selector: 1500, validation: 32, test: 64}
 tuning:
   k: [500, 2000, 5000, 10000]
+generation:
+  dtype: fastest
 scorers:
+  dtype: fastest
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
   judge: FacebookAI/roberta-base

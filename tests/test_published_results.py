@@ -16,6 +16,7 @@ from stylesteer.scores.standard import MAIN_SCORES
 from stylesteer.scores.summary import KEYS, metrics, values
 
 RESULTS = ROOT / "docs/results"
+RUNS = sorted(path.parent.relative_to(RESULTS) for path in RESULTS.rglob("config.yaml"))
 
 
 @pytest.fixture(scope="module")
@@ -56,23 +57,12 @@ def main_row(scores, analysis, method):
     return " | ".join([*cells, shown + bounds.text])
 
 
-@pytest.mark.parametrize("folder", ["open", "attribution/1.7B"])
-def test_the_open_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
-    config = preset("open")
-    if folder != "open":
+@pytest.mark.parametrize("folder", RUNS, ids=str)
+def test_a_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
+    config = preset("scale" if folder.parent.name == "scale" else "open")
+    if folder.name != "open":
         update_config(config, settings(f"{folder}.yaml"))
-    assert_gives(config, settings(f"{folder}/config.yaml"))
-
-
-@pytest.mark.parametrize("folder", sorted(path.name for path in RESULTS.glob("scale/*/")))
-def test_the_scale_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
-    size, _, dtype = folder.partition("-")
-    config = preset("scale")
-    update_config(config, settings("scale/as-run.yaml"))
-    config["models"] = [name for name in config["models"] if f"-{size}" in name]
-    if dtype:
-        update_config(config, {"run": dtype, "generation": {"dtype": dtype}})
-    assert_gives(config, settings(f"scale/{folder}/config.yaml"))
+    assert_gives(config, settings(folder / "config.yaml"))
 
 
 def settings(name):
