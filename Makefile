@@ -45,7 +45,7 @@ benchmark: $(LEGACY) | $(READY)
 # The published tables and figures, from the committed scores alone.
 results: $(READY)
 	$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/open results/published
-	for run in $$(cd docs/results && echo scale/*/ attribution/*/); do \
+	for run in $$(cd docs/results && echo scale/*/); do \
 		$(BIN)/python -m stylesteer.pipeline.publish rebuild docs/results/$$run results/published/$$run || exit; \
 	done
 	$(BIN)/python docs/results/figures.py results/published

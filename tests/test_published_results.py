@@ -17,13 +17,18 @@ from stylesteer.scores.summary import KEYS, metrics, values
 
 RESULTS = ROOT / "docs/results"
 RUNS = sorted(path.parent.relative_to(RESULTS) for path in RESULTS.rglob("config.yaml"))
+MANUAL = (ROOT / "docs/results.md").read_text(encoding="utf-8").replace("−", "-")
+
+
+def scores_of(run):
+    found = pd.concat(read_frame(p, "scores")[0] for p in RESULTS.glob(f"{run}/scores/*/*/*"))
+    assert not {"input", "output", "raw", "references"} & set(found)
+    return found.query("split == 'test'").reset_index(drop=True)
 
 
 @pytest.fixture(scope="module")
 def scores():
-    found = pd.concat(read_frame(p, "scores")[0] for p in RESULTS.glob("open/scores/*/*/*"))
-    assert not {"input", "output", "raw", "references"} & set(found)
-    return found.query("split == 'test'").reset_index(drop=True)
+    return scores_of("open")
 
 
 def test_the_aggregate_figures_are_the_means_of_the_committed_scores(scores):
@@ -35,8 +40,7 @@ def test_the_aggregate_figures_are_the_means_of_the_committed_scores(scores):
 
 
 def test_the_main_table_of_the_manual_has_the_figures_of_the_committed_scores(scores):
-    manual = (ROOT / "docs/results.md").read_text(encoding="utf-8").replace("−", "-")
-    table = manual.split("\n## Findings\n")[1].split("\n## ")[0]
+    table = MANUAL.split("\n## Findings\n")[1].split("\n## ")[0]
     rows = re.findall(r"^\| `(.+?)` \|.+?\| (.*)\|$", table, re.MULTILINE)
     assert len(rows) == table.count("\n| `") > 0
     analysis = Analysis(scores, seed=0)
@@ -52,9 +56,25 @@ def main_row(scores, analysis, method):
         cells.append(f"{mean:.0f}" if score == "tokens" else f"{mean:.1f}")
     if method == "prompt":
         return " | ".join([*cells, ""])
+    return " | ".join([*cells, difference(analysis, method)])
+
+
+def difference(analysis, method):
     size, bounds = gap(analysis.difference("faithful", method, "prompt"))
     shown = f"**{size.text.rstrip('↑↓')}**" if size.bold else size.text
-    return " | ".join([*cells, shown + bounds.text])
+    return shown + bounds.text
+
+
+@pytest.mark.parametrize("size", ["135M", "360M", "1.7B", "3B"])
+def test_the_table_of_model_sizes_has_the_figures_of_the_committed_scores(size):
+    scores = scores_of(f"scale/{size}")
+    analysis, plain = Analysis(scores, seed=0), scores.query("method == 'prompt'")
+    means = values(plain, "faithful").groupby(plain["target"]).mean()
+    cells = [f"{size} | {len(means)} | {means.mean():.1f}"] + [
+        difference(analysis, method) if method in set(scores["method"]) else "not run"
+        for method in ("zero-source", "random", "sneuron", "vector", "attribution")
+    ]
+    assert f" {' | '.join(cells)} |\n" in MANUAL
 
 
 @pytest.mark.parametrize("folder", RUNS, ids=str)

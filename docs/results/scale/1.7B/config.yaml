@@ -1,4 +1,4 @@
-run: scale
+run: scale-1700M
 seed: 0
 seeds: []
 targets:
@@ -277,25 +277,26 @@ sentences:
   datastore: 600
   selector: 1500
   adapter: 400
-  validation: 8
-  test: 32
+  validation: 32
+  test: 64
 tuning:
   k:
-  - 500
-  - 2000
-  - 5000
-  - 10000
+  - 1200
+  - 4800
+  - 12000
+  - 24000
   by: faithful
 generation:
   instruction: Please transfer the following {source} style sentence into a {target}
     style sentence and maintain the meaning of the sentence.
   repetition_penalty: 1.0
-  dtype: int8
+  dtype: fastest
 scorers:
   similarity: sentence-transformers/all-MiniLM-L6-v2
   perplexity: openai-community/gpt2
   nli: cross-encoder/nli-deberta-v3-small
   sts: cross-encoder/stsb-roberta-base
+  fluency: FacebookAI/roberta-base
   judge: FacebookAI/roberta-base
   dtype: fastest
   content:
@@ -311,9 +312,6 @@ tables:
   - random
   - sneuron
   - vector
-  driver:
-  - prompt-driver
-  - sneuron-driver
 agreement:
   sets:
   - sgdd-tst
@@ -325,5 +323,5 @@ agreement:
 knn: null
 jobs:
   split_by: run
-  batch_size: 128
-  threads: 1
+  batch_size: auto
+  threads: auto
