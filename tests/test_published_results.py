@@ -79,7 +79,7 @@ def test_the_table_of_model_sizes_has_the_figures_of_the_committed_scores(size):
 
 @pytest.mark.parametrize("folder", RUNS, ids=str)
 def test_a_preset_with_the_documented_changes_is_the_one_that_was_run(folder):
-    config = preset("scale" if folder.parent.name == "scale" else "open")
+    config = preset(folder.parts[0])
     if folder.name != "open":
         update_config(config, settings(f"{folder}.yaml"))
     assert_gives(config, settings(folder / "config.yaml"))
