@@ -12,7 +12,10 @@ HERE = Path(__file__).parent
 KINDS = {
     "plain prompt": ["prompt"],
     "neurons switched off": ["ape", "avf", "pnma", "zero-source", "sneuron"],
-    "beyond the papers": ["few-shot", "attribution", "shift", "vector", "best-of-n", "adaptive"],
+    "beyond the papers": [
+        *("few-shot", "attribution", "shift", "vector", "best-of-n", "adaptive"),
+        *("checked", "adapter", "adapter+vector", "adapter+checked"),
+    ],
     "controls": ["random", "copy", "unrelated"],
 }
 COLOURS = dict(zip(KINDS, ("black", *plots.COLOURS[:2], "#888888"), strict=True))
@@ -23,7 +26,7 @@ BILLIONS = {"135M": 0.135, "360M": 0.36, "1.7B": 1.7}
 
 
 def overview(pooled: pd.DataFrame) -> None:
-    figure, axes = plots.panels(len(SCORES), 3, (3, 4), sharey=True)
+    figure, axes = plots.panels(len(SCORES), 3, (3, 4.8), sharey=True)
     for axis, (score, title) in zip(axes, SCORES.items(), strict=True):
         axis.axvline(pooled.loc["prompt", score], color="#CCCCCC")
         for kind, methods in KINDS.items():
@@ -79,8 +82,8 @@ def doses() -> None:
 
 
 def main(rebuilt: Path) -> None:
-    tables = (rebuilt / f"tables/{name}.csv" for name in ("controls", "beyond", "attribution"))
-    rows = pd.concat(pd.read_csv(path) for path in tables)
+    tables = ("controls", "beyond", "attribution", "adapter")
+    rows = pd.concat(pd.read_csv(rebuilt / f"tables/{name}.csv") for name in tables)
     rows = rows.drop_duplicates(["benchmark", "source", "method"])
     overview(rows.query("benchmark == 'pooled'").set_index("method"))
     directions(rows.query("benchmark != 'pooled'"))
