@@ -32,5 +32,6 @@ def test_starting_imports_no_model_library_and_no_package_of_one_feature(code, a
     assert not imported_by(code) & (MODELS | OF_ONE_FEATURE | also_absent)
 
 
+@pytest.mark.slow
 def test_learning_without_training_imports_no_peft_and_no_faiss():
     assert not imported_by("import stylesteer.packs.fitting") & {"peft", "faiss"}

@@ -102,6 +102,7 @@ def test_a_row_that_was_half_written_is_made_again(arguments, tmp_path, batches)
     assert (tmp_path / "out.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_the_text_in_private_files_only(arguments, tmp_path, tmp_path_factory):
     scratch = tmp_path_factory.mktemp("scratch")
     piped = *arguments[:2], *arguments[3:-1], tmp_path / "out.xlsx"

@@ -143,6 +143,7 @@ def test_the_site_is_set_in_one_place_and_cannot_become_a_shell_word(tiny_config
         Plan(tiny_config | {"cluster": {"account": "a; b"}}, LIBRARY)
 
 
+@pytest.mark.slow
 def test_paper_spreads_by_direction_in_hundreds_of_jobs(tmp_path):
     write_paper_layouts(tmp_path / "data")
     output = snakemake(tmp_path, preset("paper"), "--dry-run", "--profile", ROOT / "slurm")

@@ -178,6 +178,7 @@ def test_offline_a_whole_copy_will_do_and_half_of_one_will_not(pretend_hub, monk
         hub.fetch("maker/model")
 
 
+@pytest.mark.slow
 def test_one_target_fetches_all_that_a_run_downloads(tmp_path, length_metric):
     write_paper_layouts(tmp_path / "data")
     config = preset("paper") | {"data_dir": str(tmp_path / "data")}

@@ -18,6 +18,7 @@ SIZES = {"layers": 1, "width": 128, "style_width": 8, "heads": 2, "ffn_width": 3
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks, and names the loopback interface")
+@pytest.mark.slow
 def test_two_devices_exchange_each_gradient_once_a_step_and_get_those_of_one_device(tmp_path):
     command = [sys.executable, Path(__file__).with_name("two_devices.py"), tmp_path]
     subprocess.run(command, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}, check=True)

@@ -70,6 +70,7 @@ def test_offline_without_the_models_of_meaning_is_an_error(tiny_config, tmp_path
     assert not list(tmp_path.glob("results/*/tuning/*/*/*"))
 
 
+@pytest.mark.slow
 def test_null_and_keys_of_ones_own_work_from_the_command_line(tiny_config, tmp_path):
     given = "--config", "knn=null", "extra={my_key: 1}", "run=2026_12_30"
     jobs = planned(tmp_path, tiny_config, *given)
@@ -138,6 +139,7 @@ def test_nothing_of_the_quick_preset_leaks_into_another(name):
     assert {key for key in keys(preset("config")) if key[0] not in off} <= keys(preset(name))
 
 
+@pytest.mark.slow
 def test_paper_plans_its_whole_dag(tmp_path):
     write_paper_layouts(tmp_path / "data")
     jobs = planned(tmp_path, preset("paper"))

@@ -48,6 +48,7 @@ def verdicts(records):
     return examine(Analysis(records, seed=0)).groupby("claim")["verdict"].first().to_dict()
 
 
+@pytest.mark.slow
 def test_real_differences_are_marked_and_the_others_seldom_are():
     false_alarms = 0
     for seed in range(20):

@@ -266,6 +266,7 @@ def test_a_pack_offers_the_neurons_of_each_ranking_that_it_has(server, packs, tm
     assert all(each in own for each in word["styles"]["casual"]["neurons"])
 
 
+@pytest.mark.slow
 def test_the_command_serves_until_it_is_stopped(packs):
     arguments = [sys.executable, "-m", "stylesteer", "serve", packs[0], "--port", "0"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
