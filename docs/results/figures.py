@@ -13,8 +13,16 @@ KINDS = {
     "plain prompt": ["prompt"],
     "neurons switched off": ["ape", "avf", "pnma", "zero-source", "sneuron"],
     "beyond the papers": [
-        *("few-shot", "attribution", "shift", "vector", "best-of-n", "adaptive"),
-        *("checked", "adapter", "adapter+vector", "adapter+checked"),
+        "few-shot",
+        "attribution",
+        "shift",
+        "vector",
+        "best-of-n",
+        "adaptive",
+        "checked",
+        "adapter",
+        "adapter+vector",
+        "adapter+checked",
     ],
     "controls": ["random", "copy", "unrelated"],
 }
