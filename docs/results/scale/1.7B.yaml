@@ -5,5 +5,6 @@ models: [HuggingFaceTB/SmolLM2-1.7B-Instruct]
 sentences: {statistics: 200}
 tuning:
   k: [1200, 4800, 12000, 24000]
+  grids: {attribution: {k: [24, 72, 240, 720], scale: [0.5]}}
 tables:
-  effects: [prompt, zero-source, random, sneuron, vector]
+  effects: [prompt, zero-source, random, sneuron, vector, attribution]

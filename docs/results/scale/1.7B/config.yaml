@@ -286,6 +286,15 @@ tuning:
   - 12000
   - 24000
   by: faithful
+  grids:
+    attribution:
+      k:
+      - 24
+      - 72
+      - 240
+      - 720
+      scale:
+      - 0.5
 generation:
   instruction: Please transfer the following {source} style sentence into a {target}
     style sentence and maintain the meaning of the sentence.
@@ -312,6 +321,7 @@ tables:
   - random
   - sneuron
   - vector
+  - attribution
 agreement:
   sets:
   - sgdd-tst
