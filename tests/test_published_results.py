@@ -59,8 +59,8 @@ def main_row(scores, analysis, method):
     return " | ".join([*cells, difference(analysis, method)])
 
 
-def difference(analysis, method):
-    size, bounds = gap(analysis.difference("faithful", method, "prompt"))
+def difference(analysis, method, baseline="prompt"):
+    size, bounds = gap(analysis.difference("faithful", method, baseline))
     shown = f"**{size.text.rstrip('↑↓')}**" if size.bold else size.text
     return shown + bounds.text
 
@@ -71,10 +71,16 @@ def test_the_table_of_model_sizes_has_the_figures_of_the_committed_scores(size):
     analysis, plain = Analysis(scores, seed=0), scores.query("method == 'prompt'")
     means = values(plain, "faithful").groupby(plain["target"]).mean()
     cells = [f"{size} | {len(means)} | {means.mean():.1f}"] + [
-        difference(analysis, method) if method in set(scores["method"]) else "not run"
+        difference(analysis, method)
         for method in ("zero-source", "random", "sneuron", "vector", "attribution")
     ]
     assert f" {' | '.join(cells)} |\n" in MANUAL
+
+
+@pytest.mark.parametrize("run", ["open", "scale/3B"])
+def test_the_table_of_the_driver_has_the_gain_of_the_committed_scores(run):
+    gain = difference(Analysis(scores_of(run), seed=0), "sneuron-driver", "prompt-driver")
+    assert re.search(rf"`sneuron-driver` \|.* {re.escape(gain)} \|\n", MANUAL)
 
 
 @pytest.mark.parametrize("folder", RUNS, ids=str)

@@ -6,5 +6,7 @@ benchmarks: [open/formality, open/toxicity]
 sentences: {statistics: 200}
 tuning:
   k: [2419, 9675, 24188, 48375]
+  grids: {attribution: {k: [48, 145, 484, 1451], scale: [0.5]}}
 tables:
-  effects: [prompt, zero-source, random, sneuron, vector]
+  effects: [prompt, zero-source, random, sneuron, vector, attribution]
+  driver: [prompt-driver, sneuron-driver]

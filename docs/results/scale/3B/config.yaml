@@ -110,6 +110,15 @@ tuning:
   - 24188
   - 48375
   by: faithful
+  grids:
+    attribution:
+      k:
+      - 48
+      - 145
+      - 484
+      - 1451
+      scale:
+      - 0.5
 generation:
   instruction: Please transfer the following {source} style sentence into a {target}
     style sentence and maintain the meaning of the sentence.
@@ -136,6 +145,10 @@ tables:
   - random
   - sneuron
   - vector
+  - attribution
+  driver:
+  - prompt-driver
+  - sneuron-driver
 agreement:
   sets:
   - sgdd-tst
@@ -146,6 +159,6 @@ agreement:
   sentences: 1000
 knn: null
 jobs:
-  split_by: run
+  split_by: benchmark
   batch_size: auto
   threads: auto
