@@ -70,10 +70,11 @@ def test_the_table_of_model_sizes_has_the_figures_of_the_committed_scores(size):
     scores = scores_of(f"scale/{size}")
     analysis, plain = Analysis(scores, seed=0), scores.query("method == 'prompt'")
     means = values(plain, "faithful").groupby(plain["target"]).mean()
-    cells = [f"{size} | {len(means)} | {means.mean():.1f}"] + [
+    cells = [f"{size} | {means.mean():.1f}"] + [
         difference(analysis, method)
         for method in ("zero-source", "random", "sneuron", "vector", "attribution")
     ]
+    assert len(means) == 12
     assert f" {' | '.join(cells)} |\n" in MANUAL
 
 

@@ -29,8 +29,7 @@ KINDS = {
 COLOURS = dict(zip(KINDS, ("black", *plots.COLOURS[:2], "#888888"), strict=True))
 SCORES = {"accuracy": "Style accuracy", "meaning": "Meaning kept", "faithful": "Faithful score"}
 
-# The 3B model ran on fewer directions, so its effects do not lie on these curves.
-BILLIONS = {"135M": 0.135, "360M": 0.36, "1.7B": 1.7}
+BILLIONS = {"135M": 0.135, "360M": 0.36, "1.7B": 1.7, "3B": 3}
 
 
 def overview(pooled: pd.DataFrame) -> None:

@@ -2,7 +2,6 @@
 # Each k is that of the 360M model, in proportion to the neurons: 396,288 against 81,920.
 run: scale-3B
 models: [HuggingFaceTB/SmolLM3-3B]
-benchmarks: [open/formality, open/toxicity]
 sentences: {statistics: 200}
 tuning:
   k: [2419, 9675, 24188, 48375]

@@ -96,6 +96,182 @@ benchmarks:
     recase: true
   validation: 100
   test: 200
+- name: politics
+  corpus: RtGender (subset)
+  credit: Voigt et al. 2018; Prabhumoye et al. 2018
+  terms: Research use; a third party's subset
+  styles:
+  - democratic
+  - republican
+  sources:
+  - files:
+      democratic:
+        path: political/democratic_only.dev.en
+        url: https://raw.githubusercontent.com/YouzhiTian/Structured-Content-Preservation-for-Unsupervised-Text-Style-Transfer/5572acb001456f6c2a44b3a44fa1f3a816b9a0d2/data/political_data/democratic_only.dev.en
+        sha256: 67b0e9358ff8b75a49c761ee3c0f4491fe85cadb486d535d29f814decd77f5b2
+      republican:
+        path: political/republican_only.dev.en
+        url: https://raw.githubusercontent.com/YouzhiTian/Structured-Content-Preservation-for-Unsupervised-Text-Style-Transfer/5572acb001456f6c2a44b3a44fa1f3a816b9a0d2/data/political_data/republican_only.dev.en
+        sha256: da2a8ac301562b521dc9922d9635ca030ee5e6dd3846183ae5848266df55ead9
+    label_prefix: true
+  opposite: true
+  cleaning:
+    detokenize: true
+    recase: true
+  validation: 100
+  test: 200
+- name: politeness
+  corpus: Stanford Politeness
+  credit: Danescu-Niculescu-Mizil et al. 2013
+  terms: CC BY 4.0; a third party's copy
+  stand_in_for: Politeness (Madaan et al.)
+  offensive:
+  - impolite
+  styles:
+  - impolite
+  - polite
+  sources:
+  - table:
+      path: stanford_politeness/wikipedia.annotated.csv
+      url: https://raw.githubusercontent.com/extendann/Politeness-Detection/a6e82898b3e31ebdcfecdbe789ee2bad77c9096d/wikipedia.annotated.csv
+      sha256: 8eedc1e09b044341d9a43943c72a2ab37add29cf0a0e7629aaec76fbbdc6a8ef
+    text: Request
+    score: Normalized Score
+    quantiles:
+      impolite:
+        max: 0.25
+      polite:
+        min: 0.75
+  - table:
+      path: stanford_politeness/stack-exchange.annotated.csv
+      url: https://raw.githubusercontent.com/extendann/Politeness-Detection/a6e82898b3e31ebdcfecdbe789ee2bad77c9096d/stack-exchange.annotated.csv
+      sha256: 97c642c062d3c4702ef34a0954afab9b6ba520baed7d99b043339d7878076b5c
+    text: Request
+    score: Normalized Score
+    quantiles:
+      impolite:
+        max: 0.25
+      polite:
+        min: 0.75
+  cleaning:
+    placeholders:
+    - <url>
+    - <person>
+    judge_length: 240
+  validation: 100
+  test: 200
+- name: authorship
+  descriptions:
+    shakespeare: Shakespearean
+  corpus: Shakespeare (Jhamtani et al.)
+  credit: Xu et al. 2012; Jhamtani et al. 2017
+  terms: No licence stated
+  styles:
+  - shakespeare
+  - modern
+  sources:
+  - files:
+      shakespeare:
+        path: shakespeare/jhamtani/train.original.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/train.original.nltktok
+        sha256: 50949f40c99e6892fae0965287c24d457588fcf34f677852f3b80ecb9dbdd295
+      modern:
+        path: shakespeare/jhamtani/train.modern.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/train.modern.nltktok
+        sha256: ff73ae895942fd2e45115a04365dc3ee85fc45dded4a49377c10a4b71adab7e8
+    aligned: true
+  - files:
+      shakespeare:
+        path: shakespeare/jhamtani/valid.original.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/valid.original.nltktok
+        sha256: 45b9e26c70f885bc43aa21c1a5b4d1698a3e13d44a5747c53dcdfd89ebaefee4
+      modern:
+        path: shakespeare/jhamtani/valid.modern.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/valid.modern.nltktok
+        sha256: 465a3b50335337a3ec3b0de414343c5cf38496901c16babf91f8b507905dff71
+    aligned: true
+    split: validation
+  - files:
+      shakespeare:
+        path: shakespeare/jhamtani/test.original.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/test.original.nltktok
+        sha256: 69d7ae61648e8c886428aeacd6ca377cd86ab9ac011544fbd1417fb177db7790
+      modern:
+        path: shakespeare/jhamtani/test.modern.nltktok
+        url: https://raw.githubusercontent.com/harsh19/Shakespearizing-Modern-English/e2669eadf12b59573847ac725ce6ce685eff528d/data/test.modern.nltktok
+        sha256: cb88dd58431a82667d222ca9e357e19896096e90f92add5123bc7320825b1035
+    aligned: true
+    split: test
+  systems: shakespeare
+  cleaning:
+    detokenize: true
+    recase: true
+  validation: 100
+  test: 200
+- name: sentiment
+  corpus: Yelp
+  credit: Shen et al. 2017; Li et al. 2018
+  terms: CC BY-SA 4.0 (Li et al.'s files)
+  styles:
+  - positive
+  - negative
+  sources:
+  - files:
+      positive:
+        path: yelp/shen/sentiment.test.1
+        url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.1
+        sha256: a66e0ec3f0e1230ad4d2c822750a381cf6d99a99fa9b5ae79546f21ff79ed5c3
+      negative:
+        path: yelp/shen/sentiment.test.0
+        url: https://raw.githubusercontent.com/shentianxiao/language-style-transfer/f078a9d342705ea62b04dd3ac5926d3467c2ac63/data/yelp/sentiment.test.0
+        sha256: b7466e8859e9948892a859af7938a82c801c99b69f884014082fd072a155bbf2
+  - files:
+      positive:
+        path: yelp/li/sentiment.dev.1
+        url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.1
+        sha256: b9c49b3b9b761cdd3daa3ca554aaaf97d3f3a46b264894f483704a8d6c143f07
+      negative:
+        path: yelp/li/sentiment.dev.0
+        url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/sentiment.dev.0
+        sha256: 085ac5d10594f7a433c00c13a8cb10940a43b4a0d777d2d99b265a639fdfcfec
+    split: validation
+  - table:
+      path: yelp/li/reference.1
+      url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/reference.1
+      sha256: 5cc4011b1e7fdd72a3c56786a02ab2e50caf08ffd3bbd70bde854322e809f734
+    quoted: false
+    columns:
+      positive: 1
+    references:
+      positive:
+      - 2
+    split: test
+  - table:
+      path: yelp/li/reference.0
+      url: https://raw.githubusercontent.com/lijuncen/Sentiment-and-Style-Transfer/14a48fa3f49a5d0020083830901037a4640deab4/data/yelp/reference.0
+      sha256: a0a162722a4dcbc2d38fd9770f37d39f383777e0c545a6df5cd7ac58247d7a77
+    quoted: false
+    columns:
+      negative: 1
+    references:
+      negative:
+      - 2
+    split: test
+  opposite: true
+  systems: yelp
+  classifier:
+    model: distilbert/distilbert-base-uncased-finetuned-sst-2-english
+    labels:
+      positive: POSITIVE
+      negative: NEGATIVE
+  cleaning:
+    detokenize: true
+    recase: true
+    placeholders:
+    - _num_
+  train: 4000
+  validation: 100
+  test: 200
 sentences:
   statistics: 200
   datastore: 600
