@@ -5,6 +5,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 from browser import opened
+from playwright.sync_api import expect
 from runs import LIBRARY
 
 from stylesteer.base.errors import UserError
@@ -70,20 +71,32 @@ def test_the_key_knows_which_side_is_ours():
     assert set(whole.groupby(whole["item"].str[-1])["ours"].nunique()) == {2}
 
 
-def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(tmp_path):
+@pytest.fixture
+def path(tmp_path):
     words = {"c": {style: style for style in STYLES}}
     settings = Survey(raters=2, prompts=5)
     write_survey(records(9), settings, words, True, 0, tmp_path / "pages", tmp_path / "key")
-    path = tmp_path / "pages/rater-01.html"
+    return tmp_path / "pages/rater-01.html"
+
+
+def answer(page, pair):
+    page.locator("section").nth(pair).locator("[name$=fluency][value=A]").check()
+    page.locator("section").nth(pair).locator("[name$=style][value=B]").check()
+
+
+def expect_answered(page, count):
+    expect(page.locator("#count")).to_have_text(f"{count} of 8 answered")
+
+
+def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(path, tmp_path):
     assert not any(word in path.read_text() for word in ("baseline", "mixed", "datastore"))
     with opened(path, width=380) as page:
         first = page.locator("section").first
         assert PROMPT in first.text_content()
         shown = first.locator("p").first.text_content()
-        first.locator("[name$=fluency][value=A]").check()
-        first.locator("[name$=style][value=B]").check()
+        answer(page, 0)
         page.reload()
-        assert page.locator("#count").text_content() == "1 of 8 answered"
+        expect_answered(page, 1)
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
         with page.expect_download() as download:
             page.locator("#save").click()
@@ -93,6 +106,39 @@ def test_a_blind_page_keeps_answers_and_saves_a_file_that_reads_back(tmp_path):
     )
     assert ratings[["aspect", "choice"]].to_numpy().tolist() == [["fluency", "A"], ["style", "B"]]
     assert shown == f"A: {PROMPT}{ratings['A'][0]}"
+
+
+@pytest.mark.slow
+def test_answers_outlast_every_reload(path):
+    # A page that opens its storage too early loses it on only a few loads in a hundred.
+    with opened(path) as page:
+        answer(page, 0)
+        for _ in range(200):
+            page.reload()
+            expect_answered(page, 1)
+
+
+@pytest.mark.slow
+def test_two_tabs_keep_each_others_answers(path):
+    with opened(path) as page:
+        other = page.context.new_page()
+        other.goto(path.as_uri())
+        answer(page, 0)
+        expect_answered(other, 1)
+        answer(other, 1)
+        expect_answered(page, 2)
+        page.reload()
+        expect_answered(page, 2)
+
+
+@pytest.mark.slow
+def test_the_page_works_with_storage_switched_off(path):
+    with opened(path) as page:
+        page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 0; }})")
+        page.reload()
+        expect_answered(page, 0)
+        answer(page, 0)
+        expect_answered(page, 1)
 
 
 @pytest.mark.parametrize(
@@ -118,8 +164,8 @@ def test_a_file_that_a_spreadsheet_saved_again_counts_once(tmp_path):
 
 def test_answers_in_a_workbook_are_found_and_read(tmp_path, tiny_config):
     (folder := tmp_path / "tiny").mkdir()
-    answer = {"Rater": [7], "item": "q1", "fluency": "B", "style": None}
-    pd.DataFrame(answer).to_excel(folder / "a.xlsx", index=False)
+    row = {"Rater": [7], "item": "q1", "fluency": "B", "style": None}
+    pd.DataFrame(row).to_excel(folder / "a.xlsx", index=False)
     for name in ("~$a.xlsx", "b.ods"):
         (folder / name).touch()
     knn = tiny_config["knn"] | {"survey": {"answers": str(tmp_path)}}

@@ -30,14 +30,29 @@ function pair(each, index) {
 
 const answers = ({ item }) => aspects.map((aspect) => form.elements[`${item} ${aspect}`].value);
 
-function update() {
+function count() {
   const done = items.filter((each) => answers(each).every(Boolean)).length;
   document.getElementById("count").textContent = `${done} of ${items.length} answered`;
+}
+
+function store() {
+  count();
   try {
     localStorage.setItem(storageKey, JSON.stringify([...new FormData(form)]));
   } catch {
     // Where storage is off, the page still works until it is closed.
   }
+}
+
+function restore() {
+  try {
+    for (const [name, value] of JSON.parse(localStorage.getItem(storageKey)) ?? []) {
+      form.elements[name].value = value;
+    }
+  } catch {
+    // As above.
+  }
+  count();
 }
 
 function save() {
@@ -47,13 +62,11 @@ function save() {
 }
 
 form.append(...items.map(pair));
-try {
-  for (const [name, value] of JSON.parse(localStorage.getItem(storageKey)) ?? []) {
-    form.elements[name].value = value;
-  }
-} catch {
-  // As above.
-}
-form.addEventListener("change", update);
+form.addEventListener("change", store);
 document.getElementById("save").addEventListener("click", save);
-update();
+// Chromium silently gives a local file a throwaway storage if the script reads it, or listens to
+// it, before the browser has registered the page. Any reply from the browser comes after that.
+Promise.allSettled([navigator.locks?.query()]).then(() => {
+  restore();
+  addEventListener("storage", restore); // Or this tab would overwrite another's answers.
+});
