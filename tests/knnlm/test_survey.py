@@ -132,6 +132,20 @@ def test_two_tabs_keep_each_others_answers(path):
 
 
 @pytest.mark.slow
+def test_an_answer_given_before_the_stored_ones_are_back_joins_them(path):
+    with opened(path) as page:
+        answer(page, 0)
+        page.add_init_script("navigator.locks.query = () => new Promise((go) => window.reply = go)")
+        page.reload()
+        answer(page, 1)
+        page.evaluate("reply()")
+        expect_answered(page, 2)
+        other = page.context.new_page()
+        other.goto(path.as_uri())
+        expect_answered(other, 2)
+
+
+@pytest.mark.slow
 def test_the_page_works_with_storage_switched_off(path):
     with opened(path) as page:
         page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw 0; }})")

@@ -50,7 +50,7 @@ function restore() {
       form.elements[name].value = value;
     }
   } catch {
-    // As above.
+    // Storage is off.
   }
   count();
 }
@@ -62,11 +62,11 @@ function save() {
 }
 
 form.append(...items.map(pair));
-form.addEventListener("change", store);
-document.getElementById("save").addEventListener("click", save);
-// Chromium silently gives a local file a throwaway storage if the script reads it, or listens to
-// it, before the browser has registered the page. Any reply from the browser comes after that.
-Promise.allSettled([navigator.locks?.query()]).then(() => {
+// Chromium may give a local file a throwaway storage if the script reads it, or listens for its
+// changes, too early. A round trip to the browser is long enough, and the lock query is only that.
+const restored = Promise.allSettled([navigator.locks?.query()]).then(() => {
   restore();
   addEventListener("storage", restore); // Or this tab would overwrite another's answers.
 });
+form.addEventListener("change", () => restored.then(store));
+document.getElementById("save").addEventListener("click", save);
